@@ -1,0 +1,1 @@
+"""Request and reply types, errors, limits and settings. Nothing here does I/O."""

@@ -1,0 +1,82 @@
+"""What callers get back. Fields and enum values that a newer server adds are tolerated."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+Verdict = Literal["opposed", "aligned", "unrelated"]
+RelationType = Literal["support", "attack"]
+Role = Literal["claim", "premise", "none"]
+
+VERDICTS: tuple[Verdict, ...] = ("opposed", "aligned", "unrelated")
+
+
+class ModelInfo(BaseModel):
+    name: str
+    version: int = Field(description="Counts from 1 in each installation.")
+    digest: str = Field(description="Identifies the weights anywhere.")
+
+
+class Reply(BaseModel):
+    model: ModelInfo
+    warnings: list[str] = []
+
+
+class Probabilities(BaseModel):
+    opposed: float
+    aligned: float
+    unrelated: float
+
+
+class Stances(BaseModel):
+    """From -1, against the context, to 1, for it."""
+
+    x: float
+    y: float
+
+
+class Dichotomy(BaseModel):
+    score: float = Field(description="One minus the cosine of the two embeddings, from 0 to 2.")
+    relation: Verdict | str
+    probabilities: Probabilities
+    stance: Stances
+    truncated: bool = Field(description="Whether some text did not fit the model's window.")
+
+
+class DichotomyReply(Reply, Dichotomy):
+    pass
+
+
+class PairResult(Dichotomy):
+    id: str | int | None = None
+
+
+class BatchReply(Reply):
+    results: list[PairResult]
+
+
+class EmbeddingsReply(Reply):
+    embeddings: list[list[float]] = Field(description="Unit length. `score` is 1 - dot product.")
+    stances: list[float]
+    truncated: list[bool]
+
+
+class Proposition(BaseModel):
+    id: int
+    start: int = Field(description="In code points: `text[start:end]` is the proposition.")
+    end: int
+    text: str
+    role: Role | str
+    truncated: bool
+
+
+class Relation(BaseModel):
+    source: int = Field(description="The proposition that supports or attacks.")
+    target: int
+    type: RelationType | str
+    probability: float
+
+
+class StructureReply(Reply):
+    propositions: list[Proposition]
+    relations: list[Relation]

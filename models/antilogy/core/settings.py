@@ -1,0 +1,84 @@
+"""Every setting, each read from the environment variable `ANTILOGY_<NAME>`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from antilogy.core.errors import SetupError
+from antilogy.core.limits import Limits
+from antilogy.core.validation import explain
+
+
+class Settings(BaseSettings, Limits):
+    model_config = SettingsConfigDict(env_prefix="ANTILOGY_", env_ignore_empty=True)
+
+    home: Path = Field(default=Path("~/.antilogy"), validate_default=True)
+    checkpoints: Annotated[dict[str, Path], NoDecode] = {}
+
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+    api_keys: Annotated[list[str], NoDecode] = Field(default=[], repr=False)
+    admin_keys: Annotated[list[str], NoDecode] = Field(default=[], repr=False)
+    allow_open: bool = False
+
+    redis_url: str | None = Field(default=None, repr=False)
+    queue_limit: PositiveInt = 512
+    deadline_seconds: PositiveFloat = 120
+
+    backend: Literal["onnx", "torch"] = "onnx"
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: PositiveInt | None = None
+    token_budget: PositiveInt | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        """Every key that opens the service, without the owner that it may be written with."""
+        return [entry.split(":", 1)[-1] for entry in self.api_keys + self.admin_keys]
+
+    @field_validator("home")
+    @classmethod
+    def _expanded(cls, path: Path) -> Path:
+        return path.expanduser()
+
+    @field_validator("api_keys", "admin_keys", mode="before")
+    @classmethod
+    def _listed(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        keys = _entries(value)
+        if not keys or any(key.endswith(":") for key in keys):
+            raise ValueError("holds an empty key; write KEY or OWNER:KEY, separated by commas")
+        return keys
+
+    @field_validator("checkpoints", mode="before")
+    @classmethod
+    def _named(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        matches = [re.fullmatch(r"([\w.-]+)=(.+)", entry) for entry in _entries(value)]
+        if not all(matches):
+            raise ValueError("must be NAME=FOLDER entries, separated by commas")
+        return {match[1]: Path(match[2]).expanduser() for match in matches if match}
+
+    @field_validator("redis_url")
+    @classmethod
+    def _redis(cls, url: str | None) -> str | None:
+        if url is not None and not url.startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("must start with redis://, rediss:// or unix://")
+        return url
+
+
+def _entries(listed: str) -> list[str]:
+    return [entry.strip() for entry in listed.split(",") if entry.strip()]
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """From the environment, with the overrides that are not None on top."""
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        named = [{**each, "loc": [f"ANTILOGY_{each['loc'][0]}".upper()]} for each in error.errors()]
+        raise SetupError(f"{explain(named)}.") from error

@@ -1,0 +1,44 @@
+"""Small repairs to users' text."""
+
+import re
+
+Span = tuple[int, int]
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_SHOUTING_SHARE = 0.8
+_LONGEST_ACRONYM = 5
+
+
+def storable(text: str) -> str:
+    """Replace NUL and lone surrogates one for one, so that offsets still hold."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def is_blank(text: str) -> bool:
+    return not _INVISIBLE.sub("", text).strip()
+
+
+def for_encoder(text: str) -> str:
+    """Even out what should not change an answer: spacing, and writing in capitals."""
+    text = " ".join(_INVISIBLE.sub("", text).split())
+    capitals, small = sum(map(str.isupper, text)), sum(map(str.islower, text))
+    if capitals > _LONGEST_ACRONYM and capitals > _SHOUTING_SHARE * (capitals + small):
+        return text.capitalize()
+    return text
+
+
+def trimmed(text: str, start: int, end: int) -> Span:
+    """Shrink a span past the white space at either end."""
+    piece = text[start:end]
+    start += len(piece) - len(piece.lstrip())
+    return start, start + len(piece.strip())
+
+
+def joined(pieces: list[str]) -> tuple[str, list[Span]]:
+    """Join with single spaces, and say where each piece ended up."""
+    spans, start = [], 0
+    for piece in pieces:
+        spans.append((start, start + len(piece)))
+        start += len(piece) + 1
+    return " ".join(pieces), spans

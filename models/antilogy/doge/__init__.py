@@ -1,0 +1,1 @@
+"""DoGE: how opposed two statements are, given a context."""

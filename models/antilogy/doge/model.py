@@ -1,0 +1,112 @@
+"""Plans DoGE's requests, and finishes their replies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+from antilogy.core.replies import (
+    VERDICTS,
+    BatchReply,
+    Dichotomy,
+    DichotomyReply,
+    EmbeddingsReply,
+    ModelInfo,
+    PairResult,
+    Probabilities,
+    Stances,
+)
+from antilogy.core.requests import BatchRequest, DichotomyRequest, EmbeddingsRequest, Pair
+from antilogy.doge import verdicts
+from antilogy.doge.settings import DogeCalibration, DogeSettings
+from antilogy.runtime.sequences import Arrays, Plan, TokenSequence
+from antilogy.runtime.tokens import Tokenizer, Tokens
+
+# A context gives way to a long statement, but below this share it would say nothing.
+_CONTEXT_SHARE = 1 / 8
+
+
+@dataclass(frozen=True)
+class Doge:
+    info: ModelInfo
+    tokenizer: Tokenizer
+    settings: DogeSettings
+    calibration: DogeCalibration
+
+    def plan_dichotomy(self, request: DichotomyRequest) -> Plan[DichotomyReply]:
+        plan = self._plan_pair(request, self.tokenizer.encode)
+        return Plan(
+            plan.sequences,
+            lambda outputs: DichotomyReply(model=self.info, **dict(plan.finish(outputs))),
+        )
+
+    def plan_batch(self, request: BatchRequest) -> Plan[BatchReply]:
+        encode = cache(self.tokenizer.encode)
+        plans = [self._plan_pair(item, encode) for item in request.items]
+
+        def finish(outputs: list[Arrays]) -> BatchReply:
+            results = [
+                PairResult(id=item.id, **dict(plan.finish(outputs[3 * row : 3 * row + 3])))
+                for row, (item, plan) in enumerate(zip(request.items, plans, strict=True))
+            ]
+            return BatchReply(model=self.info, results=results)
+
+        return Plan([sequence for plan in plans for sequence in plan.sequences], finish)
+
+    def plan_embeddings(self, request: EmbeddingsRequest) -> Plan[EmbeddingsReply]:
+        context = self.tokenizer.encode(request.context)
+        texts = [self.tokenizer.encode(text) for text in request.texts]
+
+        def finish(outputs: list[Arrays]) -> EmbeddingsReply:
+            return EmbeddingsReply(
+                model=self.info,
+                embeddings=[output["embedding"].tolist() for output in outputs],
+                stances=[verdicts.stance(output["stance"], self.calibration) for output in outputs],
+                truncated=[self._overflows(text, context) for text in texts],
+            )
+
+        return Plan([self.in_context(text, context) for text in texts], finish)
+
+    def in_context(self, statement: Tokens, context: Tokens) -> TokenSequence:
+        """Where the two do not fit, the context is shortened first."""
+        if not self.settings.use_context:
+            context = ()
+        context = context[: max(self._room - len(statement), int(self._room * _CONTEXT_SHARE))]
+        return self.tokenizer.pair(statement[: self._room - len(context)], context)
+
+    def side_by_side(self, x: Tokens, y: Tokens) -> TokenSequence:
+        """The same sequence for (x, y) and (y, x). The longer goes first, and gives way first."""
+        short, long = sorted((x, y), key=lambda tokens: (len(tokens), tokens))
+        short = short[: self._room // 2]
+        return self.tokenizer.pair(long[: self._room - len(short)], short)
+
+    @property
+    def _room(self) -> int:
+        return self.settings.max_tokens - self.tokenizer.pair_overhead
+
+    def _overflows(self, statement: Tokens, context: Tokens) -> bool:
+        return len(statement) + len(context) * self.settings.use_context > self._room
+
+    def _plan_pair(
+        self, pair: DichotomyRequest | Pair, encode: Callable[[str], Tokens]
+    ) -> Plan[Dichotomy]:
+        context, x, y = encode(pair.context), encode(pair.x), encode(pair.y)
+        truncated = self._overflows(max(x, y, key=len), context) or len(x + y) > self._room
+
+        def finish(outputs: list[Arrays]) -> Dichotomy:
+            of_x, of_y, of_both = outputs
+            shares = verdicts.verdict_shares(
+                of_x["stance"], of_y["stance"], of_both["pair"], self.calibration
+            )
+            return Dichotomy(
+                score=verdicts.score(of_x["embedding"], of_y["embedding"]),
+                relation=VERDICTS[shares.argmax()],
+                probabilities=Probabilities(**dict(zip(VERDICTS, shares.tolist(), strict=True))),
+                stance=Stances(
+                    x=verdicts.stance(of_x["stance"], self.calibration),
+                    y=verdicts.stance(of_y["stance"], self.calibration),
+                ),
+                truncated=truncated,
+            )
+
+        sequences = [self.in_context(x, context), self.in_context(y, context)]
+        return Plan([*sequences, self.side_by_side(x, y)], finish)

@@ -1,0 +1,1 @@
+"""ECASE: which propositions of a document support or attack which."""

@@ -1,0 +1,140 @@
+"""Splits text into sentences, with exact offsets.
+
+nupunkt decides most full stops. The rules here cover what it was not trained on: layout, writing
+in lower case, missing spaces, and the abbreviations of citations.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import nupunkt
+
+from antilogy.core.text import Span, is_blank, trimmed
+
+_LINE = re.compile(r"[^\r\n\u2028\u2029]*(?:\r\n|[\r\n\u2028\u2029]|$)")
+_ITEM = re.compile(r"\s*(?:[-*+•‣◦–—]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)])\s+")
+_CLOSERS = "\"'”’)\\]"
+_STOP = re.compile(rf"(?<![.?!…])[.?!…]++[{_CLOSERS}]*+(?:\[[\d,\s–-]{{1,400}}+\])?")
+_LAST_WORDS = re.compile(r"(?:(\w+)\s+)?([\w.&'’]*)\Z")
+_NEXT_WORD = re.compile(r"\s*+[\"'“‘(\[]*+(\w*)")
+_SYMBOLS = re.compile(r"(?:[ ]?[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]++)++")
+_INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
+_WIDE_STOP = re.compile("[。？！]+[」』”）]*")
+_SHORT_LINE = 0.6
+_NARROWEST_WRAP = 30
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+_LEADS_ON = _words("cf dr e.g eg i.e ie messrs mr mrs ms mt prof rev sen st v viz vs")
+_LEADS_TO_NUMBER = _words(
+    "alg app approx art arts ca ch chap col def eq eqn eqs fig figs max min no nos nr p para paras "
+    "pp pt ref refs sec sect tab thm vol jan feb mar apr jun jul aug sep sept oct nov dec"
+)
+_MAY_END = _words(
+    "al approx ave co corp dept esp est etc excl govt hr hrs inc incl jr lb lbs ltd max min misc "
+    "oz rd resp sq sr yr yrs"
+)
+# A single letter after one of these is a label, and not somebody's initial.
+_TAKES_LETTER = _words(
+    "annex appendix arm block building category class exhibit factor figure gate grade group "
+    "hepatitis model option part phase plan platform room schedule section series site table team "
+    "type unit vitamin ward zone"
+)
+_UNFINISHED = _words("a an and as at by for from in of on or that the to with")
+# Words that are capitalised only at the start of a sentence, and so never continue a name.
+_OPENERS = _words(
+    "After Also Although An And As At Because But For He Her His However I If In It Its Most My No "
+    "Our She So Some That The Their There Therefore These They This Those Thus We What When Yet You"
+)
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Spans in order, which between them hold everything but white space."""
+    ends = []
+    for start, end in _blocks(text):
+        # A list item's number is not a sentence of its own.
+        item = _ITEM.match(text, start, end)
+        body = item.end() if item else start
+        ends += [body + offset for offset in _ends(text[body:end])] + [end]
+    return spans_between(text, [0, *ends])
+
+
+def spans_between(text: str, cuts: Iterable[int]) -> list[Span]:
+    spans = (trimmed(text, start, end) for start, end in pairwise(cuts))
+    return [(start, end) for start, end in spans if not is_blank(text[start:end])]
+
+
+def _blocks(text: str) -> Iterator[Span]:
+    """Paragraphs, list items and headings. A line that was merely wrapped runs on."""
+    lines = list(_LINE.finditer(text))
+    start = 0
+    for index, (line, following) in enumerate(pairwise(lines)):
+        widest = max(len(near[0]) for near in lines[max(0, index - 2) : index + 3])
+        if _breaks(line[0].strip(), following[0], widest):
+            yield start, line.end()
+            start = line.end()
+    yield start, len(text)
+
+
+def _breaks(line: str, following: str, widest: int) -> bool:
+    if not line or not following.strip() or _ITEM.match(following) or line.startswith("#"):
+        return True
+    if line.rsplit(maxsplit=1)[-1] in _UNFINISHED:
+        return False
+    first = following.split(maxsplit=1)[0]
+    stops_early = len(line) + len(first) < max(_SHORT_LINE * widest, _NARROWEST_WRAP)
+    opens = first.rstrip(",") in _OPENERS - {"I"}
+    return first[0].isupper() and (stops_early or opens)
+
+
+def _ends(block: str) -> list[int]:
+    stops = list(_STOP.finditer(block))
+    flat = re.sub(r"\s", " ", block)
+    suggested = {trimmed(flat, *span)[1] for span in nupunkt.sent_spans(flat)} if stops else set()
+    ends = {stop.end() for stop in _WIDE_STOP.finditer(block)}
+    for stop in stops:
+        if _is_end(block, stop, suggested=stop.end() in suggested):
+            symbols = _SYMBOLS.match(block, stop.end())
+            ends.add(symbols.end() if symbols else stop.end())
+    return sorted(ends)
+
+
+def _is_end(block: str, stop: re.Match[str], *, suggested: bool) -> bool:
+    previous, word = _LAST_WORDS.findall(block[max(0, stop.start() - 40) : stop.start()])[0]
+    after = _NEXT_WORD.match(block, stop.end())
+    next_word = after[1] if after else ""
+    follower = block[stop.end() : stop.end() + 1]
+    if follower.strip() and not _SYMBOLS.match(follower):
+        return _is_glued_end(word, stop[0], next_word if follower.isalpha() else "")
+    if stop[0] == ".":
+        if len(word) == 1 and previous.lower() in _TAKES_LETTER:
+            return not next_word[:1].islower()
+        return _is_full_stop(word, next_word, suggested=suggested)
+    # After a closing quote, an ellipsis or a detached mark, lower case carries the sentence on.
+    plain = stop[0][0] in "?!" and stop[0][-1] in "?!" and bool(word)
+    return plain or not next_word[:1].islower()
+
+
+def _is_glued_end(word: str, stop: str, next_word: str) -> bool:
+    """No space follows. That is a typing slip, or else an address, a number or code."""
+    if not (word.isalpha() and len(word) > 1 and next_word.istitle()):
+        return False
+    return stop != "." or (next_word in _OPENERS and word.lower() not in _LEADS_ON)
+
+
+def _is_full_stop(word: str, next_word: str, *, suggested: bool) -> bool:
+    lower = word.lower()
+    if lower in _LEADS_ON:
+        return False
+    if lower in _LEADS_TO_NUMBER and not (next_word.isalpha() and len(next_word) > 1):
+        return next_word in _OPENERS
+    if _INITIALS.fullmatch(word):
+        return next_word in _OPENERS
+    if lower in _MAY_END:
+        return next_word in _OPENERS or (suggested and next_word.istitle())
+    # nupunkt, trained on legal text, takes many ordinary words for abbreviations.
+    return suggested or next_word in _OPENERS or not word.istitle() or len(word) > 4

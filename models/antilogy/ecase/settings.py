@@ -1,0 +1,42 @@
+"""What an ECASE checkpoint records about its network and its calibration."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+NONE, SUPPORT, ATTACK = range(3)
+
+
+class EcaseSettings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    window: int = Field(default=20, ge=1)
+    """The paper's L: how many propositions apart a source and its target may be."""
+    layout: Literal["shared", "per-head"] = "shared"
+    """`per-head` is the paper's: a backward and a forward window for every target."""
+    sentence_attention: bool = True
+    pair_features: bool = True
+    """Beyond the paper: each proposition's mean vector, the pair's product and its distance."""
+    competition: bool = True
+    """Beyond the paper: a source's possible targets compete for it."""
+    max_tokens: int = Field(default=512, ge=16)
+    proposition_tokens: int = Field(default=128, ge=1)
+
+    @model_validator(mode="after")
+    def _two_fit(self) -> Self:
+        if 2 * self.proposition_tokens + 3 > self.max_tokens:
+            raise ValueError("max_tokens must hold two propositions; lower proposition_tokens")
+        return self
+
+
+class EcaseCalibration(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    temperature: float = Field(default=1, gt=0)
+    support_bias: float = 0
+    attack_bias: float = 0
+    head_bias: float = 0
+    """Added to the log odds of a link whose target is known to be one."""
+    support_threshold: float = 0.5
+    attack_threshold: float = 0.5
+    head_threshold: float = 0.5

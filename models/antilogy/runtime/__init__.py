@@ -1,0 +1,1 @@
+"""Checkpoint folders, tokens, batches and backends. Nothing here knows a task."""

@@ -1,0 +1,53 @@
+"""`manifest.json`: everything about a checkpoint but its weights."""
+
+import hashlib
+import json
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+FORMAT_VERSION = 1
+
+Method = Literal["doge", "ecase"]
+Metrics = dict[str, dict[str, float]]
+"""By corpus, and then by metric."""
+
+
+class Backbone(BaseModel):
+    source: str
+    """A Hugging Face hub id, or a local folder."""
+    revision: str | None
+    files: dict[str, str]
+    """The SHA-256 of each file that the checkpoint needs from it."""
+
+
+class Source(BaseModel):
+    name: str
+    credit: str
+    licence: str
+    commercial: bool | None
+    """Whether its terms allow commercial use. Null where Antilogy does not know them."""
+    examples: int
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    task: Method
+    backbone: Backbone
+    files: dict[str, str]
+    """The SHA-256 of each file in the folder."""
+    adapter_scale: float
+    settings: dict[str, Any]
+    calibration: dict[str, float]
+    recipe: dict[str, Any]
+    data_fingerprint: str
+    sources: list[Source]
+    metrics: Metrics
+    """On validation data."""
+
+    @property
+    def digest(self) -> str:
+        """Covers all that decides an answer, and nothing that only describes the run."""
+        decisive = [self.files, self.backbone.files, self.adapter_scale]
+        decisive += [self.settings, self.calibration]
+        return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()

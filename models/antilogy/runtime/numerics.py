@@ -1,0 +1,12 @@
+"""The array functions that both methods' last steps need."""
+
+import numpy as np
+
+from antilogy.runtime.sequences import Array
+
+
+def softmax(logits: Array) -> Array:
+    """Over the last axis."""
+    weights = np.exp(logits.astype(np.float64) - logits.max(-1, keepdims=True))
+    shares: Array = weights / weights.sum(-1, keepdims=True)
+    return shares

@@ -1,0 +1,68 @@
+"""Token sequences, and how they are packed into batches."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antilogy.core.text import Span
+
+Array = NDArray[Any]
+Arrays = dict[str, Array]
+T = TypeVar("T")
+
+# A row shorter than this share of its batch's longest would be mostly padding.
+_LEAST_FILL = 0.75
+_FREE_PADDING = 8
+
+
+@dataclass(frozen=True, slots=True)
+class TokenSequence:
+    ids: tuple[int, ...]
+    spans: tuple[Span, ...]
+    """The tokens that the network pools. Each span begins with the token that marks it."""
+    second_text: int | None = None
+    """Where the second text of a pair begins."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@dataclass(frozen=True)
+class Plan(Generic[T]):
+    """The sequences that a request needs, and the step that makes a reply of their outputs."""
+
+    sequences: list[TokenSequence]
+    finish: Callable[[list[Arrays]], T]
+
+
+def batches(sequences: Iterable[TokenSequence], token_budget: int) -> list[list[TokenSequence]]:
+    """Group the distinct sequences by length, so that no padded batch exceeds the budget."""
+    groups: list[list[TokenSequence]] = []
+    for sequence in sorted(dict.fromkeys(sequences), key=len, reverse=True):
+        if groups and _fits(sequence, groups[-1], token_budget):
+            groups[-1].append(sequence)
+        else:
+            groups.append([sequence])
+    return groups
+
+
+def _fits(sequence: TokenSequence, group: list[TokenSequence], token_budget: int) -> bool:
+    longest = len(group[0])
+    shortest = min(_LEAST_FILL * longest, longest - _FREE_PADDING)
+    return len(sequence) >= shortest and longest * (len(group) + 1) <= token_budget
+
+
+def padded(sequences: Sequence[TokenSequence]) -> Arrays:
+    """The network's inputs: three of (batch, tokens), and `spans` of (batch, spans, 2)."""
+    ids, mask, types = np.zeros((3, len(sequences), max(map(len, sequences))), np.int64)
+    spans = np.zeros((len(sequences), max(len(s.spans) for s in sequences), 2), np.int64)
+    for row, sequence in enumerate(sequences):
+        ids[row, : len(sequence)] = sequence.ids
+        mask[row, : len(sequence)] = 1
+        spans[row, : len(sequence.spans)] = sequence.spans
+        if sequence.second_text is not None:
+            types[row, sequence.second_text : len(sequence)] = 1
+    return {"input_ids": ids, "attention_mask": mask, "token_type_ids": types, "spans": spans}

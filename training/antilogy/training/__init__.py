@@ -1,0 +1,1 @@
+"""Trains and evaluates checkpoints. Needs the `train` extra."""

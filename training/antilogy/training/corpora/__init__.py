@@ -1,0 +1,1 @@
+"""Readers for the corpora that recipes name."""

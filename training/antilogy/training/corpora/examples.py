@@ -1,0 +1,76 @@
+"""What every corpus is read into."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from antilogy.core.replies import RelationType, Verdict
+from antilogy.core.text import Span
+
+Split = Literal["train", "validation", "test"]
+
+
+class Statement(NamedTuple):
+    text: str
+    camp: int | None
+    """FOR, AGAINST or NEUTRAL, where it is known."""
+    point: str | None = None
+    """Statements of one group that share this make the same point."""
+
+
+class LabelledPair(NamedTuple):
+    """Two statements of a group, by index, whose relation holds whatever their camps."""
+
+    x: int
+    y: int
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Group:
+    """A context and the statements made about it."""
+
+    context: str
+    statements: tuple[Statement, ...]
+    rephrasings: tuple[str, ...] = ()
+    """Other forms of the context, under which the camps are the same."""
+    reversals: tuple[str, ...] = ()
+    """Contexts under which the two sides change places."""
+    pairs: tuple[LabelledPair, ...] = ()
+
+
+class Link(NamedTuple):
+    source: int
+    target: int
+    type: RelationType
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    spans: tuple[Span, ...]
+    links: tuple[Link, ...]
+    kinds: tuple[str, ...] | None = None
+    """Each proposition's type, in the corpus's own words."""
+    marks_attacks: bool = True
+    """False where an unlinked pair may be an attack that nobody was asked to mark."""
+    unsure: frozenset[int] = frozenset()
+    """Propositions whose targets are not known."""
+
+    def __post_init__(self) -> None:
+        for link in self.links:
+            if not (0 <= link.source < len(self.spans) and 0 <= link.target < len(self.spans)):
+                raise ValueError(f"the link {link.source} → {link.target} names no proposition")
+
+    @property
+    def propositions(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.spans]
+
+
+def grouped(rows: Iterable[tuple[str, Statement]]) -> list[Group]:
+    """Collect (context, statement) rows by context, without blanks or repeats."""
+    by_context: dict[str, dict[Statement, None]] = {}
+    for context, statement in rows:
+        if statement.text.strip():
+            by_context.setdefault(context, {})[statement] = None
+    return [Group(context, tuple(statements)) for context, statements in by_context.items()]

@@ -1,0 +1,103 @@
+"""Encodes a step's draws, and sums DoGE's weighted losses over them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from antilogy.core.replies import VERDICTS
+from antilogy.doge.network import DogeNetwork
+from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
+from antilogy.runtime.sequences import TokenSequence, batches
+from antilogy.training.doge import losses
+from antilogy.training.doge.draws import Draw
+from antilogy.training.recipe import DogeObjective
+from antilogy.training.trainee import PASS_TOKENS, inputs_for
+
+_PAIR_CLASSES = {"aligned": 0, "opposed": 1, "unrelated": 2}
+_SMOOTHING = 0.02
+
+
+class Objective(nn.Module):
+    def __init__(self, *, network: DogeNetwork, weights: DogeObjective) -> None:
+        super().__init__()
+        self.network, self.weights = network, weights
+
+    def forward(self, draws: Sequence[Draw]) -> Tensor:
+        passes = batches((each for draw in draws for each in draw.encoded), PASS_TOKENS)
+        outputs = [self.network(**inputs_for(self.network, batch)) for batch in passes]
+        embedding, point, stance, pair = (torch.cat(p).float() for p in zip(*outputs, strict=True))
+        rows = {each: row for row, each in enumerate(each for batch in passes for each in batch)}
+        tables: dict[str, list[tuple[int, ...]]] = defaultdict(list)
+        for number, draw in enumerate(draws):
+            for name, entry in _entries(draw, number, rows):
+                tables[name].append(entry)
+        columns = {name: torch.tensor(t, device=pair.device).T for name, t in tables.items()}
+        terms = [*self._geometry(columns, embedding, point), *self._heads(columns, stance, pair)]
+        # The zero keeps a step that offers no loss attached to the graph.
+        return torch.stack([0 * embedding.sum(), *terms]).sum()
+
+    def _geometry(
+        self, columns: dict[str, Tensor], vector: Tensor, point: Tensor
+    ) -> Iterator[Tensor]:
+        weights = self.weights
+        if "triples" in columns:
+            x, y, w = vector[columns["triples"]]
+            yield weights.dichotomous * losses.dichotomous_loss(
+                x,
+                y,
+                w,
+                temperature=weights.dichotomous_temperature,
+                printed=weights.printed_distance,
+            )
+        if "opposites" in columns and "neutrals" in columns:
+            (x, y, draw), (w, neutral_draw) = columns["opposites"], columns["neutrals"]
+            others = draw[:, None] != neutral_draw
+            yield weights.contrastive * losses.contrastive_loss(
+                vector[x], vector[y], vector[w], others, temperature=weights.contrastive_temperature
+            )
+        if "sides" in columns:
+            a, b, same = columns["sides"]
+            yield weights.side * losses.side_loss(vector[a], vector[b], same.bool())
+        if "points" in columns:
+            a, b, same = columns["points"]
+            yield weights.point * losses.point_loss(point[a], point[b], same.bool())
+
+    def _heads(self, columns: dict[str, Tensor], stance: Tensor, pair: Tensor) -> Iterator[Tensor]:
+        weights = self.weights
+        if "camps" in columns:
+            row, camp = columns["camps"]
+            loss = functional.cross_entropy(stance[row], camp, label_smoothing=_SMOOTHING)
+            yield weights.stance * loss
+        if "verdicts" in columns:
+            x, y, both, true = columns["verdicts"]
+            yield weights.verdict * losses.verdict_loss(stance[x], stance[y], pair[both], true)
+        if "direct" in columns:
+            both, true = columns["direct"]
+            yield weights.verdict * functional.cross_entropy(pair[both], true)
+
+
+def _entries(
+    draw: Draw, number: int, rows: dict[TokenSequence, int]
+) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """What each loss takes from one draw, as rows of the step's outputs and their labels."""
+    row = [rows[sequence] for sequence in draw.sequences]
+    placed = list(zip(row, draw.statements, strict=True))
+    x, y, w = ([r for r, each in placed if each.camp == c] for c in (FOR, AGAINST, NEUTRAL))
+    yield from (("camps", (r, each.camp)) for r, each in placed if each.camp is not None)
+    yield from (("triples", triple) for triple in product(x, y, w))
+    yield from (("opposites", (a, b, number)) for a, b in product(x, y))
+    yield from (("neutrals", (r, number)) for r in w)
+    yield from (("sides", (a, b, (a in x) == (b in x))) for a, b in combinations(x + y, 2))
+    for (a, first), (b, second) in combinations(placed, 2):
+        if first.point and second.point:
+            yield "points", (a, b, first.point == second.point)
+    for pair, sequence in (draw.direct | draw.by_camp).items():
+        yield "verdicts", (row[pair.x], row[pair.y], rows[sequence], VERDICTS.index(pair.verdict))
+    for pair, sequence in draw.direct.items():
+        yield "direct", (rows[sequence], _PAIR_CLASSES[pair.verdict])
+        if pair.verdict != "unrelated":
+            yield "sides", (row[pair.x], row[pair.y], pair.verdict == "aligned")

@@ -1,0 +1,139 @@
+"""DoGE as the training loop sees it."""
+
+import random
+from collections.abc import Iterator, Sequence
+from math import isnan
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from antilogy.core.replies import VERDICTS
+from antilogy.doge import verdicts
+from antilogy.doge.model import Doge
+from antilogy.doge.network import DogeNetwork
+from antilogy.doge.settings import AGAINST, FOR, DogeCalibration
+from antilogy.runtime.sequences import Array, Arrays, Plan
+from antilogy.runtime.tokens import Tokenizer
+from antilogy.training import sampling
+from antilogy.training.corpora.examples import Group
+from antilogy.training.doge import metrics
+from antilogy.training.doge.draws import Draw, Drawer, Lender, dealt, in_any_form
+from antilogy.training.doge.objective import Objective
+from antilogy.training.pretrained import Pretrained
+from antilogy.training.recipe import DogeRecipe
+from antilogy.training.trainee import UNREGISTERED, Dataset, Validation, finished
+
+_QUESTIONS = 2  # Of each verdict, for each validation group.
+
+
+class _Answers(NamedTuple):
+    """One corpus's validation questions: the three logits of each, and its true verdict."""
+
+    x: Array
+    y: Array
+    pair: Array
+    true: Array
+
+    def shares(self, calibration: DogeCalibration) -> Array:
+        return verdicts.verdict_shares(self.x, self.y, self.pair, calibration)
+
+
+class DogeTrainee:
+    def __init__(
+        self, recipe: DogeRecipe, start: Pretrained, datasets: Sequence[Dataset[Group]]
+    ) -> None:
+        self._recipe, self._datasets = recipe, datasets
+        tokenizer = Tokenizer(start.tokenizer_json)
+        self._model = Doge(UNREGISTERED, tokenizer, recipe.network, DogeCalibration())
+        self._drawer = Drawer(self._model, recipe.objective)
+        self.network = DogeNetwork(encoder=start.encoder, settings=recipe.network)
+        self.objective = Objective(network=self.network, weights=recipe.objective)
+        self.pretrained: tuple[str, ...] = ("network.encoder.",)
+        if start.nli_head:
+            for head in (self.network.stance, self.network.pair):
+                head.load_state_dict(start.nli_head)
+                head.hidden.requires_grad_(False)  # At an adapter's rate it would soon be lost.
+
+    def steps(self, epoch: int) -> list[list[Draw]]:
+        rng = random.Random(f"{self._recipe.seed}/{epoch}")
+        draws = [draw for dataset in self._datasets for draw in self._draws(dataset, epoch, rng)]
+        tokens = self._recipe.optimiser.batch_tokens
+        return sampling.steps(draws, lambda draw: sum(map(len, draw.encoded)), tokens, rng)
+
+    def _draws(self, dataset: Dataset[Group], epoch: int, rng: random.Random) -> Iterator[Draw]:
+        seed, size = self._recipe.seed, self._recipe.objective.draw
+        dealer = random.Random(seed)
+        hands = [hand for group in dataset.train for hand in dealt(group, size, dealer)]
+        near = Lender(dataset.train)
+        far = Lender([g for other in self._datasets if other is not dataset for g in other.train])
+        for hand in sampling.share_of_epoch(hands, dataset.repeat, epoch, seed):
+            yield self._drawer.draw(hand, near, far, rng)
+
+    def validate(self) -> Validation:
+        found: dict[str, dict[str, float]] = {}
+        answers = {}
+        for dataset in (each for each in self._datasets if each.validation):
+            rng = random.Random(0)
+            groups = [in_any_form(group, rng) for group in dataset.validation if group.statements]
+            found[dataset.name], logits = self._read(groups)
+            if logits:
+                answers[dataset.name] = logits
+        calibration = _calibrate(list(answers.values()))
+        for name, each in answers.items():
+            shares = each.shares(calibration)
+            found[name]["verdict_recall"] = metrics.mean_recall(shares, each.true)
+            found[name]["calibration_error"] = metrics.calibration_error(shares, each.true)
+        ranked = ("opposition_auc", "verdict_recall")
+        main = [figures[name] for figures in found.values() for name in ranked if name in figures]
+        return Validation(fmean(main or [0]), found, calibration.model_dump())
+
+    def _read(self, groups: list[Group]) -> tuple[dict[str, float], _Answers | None]:
+        """The figures that need no calibration, and the logits to calibrate on."""
+        questions = [question for mix in metrics.even_mix(groups, _QUESTIONS) for question in mix]
+        plans = [self._plan(g.context, [each.text for each in g.statements]) for g in groups]
+        plans += [self._plan(q.context, [q.x, q.y], together=True) for q in questions]
+        outputs = finished(self.network, plans)
+        figures = _ranking(groups, outputs[: len(groups)])
+        if not questions:
+            return figures, None
+        stance, pair = (
+            np.stack([each[name] for each in outputs[len(groups) :]]) for name in ("stance", "pair")
+        )
+        true = np.array([VERDICTS.index(question.verdict) for question in questions])
+        return figures, _Answers(stance[:, 0], stance[:, 1], pair[:, 2], true)
+
+    def _plan(self, context: str, texts: list[str], *, together: bool = False) -> Plan[Arrays]:
+        encode = self._model.tokenizer.encode
+        tokens, setting = [encode(text) for text in texts], encode(context)
+        sequences = [self._model.in_context(each, setting) for each in tokens]
+        sequences += [self._model.side_by_side(*tokens)] if together else []
+        return Plan(sequences, lambda rows: {k: np.stack([r[k] for r in rows]) for k in rows[0]})
+
+
+def _ranking(groups: list[Group], outputs: list[Arrays]) -> dict[str, float]:
+    pairs, hits = [np.zeros((0, 2))], [np.zeros(0)]
+    for group, output in zip(groups, outputs, strict=True):
+        camps = np.array([each.camp for each in group.statements])
+        pairs.append(metrics.pair_scores(output["embedding"], camps))
+        stances = output["stance"][:, FOR] - output["stance"][:, AGAINST]
+        hits.append(metrics.stance_hits(stances, camps))
+    auc, right = metrics.opposition_auc(np.concatenate(pairs)), np.concatenate(hits)
+    figures = {} if isnan(auc) else {"opposition_auc": auc}
+    return figures | ({"stance_accuracy": 100 * float(right.mean())} if len(right) else {})
+
+
+def _calibrate(corpora: list[_Answers]) -> DogeCalibration:
+    """Maximum likelihood, with every corpus counting the same."""
+    names = list(DogeCalibration.model_fields)
+
+    def made(values: Array) -> DogeCalibration:
+        return DogeCalibration(**dict(zip(names, values.tolist(), strict=True)))
+
+    def cost(values: Array) -> float:
+        likelihoods = (each.true.choose(each.shares(made(values)).T) for each in corpora)
+        return sum(float(-np.log(each + 1e-9).mean()) for each in likelihoods)
+
+    bounds = [(0.3, 5) if name.endswith("temperature") else (-4, 4) for name in names]
+    return made(minimize(cost, list(DogeCalibration().model_dump().values()), bounds=bounds).x)

@@ -1,0 +1,105 @@
+"""Fits ECASE's temperature, biases and thresholds to validation documents."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from antilogy.ecase.decoding import Candidates, link_shares
+from antilogy.ecase.model import Ecase
+from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseCalibration
+from antilogy.runtime.sequences import Array
+from antilogy.training.corpora.examples import Document
+from antilogy.training.ecase import metrics
+
+_THRESHOLDS = np.linspace(0.1, 0.7, 25)
+
+
+class Scored(NamedTuple):
+    document: Document
+    candidates: Candidates
+
+
+class _Pool(NamedTuple):
+    """One corpus's pairs, numbered as if they were one document."""
+
+    candidates: Candidates
+    labels: Array
+    marks_attacks: Array
+
+
+def calibrate(model: Ecase, corpora: Sequence[Sequence[Scored]]) -> EcaseCalibration:
+    """Every corpus counts the same, whatever its size."""
+    every = [_pool(corpus, heads_given=False) for corpus in corpora]
+    given = [_pool(corpus, heads_given=True) for corpus in corpora]
+
+    def shares(pool: _Pool, calibration: EcaseCalibration, heads_given: bool) -> Array:
+        competition = model.settings.competition
+        return link_shares(
+            pool.candidates, calibration, competition=competition, heads_given=heads_given
+        )
+
+    def fit(start: EcaseCalibration, names: list[str], heads_given: bool) -> EcaseCalibration:
+        def changed(values: Array) -> EcaseCalibration:
+            return start.model_copy(update=dict(zip(names, values.tolist(), strict=True)))
+
+        def cost(values: Array) -> float:
+            pools = given if heads_given else every
+            return sum(_surprise(p, shares(p, changed(values), heads_given)) for p in pools)
+
+        bounds = [(0.3, 5) if name == "temperature" else (-3, 3) for name in names]
+        return changed(minimize(cost, [getattr(start, name) for name in names], bounds=bounds).x)
+
+    fitted = fit(EcaseCalibration(), ["temperature", "support_bias", "attack_bias"], False)
+    fitted = fit(fitted, ["head_bias"], True)
+    thresholds = {
+        name: _threshold([(p, shares(p, fitted, heads_given)) for p in pools], kind)
+        for name, pools, heads_given, kind in (
+            ("support_threshold", every, False, SUPPORT),
+            ("attack_threshold", every, False, ATTACK),
+            ("head_threshold", given, True, SUPPORT),
+        )
+    }
+    return fitted.model_copy(update=thresholds)
+
+
+def _pool(corpus: Sequence[Scored], *, heads_given: bool) -> _Pool:
+    columns, first = [], 0
+    for document, candidates in corpus:
+        if heads_given:
+            candidates = candidates.into(metrics.heads_of(document))
+        table = np.full((len(document.spans),) * 2, NONE)
+        for link in document.links:
+            table[link.source, link.target] = SUPPORT if link.type == "support" else ATTACK
+        labels = table[candidates.sources, candidates.targets]
+        marks = np.full(len(labels), document.marks_attacks)
+        sources, targets = candidates.sources + first, candidates.targets + first
+        columns.append((sources, targets, candidates.logits, labels, marks))
+        first += len(document.spans)
+    sources, targets, logits, labels, marks = map(np.concatenate, zip(*columns, strict=True))
+    return _Pool(Candidates(sources, targets, logits), labels, marks)
+
+
+def _surprise(pool: _Pool, shares: Array) -> float:
+    """Negative log likelihood for each true link, since unlinked pairs are many and easy."""
+    support, attack = shares.T
+    likelihoods = np.choose(
+        pool.labels, [1 - support - attack * pool.marks_attacks, support, attack]
+    )
+    return float(-np.log(likelihoods.clip(1e-9)).sum() / max(1, (pool.labels != NONE).sum()))
+
+
+def _threshold(corpora: list[tuple[_Pool, Array]], kind: int) -> float:
+    """The peak of the mean F1, smoothed because validation sets are small."""
+    curves = []
+    for pool, shares in corpora:
+        true = pool.labels == kind
+        if true.any():
+            likelier = shares.argmax(-1) + 1 == kind
+            said = likelier & (shares[:, kind - 1] >= _THRESHOLDS[:, None])
+            curves.append(2 * (said & true).sum(-1) / (said.sum(-1) + true.sum()))
+    if not curves:
+        return 0.5
+    smooth = np.convolve(np.pad(np.mean(curves, 0), 2, "edge"), np.ones(5), "valid")
+    return round(float(_THRESHOLDS[smooth.argmax()]), 3)

@@ -1,0 +1,97 @@
+"""A self-contained page with an evaluation's figures and the papers' plots."""
+
+import io
+from collections.abc import Sequence
+from html import escape
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from sklearn.manifold import TSNE
+
+from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
+from antilogy.runtime.sequences import Array
+from antilogy.training import sampling
+from antilogy.training.evaluation import structure
+from antilogy.training.evaluation.dichotomy import Embedded
+from antilogy.training.evaluation.figures import Figure
+from antilogy.training.evaluation.suite import Section
+
+_CAMPS = {FOR: ("for", "^"), AGAINST: ("against", "v"), NEUTRAL: ("neutral", "o")}
+_MAP_POINTS = 500
+_STYLE = (
+    "body{font:16px/1.5 system-ui;max-width:60rem;margin:2rem auto;padding:0 1rem}"
+    "td,th{padding:.1rem 1.5rem .1rem 0;text-align:left}svg{max-width:100%;height:auto}"
+)
+
+
+def cells(figure: Figure) -> tuple[str, str, str]:
+    digits = 3 if figure.metric == "calibration error" else 1
+    value, low, high = (f"{number:.{digits}f}" for number in figure[1:])
+    return figure.metric, value, f"{low}–{high}"
+
+
+def page(model: str, sections: Sequence[Section]) -> str:
+    title = f"Evaluation of {escape(model)}"
+    parts = [
+        '<!doctype html><html lang="en"><meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width">',
+        f"<title>{title}</title><style>{_STYLE}</style><h1>{title}</h1>",
+    ]
+    for section in sections:
+        parts.append(f"<h2>{escape(section.name)}</h2>")
+        parts.append("<table><tr><th>metric<th>value<th>95% interval")
+        parts += ["<tr><td>" + "<td>".join(map(escape, cells(each))) for each in section.figures]
+        parts.append(f"</table>{_plots(section)}")
+    return "\n".join(parts)
+
+
+def _plots(section: Section) -> str:
+    if not section.embedded and not section.graphs:
+        return ""
+    canvas = Canvas(figsize=(10, 3.4), layout="constrained")
+    left, right = canvas.add_subplot(121), canvas.add_subplot(122)
+    if section.embedded:
+        _angles(left, section.embedded)
+        _map(right, section.embedded)
+    else:
+        _bars(left, "Support F1 by distance", structure.f1_by_distance(section.graphs))
+        _bars(right, "Support F1 by discourse marker", structure.f1_by_marker(section.graphs))
+    drawing = io.StringIO()
+    canvas.savefig(drawing, format="svg", metadata={"Date": None})
+    return "<svg" + drawing.getvalue().partition("<svg")[2]
+
+
+def _angles(axes: Axes, groups: Sequence[Embedded]) -> None:
+    kinds: dict[str, list[Array]] = {"opposite sides": [], "same side": [], "one neutral": []}
+    for group in groups:
+        first, second = np.triu_indices(len(group.camps), 1)
+        angles = np.degrees(np.arccos((group.vectors @ group.vectors.T)[first, second].clip(-1, 1)))
+        neutrals = (group.camps[first] == NEUTRAL).astype(int) + (group.camps[second] == NEUTRAL)
+        same = group.camps[first] == group.camps[second]
+        kinds["opposite sides"].append(angles[(neutrals == 0) & ~same])
+        kinds["same side"].append(angles[(neutrals == 0) & same])
+        kinds["one neutral"].append(angles[neutrals == 1])
+    for (label, parts), line in zip(kinds.items(), ("-", "--", ":"), strict=True):
+        if len(values := np.concatenate(parts)):
+            axes.hist(values, 36, (0, 180), density=True, histtype="step", label=label, ls=line)
+    axes.set(title="Angles within a context", xlabel="degrees", yticks=[])
+    axes.legend()
+
+
+def _map(axes: Axes, groups: Sequence[Embedded]) -> None:
+    points = [point for group in groups for point in zip(group.vectors, group.camps, strict=True)]
+    vectors, camps = map(np.array, zip(*sampling.at_most(points, _MAP_POINTS), strict=True))
+    axes.set(title="t-SNE of the embeddings", xticks=[], yticks=[])
+    if len(vectors) < 4 or not np.isin(camps, list(_CAMPS)).any():
+        return
+    places = TSNE(perplexity=min(30, len(vectors) / 3), random_state=0).fit_transform(vectors)
+    for camp, (label, marker) in _CAMPS.items():
+        if (camps == camp).any():
+            axes.scatter(*places[camps == camp].T, s=12, marker=marker, label=label, alpha=0.7)
+    axes.legend()
+
+
+def _bars(axes: Axes, title: str, values: dict[str, float]) -> None:
+    axes.bar_label(axes.bar(list(values), list(values.values())), fmt="%.0f")
+    axes.set(title=title, ylim=(0, 100))

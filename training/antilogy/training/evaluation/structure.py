@@ -1,0 +1,105 @@
+"""Measures an ECASE model on documents."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from antilogy.core.replies import Relation, StructureReply
+from antilogy.ecase.settings import ATTACK, SUPPORT
+from antilogy.runtime.sequences import Array
+from antilogy.training.corpora.examples import Document
+from antilogy.training.ecase import metrics
+from antilogy.training.ecase.samples import MARKERS
+from antilogy.training.ecase.units import best_overlaps
+from antilogy.training.evaluation.figures import Figure, Service, bootstrap, concurrently
+
+_DISTANCES = {"1": (1, 1), "2": (2, 2), "3": (3, 3), "4–5": (4, 5), "6+": (6, 10**9)}
+
+
+@dataclass(frozen=True)
+class Graphs:
+    """A document, with the model's answers to its gold propositions."""
+
+    document: Document
+    all_pairs: list[Relation]
+    head_given: list[Relation]
+
+
+@dataclass(frozen=True)
+class EcaseJudge:
+    service: Service
+    model: str
+
+    def graphs(self, documents: Sequence[Document]) -> list[Graphs]:
+        def ask(question: tuple[Document, list[int] | None]) -> list[Relation]:
+            document, heads = question
+            return self.service.argument_structure(
+                propositions=document.propositions, heads=heads, model=self.model
+            ).relations
+
+        # Side by side, a document's two requests share one pass through the encoder.
+        answers = concurrently(
+            ask, [(d, h) for d in documents for h in (None, metrics.heads_of(d))]
+        )
+        return list(map(Graphs, documents, answers[::2], answers[1::2]))
+
+    def from_raw_text(self, documents: Sequence[Document]) -> Figure:
+        def ask(document: Document) -> Array:
+            reply = self.service.argument_structure(document.text, model=self.model)
+            return matched_by_overlap(document, reply)[None]
+
+        classes = (SUPPORT, ATTACK) if documents[0].marks_attacks else (SUPPORT,)
+        counts = concurrently(ask, documents)
+        return bootstrap("raw-text link F1", counts, lambda c: metrics.f1(c.sum(0), *classes))
+
+
+def matched_by_overlap(document: Document, reply: StructureReply) -> Array:
+    """Each predicted unit stands for the gold proposition that it overlaps most.
+
+    A link between two parts of one gold proposition, or from text outside them all, counts as wrong.
+    """
+    matches = best_overlaps([(p.start, p.end) for p in reply.propositions], document.spans)
+    gold = [-1 - unit if match is None else match for unit, match in enumerate(matches)]
+    moved = [
+        link.model_copy(update={"source": gold[link.source], "target": gold[link.target]})
+        for link in reply.relations
+    ]
+    return metrics.confusion(document.links, moved, len(document.spans) ** 2 + len(moved))
+
+
+def figures(graphs: Sequence[Graphs]) -> Iterator[Figure]:
+    has_attacks = any(link.type == "attack" for each in graphs for link in each.document.links)
+    settings = {
+        "all-pairs": [metrics.all_pairs(g.document, g.all_pairs)[None] for g in graphs],
+        "head-given": [metrics.head_given(g.document, g.head_given)[None] for g in graphs],
+    }
+    for setting, counts in settings.items():
+        yield bootstrap(f"{setting} support F1", counts, lambda c: metrics.f1(c.sum(0), SUPPORT))
+        if has_attacks:
+            yield bootstrap(f"{setting} attack F1", counts, lambda c: metrics.f1(c.sum(0), ATTACK))
+        yield bootstrap(f"{setting} macro-F1", counts, lambda c: metrics.macro_f1(c.sum(0)))
+
+
+def f1_by_distance(graphs: Sequence[Graphs]) -> dict[str, float]:
+    def within(low: int, high: int, _: Document, source: int, target: int) -> bool:
+        return low <= abs(source - target) <= high
+
+    return {name: _f1_where(graphs, partial(within, *span)) for name, span in _DISTANCES.items()}
+
+
+def f1_by_marker(graphs: Sequence[Graphs]) -> dict[str, float]:
+    def marked(wanted: bool, document: Document, *ends: int) -> bool:
+        return wanted == any(MARKERS.search(document.text, *document.spans[end]) for end in ends)
+
+    groups = {"with a marker": True, "without": False}
+    return {name: _f1_where(graphs, partial(marked, wanted)) for name, wanted in groups.items()}
+
+
+def _f1_where(graphs: Sequence[Graphs], keep: Callable[[Document, int, int], bool]) -> float:
+    """All-pairs support F1 over the pairs that `keep` accepts."""
+    counts = metrics.confusion([], [], 0)
+    for each in graphs:
+        true = [link for link in each.document.links if keep(each.document, *link[:2])]
+        said = [r for r in each.all_pairs if keep(each.document, r.source, r.target)]
+        counts += metrics.confusion(true, said, len(true) + len(said))
+    return metrics.f1(counts, SUPPORT)

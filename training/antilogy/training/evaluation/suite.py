@@ -1,0 +1,86 @@
+"""Runs every measurement that the data at hand allows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from antilogy.core.errors import DataError
+from antilogy.runtime.manifest import Method
+from antilogy.training.corpora import catalogue
+from antilogy.training.corpora.examples import Split
+from antilogy.training.evaluation import probes, structure
+from antilogy.training.evaluation.dichotomy import (
+    DogeJudge,
+    Embedded,
+    verdict_accuracy,
+    verdict_recall,
+)
+from antilogy.training.evaluation.figures import Figure
+from antilogy.training.evaluation.structure import EcaseJudge, Graphs
+
+_BENCHMARKS = {
+    "doge": ("perspectrum", "delta-snli", "delta-causal", "argkp"),
+    "ecase": ("cdcp", "abstrct", "microtexts"),
+}
+
+
+@dataclass(frozen=True)
+class Section:
+    """One corpus's figures, and what the report draws of it."""
+
+    name: str
+    figures: list[Figure]
+    embedded: list[Embedded] = field(default_factory=list)
+    graphs: list[Graphs] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Suite:
+    data: Path
+    corpora: Sequence[str]
+    """Each is NAME, or FORMAT=FOLDER. With none, the benchmarks that `data` holds."""
+    split: Split
+    cases: Path | None
+
+    def doge(self, judge: DogeJudge) -> Iterator[Section]:
+        for name, groups in self._read("doge"):
+            embedded = judge.embed(groups)
+            yield Section(name, [*judge.sides(embedded), *judge.neutrals(groups)], embedded)
+        if not self.corpora and (self.data / probes.NEUTRALS).exists():
+            for scenario, rows in probes.neutrals(self.data / probes.NEUTRALS).items():
+                yield Section(f"neutrals: {scenario}", [*judge.neutrals(rows)], judge.embed(rows))
+        if self.cases and judge.has_heads:
+            for form, units in probes.everyday_groups(self.cases).items():
+                yield Section(f"everyday groups: {form}", [verdict_recall(judge.verdicts(units))])
+            pairs = judge.verdicts(probes.everyday_pairs(self.cases))
+            yield Section("everyday pairs", [verdict_accuracy(pairs)])
+
+    def ecase(self, judge: EcaseJudge) -> Iterator[Section]:
+        for name, documents in self._read("ecase"):
+            graphs = judge.graphs(documents)
+            figures = [*structure.figures(graphs), judge.from_raw_text(documents)]
+            yield Section(name, figures, graphs=graphs)
+        if self.cases:
+            everyday = probes.everyday_documents(self.cases)
+            yield Section("everyday documents", [judge.from_raw_text(everyday)])
+
+    def _read(self, task: Method) -> list[tuple[str, Sequence[Any]]]:
+        """All at once, so that a bad file shows before the first long wait."""
+        entries = self.corpora or [n for n in _BENCHMARKS[task] if (self.data / n).is_dir()]
+        if not entries and not self.cases:
+            raise DataError(
+                f"{self.data} holds none of {', '.join(_BENCHMARKS[task])}. "
+                "Get one with `antilogy corpora fetch`, or name your own with --corpus."
+            )
+        return [self._read_one(entry, task) for entry in entries]
+
+    def _read_one(self, entry: str, task: Method) -> tuple[str, Sequence[Any]]:
+        name, _, path = entry.partition("=")
+        known = catalogue.names(task)
+        if name not in known:
+            raise DataError(f"--corpus names {name}. For this model use one of {', '.join(known)}.")
+        for split in (self.split, "validation"):
+            if examples := catalogue.read(name, self.data, split, path=path or None):
+                return f"{path or name} ({split})", examples
+        raise DataError(f"{entry} has no test or validation examples.")

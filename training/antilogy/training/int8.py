@@ -1,0 +1,85 @@
+"""Integer arithmetic for the frozen layers under an adapter, on CPUs with VNNI.
+
+Most of an adapter's training time goes into multiplying by weights that never change. They are
+quantised once, and activations and gradients token by token as they pass. Serving never uses this,
+and the last steps of a run can go back to fp32, so that the adapter ends up fitted to that.
+"""
+
+from typing import Any
+
+import torch
+from peft.tuners.lora import Linear as LoraLinear
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def is_supported() -> bool:
+    return bool(torch.cpu._is_vnni_supported())
+
+
+class _Product:
+    """Multiplies (rows, inputs) by one matrix, given as (outputs, inputs)."""
+
+    def __init__(self, weight: Tensor, sample: Tensor) -> None:
+        # A few channels of a transformer's activations dwarf the others. Moving half of that
+        # imbalance into the weights (SmoothQuant) leaves both with usable precision.
+        size = sample.abs().amax(0)
+        size = (size / size.mean().clamp(min=1e-30)).clamp(min=0.1)
+        self.smoothing = (weight.abs().amax(0).clamp(min=1e-4) / size).sqrt()
+        weight = weight / self.smoothing
+        self.scales = weight.abs().amax(1).clamp(min=1e-12) / 127
+        self.integers = (weight / self.scales[:, None]).round().to(torch.int8).contiguous().T
+
+    def __call__(self, rows: Tensor) -> Tensor:
+        rows = rows * self.smoothing
+        largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        scale = largest.clamp(min=1e-30) / 127
+        integers = rows.mul_(1 / scale).round_().to(torch.int8)
+        return torch._int_mm(integers, self.integers).float().mul_(scale).mul_(self.scales)
+
+
+class _Multiply(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, layer: "_Int8Linear") -> Tensor:
+        ctx.layer = layer
+        if layer.in_features > layer.out_features:
+            # What a feed-forward activation gives is too spiky for 8 bits. On DeBERTa-v3-base,
+            # sparing it lifts the gradient's cosine with fp32's from 0.8 to 0.99.
+            return functional.linear(rows, layer.weight, layer.bias)
+        layer.forwards = layer.forwards or _Product(layer.weight, rows)
+        product = layer.forwards(rows)
+        return product if layer.bias is None else product.add_(layer.bias)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        layer = ctx.layer
+        layer.backwards = layer.backwards or _Product(layer.weight.T, gradients[0])
+        return layer.backwards(gradients[0]), None
+
+
+class _Int8Linear(nn.Linear):
+    forwards: _Product | None = None
+    backwards: _Product | None = None
+
+    def forward(self, input: Tensor) -> Tensor:
+        product: Tensor = _Multiply.apply(input.flatten(0, -2), self)
+        return product.unflatten(0, input.shape[:-1])
+
+
+class _Int8Lora(LoraLinear):
+    """Adds the update in place. Once the big product is cheap, peft's extra passes show."""
+
+    def forward(self, x: Tensor, *_: Any, **__: Any) -> Tensor:
+        rows = x.flatten(0, -2)
+        down, up = self.lora_A["default"], self.lora_B["default"]
+        product: Tensor = _Multiply.apply(rows, self.base_layer)
+        product.addmm_(down(rows), up.weight.T, alpha=self.scaling["default"])
+        return product.unflatten(0, x.shape[:-1])
+
+
+def switch(network: nn.Module, *, on: bool) -> None:
+    """Turn integer arithmetic on or off, in place, for every frozen linear layer."""
+    for module in network.modules():
+        for plain, fast in ((nn.Linear, _Int8Linear), (LoraLinear, _Int8Lora)):
+            if type(module) in (plain, fast) and not module.weight.requires_grad:
+                module.__class__ = fast if on else plain

@@ -1,0 +1,120 @@
+"""Loads a pretrained encoder, and decides which of its weights will learn."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from huggingface_hub import hf_hub_download
+from peft import LoraConfig, inject_adapter_in_model
+from torch import nn
+from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+
+from antilogy.core.errors import DataError, SetupError
+from antilogy.runtime import backbone
+from antilogy.training.recipe import Adapter
+
+_NLI_LABELS = ("entailment", "contradiction", "neutral")
+_LAYER = re.compile(r"\.(\d+)\.")
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    source: str
+    revision: str | None
+    encoder: transformers.PreTrainedModel
+    tokenizer_json: str
+    mask_id: int
+    max_tokens: int
+    nli_head: dict[str, torch.Tensor] | None
+    """Weights for a `Classifier`, where the backbone was trained on NLI."""
+
+    def file(self, name: str) -> Path | None:
+        return _find(self.source, self.revision, name)
+
+
+def load_pretrained(source: str, revision: str | None) -> Pretrained:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        if Path(source).is_dir():
+            return _load(str(Path(source).resolve()), None)
+        # The hub's cache names each snapshot after its commit.
+        commit = Path(hf_hub_download(source, "config.json", revision=revision)).parent.name
+        return _load(source, commit)
+    except Exception as error:  # The hub's client lets through those of its HTTP library too.
+        reason = str(error).strip().partition("\n")[0]
+        raise SetupError(
+            f"Could not load the backbone {source}: {reason} "
+            "Check its name and the network, or name a local folder."
+        ) from error
+
+
+def _load(source: str, revision: str | None) -> Pretrained:
+    config = AutoConfig.from_pretrained(source, revision=revision)
+    options: dict[str, Any] = {"revision": revision, "dtype": torch.float32}
+    labels = {label.lower(): index for index, label in config.id2label.items()}
+    if set(labels) == set(_NLI_LABELS):
+        whole = AutoModelForSequenceClassification.from_pretrained(source, **options)
+        encoder, head = whole.base_model, _nli_head(whole, [labels[name] for name in _NLI_LABELS])
+    else:
+        encoder, head = AutoModel.from_pretrained(source, **options), None
+    tokenizer = AutoTokenizer.from_pretrained(source, revision=revision)
+    path = _find(source, revision, backbone.TOKENIZER)
+    return Pretrained(
+        source=source,
+        revision=revision,
+        encoder=encoder,
+        tokenizer_json=path.read_bytes().decode() if path else tokenizer.backend_tokenizer.to_str(),
+        mask_id=tokenizer.mask_token_id or tokenizer.unk_token_id,
+        max_tokens=_positions(encoder),
+        nli_head=head,
+    )
+
+
+def _find(source: str, revision: str | None, name: str) -> Path | None:
+    try:
+        return backbone.locate(source, revision, name)
+    except OSError:
+        return None
+
+
+def _positions(encoder: transformers.PreTrainedModel) -> int:
+    """RoBERTa and its kin number their positions from just past the padding id."""
+    table = getattr(getattr(encoder, "embeddings", None), "position_embeddings", None)
+    padding = getattr(table, "padding_idx", None)
+    return int(encoder.config.max_position_embeddings) - (0 if padding is None else padding + 1)
+
+
+def _nli_head(whole: nn.Module, order: list[int]) -> dict[str, torch.Tensor] | None:
+    hidden, output = [module for module in whole.modules() if isinstance(module, nn.Linear)][-2:]
+    if hidden.in_features != hidden.out_features or hidden.bias is None:
+        return None
+    weights = {"hidden.weight": hidden.weight, "hidden.bias": hidden.bias}
+    return weights | {"output.weight": output.weight[order], "output.bias": output.bias[order]}
+
+
+def adapt(encoder: nn.Module, adapter: Adapter, *, dropout: bool) -> None:
+    """Add LoRA to every linear layer above the frozen ones, or at rank 0 leave those to learn."""
+
+    def learns(name: str) -> bool:
+        layer = _LAYER.search(f".{name}")
+        return (int(layer[1]) if layer else 0) >= adapter.frozen_layers
+
+    for module in encoder.modules():
+        if isinstance(module, nn.Dropout) and not dropout:
+            module.p = 0
+    if adapter.rank == 0:
+        for name, weight in encoder.named_parameters():
+            weight.requires_grad = learns(name)
+        return
+    linear = [name for name, module in encoder.named_modules() if isinstance(module, nn.Linear)]
+    targets = [name for name in linear if learns(name)]
+    if not targets:
+        raise DataError("adapter.frozen_layers leaves no layer to learn. Lower it.")
+    config = LoraConfig(
+        r=adapter.rank, lora_alpha=adapter.rank * adapter.scale, target_modules=targets
+    )
+    inject_adapter_in_model(config, encoder)

@@ -1,0 +1,162 @@
+"""Recipes: TOML files that say what to train, on what, and how."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from antilogy.core.errors import DataError
+from antilogy.core.validation import explain
+from antilogy.doge.settings import DogeSettings
+from antilogy.ecase.settings import EcaseSettings
+from antilogy.training.corpora import catalogue, files
+
+PACKAGED = Path(__file__).parent / "recipes"
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(ge=0)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Data(_Table):
+    corpus: str
+    path: str | None = None
+    repeat: float = Field(default=1, ge=0)
+    """Passes in each epoch. 0.5 takes half of it each time, and 0 only validates on it."""
+    validation_limit: int | None = Field(default=None, ge=0)
+    labels: dict[str, Literal["support", "attack", "none"]] = {}
+
+    @property
+    def name(self) -> str:
+        return self.path or self.corpus
+
+
+class Adapter(_Table):
+    rank: int = Field(default=16, ge=0)
+    """0 fine-tunes the whole encoder."""
+    scale: float = Field(default=2, gt=0)
+    frozen_layers: int = Field(default=0, ge=0)
+
+
+class Optimiser(_Table):
+    epochs: int = Field(default=3, ge=1)
+    rate: float = Field(default=4e-4, gt=0)
+    head_rate: float = Field(default=1e-3, gt=0)
+    warmup: Share = 0.06
+    decay: bool = True
+    batch_tokens: int = Field(default=1000, ge=1)
+    encoder_dropout: bool = True
+    int8: Share = 0
+    """The share of the steps, from the start, that use `int8.py` where the CPU can."""
+
+
+class DogeObjective(_Table):
+    dichotomous: Weight = 1
+    contrastive: Weight = 3
+    stance: Weight = 1
+    verdict: Weight = 1
+    side: Weight = 0
+    point: Weight = 0
+    dichotomous_temperature: float = Field(default=0.2, gt=0)
+    contrastive_temperature: float = Field(default=1, gt=0)
+    printed_distance: bool = False
+    draw: int = Field(default=6, ge=2)
+    """How many statements of one context are trained on together."""
+    borrowed_neutrals: Share = 1
+    """The chance that a draw with no neutral statement borrows one."""
+    near_neutrals: Share = 0
+    """The share of those that come from another context of the same corpus."""
+    cross_pairs: Share = 0.1
+    """How many pairs the pair head is shown, for each statement."""
+
+
+class EcaseObjective(_Table):
+    similarity: Weight = 0.01
+    selection: Weight = 0
+    kinds: Weight = 0
+    marker_masking: Share = 0.5
+    proposition_masking: Share = 0.15
+    own_units: Share = 0
+    """The chance that a document is shown as the service would split it."""
+    unlinked_tokens: int | None = Field(default=None, ge=1)
+    """Text outside the argument is cut to this many tokens, which saves time."""
+
+
+class _Recipe(_Table):
+    task: str
+    backbone: str
+    revision: str | None = None
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    fold: int | None = Field(default=None, ge=0)
+    """With this set, the train and validation splits are pooled and this fold validates."""
+    folds: int = Field(default=5, ge=2)
+    repeat_over: Literal["seeds", "folds"] | None = None
+    seeds: list[Annotated[int, Field(ge=0, lt=2**31)]] = Field(default=[0, 1, 2], min_length=1)
+    adapter: Adapter = Adapter()
+    optimiser: Optimiser = Optimiser()
+    data: list[Data] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _known_corpora(self) -> Self:
+        known = catalogue.names(self.task)
+        for entry in self.data:
+            if entry.corpus not in known:
+                raise ValueError(f"data names {entry.corpus}; use one of {', '.join(known)}")
+        if (self.fold or 0) >= self.folds:
+            raise ValueError(f"fold counts from 0, so it must be below {self.folds}")
+        if len({entry.name for entry in self.data}) < len(self.data):
+            raise ValueError("data names one folder twice; use `repeat` to weigh it")
+        return self
+
+
+class DogeRecipe(_Recipe):
+    task: Literal["doge"]
+    network: DogeSettings = DogeSettings()
+    objective: DogeObjective = DogeObjective()
+
+
+class EcaseRecipe(_Recipe):
+    task: Literal["ecase"]
+    network: EcaseSettings = EcaseSettings()
+    objective: EcaseObjective = EcaseObjective()
+
+
+Recipe = DogeRecipe | EcaseRecipe
+
+
+def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
+    """A packaged recipe or a file, changed by overrides such as `optimiser.epochs=1`."""
+    packaged = {path.stem: path for path in sorted(PACKAGED.glob("*.toml"))}
+    path = packaged.get(name, Path(name))
+    if not path.is_file():
+        raise DataError(f"There is no recipe {name}. Name a file, or one of {', '.join(packaged)}.")
+    with files.reading(path):
+        fields = tomllib.loads(files.read_text(path))
+    for override in overrides:
+        _apply(override, fields)
+    if fields.get("task") not in ("doge", "ecase"):
+        raise DataError(f'{path}: set task to "doge" or "ecase".')
+    kind = DogeRecipe if fields["task"] == "doge" else EcaseRecipe
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        raise DataError(f"{path}: {explain(error.errors())}.") from error
+
+
+def _apply(override: str, fields: dict[str, Any]) -> None:
+    key, equals, text = override.partition("=")
+    table, _, field = key.strip().rpartition(".")
+    target = fields.setdefault(table, {}) if table else fields
+    if not equals or not isinstance(target, dict):
+        raise DataError(f"Cannot apply --set {override}. Write it as TABLE.FIELD=VALUE.")
+    try:
+        target[field] = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        target[field] = text  # A shell has taken the quotes off a string.
+    if key.strip() == "backbone":
+        fields.pop("revision", None)  # It pinned the backbone that was replaced.

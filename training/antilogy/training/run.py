@@ -1,0 +1,146 @@
+"""One training run, from a recipe to a checkpoint folder."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean, pstdev
+from typing import Any
+
+import torch
+from accelerate import Accelerator, DistributedDataParallelKwargs
+
+from antilogy.core.errors import DataError
+from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
+from antilogy.runtime.manifest import Manifest, Metrics, Source
+from antilogy.training import sampling
+from antilogy.training.corpora import catalogue
+from antilogy.training.doge.trainee import DogeTrainee
+from antilogy.training.ecase.trainee import EcaseTrainee
+from antilogy.training.export import export, finish
+from antilogy.training.loop import Loop
+from antilogy.training.pretrained import Pretrained, adapt, load_pretrained
+from antilogy.training.recipe import Data, Recipe
+from antilogy.training.trainee import Dataset, Trainee
+
+log = logging.getLogger(__name__)
+
+STATE = "unfinished.pt"
+
+
+def train(recipe: Recipe, data: Path, output: Path) -> None:
+    """Write a checkpoint to `output`, or one for each seed or fold below it.
+
+    If an unfinished run is there, carry on with it.
+    """
+    if recipe.repeat_over is None:
+        return _train(recipe, data, output)
+    field, values = (
+        ("seed", recipe.seeds) if recipe.repeat_over == "seeds" else ("fold", range(recipe.folds))
+    )
+    folders = {output / f"{field}-{value}": value for value in values}
+    for folder, value in folders.items():
+        one = recipe.model_copy(update={field: value, "repeat_over": None})
+        if (
+            not (folder / MANIFEST).exists()
+            or Checkpoint.open(folder).manifest.recipe != one.model_dump()
+        ):
+            _train(one, data, folder)
+    return _summarise([Checkpoint.open(folder).manifest.metrics for folder in folders])
+
+
+def _summarise(runs: list[Metrics]) -> None:
+    for corpus, figures in runs[0].items():
+        for name in figures:
+            values = [run[corpus][name] for run in runs if name in run.get(corpus, {})]
+            log.info("%s %s: %.3g ± %.2g", corpus, name, fmean(values), pstdev(values))
+
+
+def _train(recipe: Recipe, data: Path, output: Path) -> None:
+    _check_output(output)
+    datasets = [_read(entry, data, recipe) for entry in recipe.data]
+    if not any(dataset.validation for dataset in datasets):
+        raise DataError("The recipe's data has no validation examples. Add some.")
+    fingerprint = hashlib.sha256(repr(datasets).encode()).hexdigest()
+    unused_weights = DistributedDataParallelKwargs(find_unused_parameters=True)
+    accelerator = Accelerator(kwargs_handlers=[unused_weights])
+    if not accelerator.is_main_process:
+        logging.getLogger(__package__).setLevel(logging.WARNING)
+
+    torch.manual_seed(recipe.seed)
+    start = load_pretrained(recipe.backbone, recipe.revision)
+    trainee = _trainee(recipe, start, datasets)
+    adapt(start.encoder, recipe.adapter, dropout=recipe.optimiser.encoder_dropout)
+    output.mkdir(parents=True, exist_ok=True)
+    best = Loop(
+        trainee=trainee,
+        settings=recipe.optimiser,
+        accelerator=accelerator,
+        seed=recipe.seed,
+        state_file=output / STATE,
+        fingerprint=f"{recipe.model_dump_json()} {fingerprint} {accelerator.num_processes}",
+    ).run()
+
+    if accelerator.is_main_process:
+        backbone, files = export(trainee.network, start, output)
+        manifest = Manifest(
+            task=recipe.task,
+            backbone=backbone,
+            files=files,
+            adapter_scale=recipe.adapter.scale,
+            settings=recipe.network.model_dump(),
+            calibration=best.calibration,
+            recipe=recipe.model_dump(),
+            data_fingerprint=fingerprint,
+            sources=[_source(*each) for each in zip(recipe.data, datasets, strict=True)],
+            metrics=best.metrics,
+        )
+        finish(manifest, output)
+        (output / STATE).unlink()
+        log.info("Wrote the checkpoint %s", output)
+    accelerator.wait_for_everyone()
+
+
+def _check_output(output: Path) -> None:
+    if (output / MANIFEST).exists():
+        raise DataError(f"{output} already holds a checkpoint. Choose another --output.")
+    if (
+        output.exists()
+        and not any(output.glob("unfinished.*"))
+        and (output.is_file() or any(output.iterdir()))
+    ):
+        raise DataError(f"{output} is in use. Give --output a new or empty folder.")
+
+
+def _read(entry: Data, data: Path, recipe: Recipe) -> Dataset[Any]:
+    train: Sequence[Any]
+    validation: Sequence[Any]
+    train, validation = (
+        catalogue.read(entry.corpus, data, split, path=entry.path, labels=entry.labels)
+        for split in ("train", "validation")
+    )
+    if recipe.fold is not None:
+        train, validation = sampling.fold([*train, *validation], recipe.fold, recipe.folds)
+    held_out = sampling.at_most(validation, entry.validation_limit)
+    return Dataset(entry.name, train, held_out, entry.repeat)
+
+
+def _trainee(recipe: Recipe, start: Pretrained, datasets: Sequence[Dataset[Any]]) -> Trainee:
+    if recipe.network.max_tokens > start.max_tokens:
+        raise DataError(
+            f"{recipe.backbone} reads at most {start.max_tokens} tokens. Lower network.max_tokens."
+        )
+    if recipe.task == "doge":
+        return DogeTrainee(recipe, start, datasets)
+    return EcaseTrainee(recipe, start, datasets)
+
+
+def _source(entry: Data, dataset: Dataset[Any]) -> Source:
+    corpus = catalogue.CORPORA[entry.corpus]
+    return Source(
+        name=entry.name,
+        credit=corpus.credit,
+        licence=corpus.licence,
+        commercial=corpus.commercial,
+        examples=len(dataset.train),
+    )

@@ -1,0 +1,1 @@
+"""The batch loop, and the two queues that feed it."""

@@ -1,0 +1,152 @@
+"""Answers many tasks at once, in rounds, so that a small one never waits for all of a large one."""
+
+import logging
+import time
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
+from antilogy.core.language import language_warnings
+from antilogy.core.replies import ModelInfo, Reply
+from antilogy.core.settings import Settings
+from antilogy.inference.library import Library
+from antilogy.inference.loading import Loaded, load
+from antilogy.inference.tasks import KINDS
+from antilogy.runtime.backend import Results, finish, run_sequences
+from antilogy.runtime.sequences import Plan, TokenSequence
+from antilogy.worker.messages import Outcome, Task
+
+log = logging.getLogger(__name__)
+
+MOST_TASKS = 64
+_BATCHES_A_ROUND = 4  # Enough for sorting by length to pay.
+
+K = TypeVar("K", bound=Hashable)
+
+
+@dataclass
+class _Active:
+    loaded: Loaded
+    plan: Plan[Reply]
+    warnings: list[str]
+    todo: dict[TokenSequence, None]
+    """An ordered set, by length."""
+    started: float
+    results: Results = field(default_factory=dict)
+    batch: int = 1
+
+    def turn(self) -> list[TokenSequence]:
+        """Its next sequences, up to one batch's worth."""
+        taken: list[TokenSequence] = []
+        for sequence in self.todo:
+            if taken and len(sequence) * (len(taken) + 1) > self.loaded.token_budget:
+                break
+            taken.append(sequence)
+        return taken
+
+
+class Batcher(Generic[K]):
+    """Used from one thread. The queue names each task by a key of its own choosing."""
+
+    def __init__(self, library: Library, settings: Settings) -> None:
+        self._library, self._settings = library, settings
+        self._loaded: dict[str, Loaded] = {}
+        self._active: dict[K, _Active] = {}
+        self._failed: dict[K, Outcome] = {}
+        self._round_started: float | None = None
+
+    @property
+    def keys(self) -> list[K]:
+        return [*self._active, *self._failed]
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether the backend has been in one round for longer than any caller would wait."""
+        started = self._round_started
+        return started is not None and time.monotonic() - started > self._settings.deadline_seconds
+
+    def load_all(self) -> None:
+        for info in self._library.models.values():
+            self._load(info)
+
+    def add(self, key: K, task: Task) -> None:
+        try:
+            self._active[key] = self._planned(task)
+        except Exception as error:
+            self._failed[key] = _failure(error)
+
+    def drop(self, key: K) -> None:
+        self._active.pop(key, None)
+        self._failed.pop(key, None)
+
+    def run_round(self) -> dict[K, Outcome]:
+        """Give the tasks that have waited longest a turn, and return those that are now done."""
+        self._round_started = time.monotonic()
+        for loaded, sequences in self._next_round().items():
+            self._share(loaded, run_sequences(loaded.backend, sequences, loaded.token_budget))
+        self._round_started = None
+        done = [key for key, active in self._active.items() if not active.todo]
+        outcomes, self._failed = self._failed, {}
+        return outcomes | {key: _outcome(self._active.pop(key)) for key in done}
+
+    def _load(self, info: ModelInfo) -> Loaded:
+        checkpoint = self._library.checkpoint(info)
+        if info.name not in self._loaded:
+            self._loaded[info.name] = load(checkpoint, info, self._settings)
+        return self._loaded[info.name]
+
+    def _planned(self, task: Task) -> _Active:
+        started = time.monotonic()
+        if task.kind not in KINDS:
+            raise UnavailableError("The worker is older than the API. Upgrade it.")
+        kind, loaded = KINDS[task.kind], self._load(task.model)
+        request = kind.request.model_validate_json(task.request)
+        plan = kind.plan(loaded.model, request)
+        todo = dict.fromkeys(sorted(plan.sequences, key=len))
+        return _Active(loaded, plan, language_warnings(request), todo, started)
+
+    def _next_round(self) -> dict[Loaded, list[TokenSequence]]:
+        chosen: dict[Loaded, list[TokenSequence]] = {}
+        filled = 0.0
+        for key, active in list(self._active.items()):
+            if filled >= _BATCHES_A_ROUND:
+                break
+            turn = active.turn()
+            chosen.setdefault(active.loaded, []).extend(turn)
+            filled += sum(map(len, turn)) / active.loaded.token_budget
+            self._active[key] = self._active.pop(key)  # To the back of the line.
+        return chosen
+
+    def _share(self, loaded: Loaded, results: Results) -> None:
+        """Hand each result to every task that needs it, whoever's turn it was."""
+        served = []
+        for active in self._active.values():
+            if active.loaded is loaded and (needed := [s for s in results if s in active.todo]):
+                served.append(active)
+                for sequence in needed:
+                    active.results[sequence] = results[sequence]
+                    del active.todo[sequence]
+        for active in served:
+            active.batch = max(active.batch, len(served))
+        name, tokens = loaded.model.info.name, sum(map(len, results))
+        log.info("%s: requests=%d sequences=%d tokens=%d", name, len(served), len(results), tokens)
+
+
+def _outcome(active: _Active) -> Outcome:
+    try:
+        reply = finish(active.plan, active.results)
+        reply.warnings += active.warnings
+        seconds = time.monotonic() - active.started
+        return Outcome(body=reply.model_dump_json(), seconds=seconds, batch=active.batch)
+    except Exception as error:
+        return _failure(error)
+
+
+def _failure(error: Exception) -> Outcome:
+    if not isinstance(error, AntilogyError):
+        # The message is left out, since it may quote a user's text.
+        blank = RuntimeError(type(error).__name__).with_traceback(error.__traceback__)
+        log.error("A task failed", exc_info=blank)
+        error = InferenceError(f"The worker failed on this request ({blank}). See its log.")
+    return Outcome.failure(error)

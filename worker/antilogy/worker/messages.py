@@ -1,0 +1,56 @@
+"""What crosses a queue, and what a queue is."""
+
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from typing import Protocol
+
+from pydantic import BaseModel
+
+from antilogy.core.errors import AntilogyError, QueueFullError, error_with_code
+from antilogy.core.replies import ModelInfo
+
+
+class Task(BaseModel):
+    kind: str
+    model: ModelInfo
+    request: str
+    """As JSON."""
+
+
+class Outcome(BaseModel):
+    body: str
+    """The reply as JSON, or the error's detail."""
+    error: str | None = None
+    seconds: float = 0
+    """From the worker's taking the task to its answer."""
+    batch: int = 0
+    """The most tasks that it shared a round with, itself included."""
+
+    @classmethod
+    def failure(cls, error: AntilogyError) -> "Outcome":
+        return cls(body=error.detail, error=error.code)
+
+    def reply(self) -> str:
+        if self.error:
+            raise error_with_code(self.error, self.body)
+        return self.body
+
+
+class Queue(Protocol):
+    def submit(self, task: Task) -> Future[Outcome]:
+        """Cancelling the future drops the work."""
+
+    def check_ready(self) -> None:
+        """Raise `UnavailableError`, with the reason, unless a worker can answer now."""
+
+    def close(self) -> None: ...
+
+
+def deliver(future: Future[Outcome], outcome: Outcome) -> None:
+    with suppress(InvalidStateError):  # Its caller has given up.
+        future.set_result(outcome)
+
+
+def check_room(waiting: int, limit: int) -> None:
+    if waiting >= limit:
+        raise QueueFullError("The queue is full. Try again shortly, or add workers.")

@@ -1,0 +1,141 @@
+"""The API's side of RQ: enqueues tasks, and collects their outcomes on one thread."""
+
+import math
+import threading
+import time
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
+from uuid import uuid4
+
+from redis import RedisError
+from rq import Worker, worker_registration
+
+from antilogy.core.errors import UnavailableError
+from antilogy.worker.messages import Outcome, Task, check_room, deliver
+from antilogy.worker.transport import FUNCTION, TaskJob, open_queue
+
+_CHECK_SECONDS = 0.5
+_NO_REDIS = "Redis cannot be reached. Check that it is running, and ANTILOGY_REDIS_URL."
+_NO_WORKER = "No worker is running. Start one with `antilogy worker`."
+_LOST = "The request was lost with its worker, or with Redis's data. Send it again."
+
+
+class RedisQueue:
+    def __init__(self, url: str, *, limit: int, deadline_seconds: float) -> None:
+        self._queue = open_queue(url)
+        self._redis = self._queue.connection
+        self._limit, self._ttl = limit, math.ceil(deadline_seconds) + 1
+        self._inbox = f"antilogy:inbox:{uuid4().hex}"
+        self._pending: dict[str, Future[Outcome]] = {}
+        self._enqueued: set[str] = set()
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._read, name="antilogy-inbox", daemon=True)
+        self._thread.start()
+
+    def submit(self, task: Task) -> Future[Outcome]:
+        self.check_ready()
+        job_id = uuid4().hex
+        future: Future[Outcome] = Future()
+        # Known before it is enqueued, or a quick outcome would find nobody waiting.
+        self._pending[job_id] = future
+        future.add_done_callback(partial(self._forget, job_id))
+        try:
+            self._enqueue(job_id, task)
+        except BaseException:
+            future.cancel()
+            raise
+        return future
+
+    def check_ready(self) -> None:
+        try:
+            alive = self._live_workers()
+        except RedisError as error:
+            raise UnavailableError(_NO_REDIS) from error
+        if not alive:
+            raise UnavailableError(_NO_WORKER)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join()
+        self._fail(list(self._pending), "The server is stopping. Send the request again.")
+        self._redis.close()
+
+    def _enqueue(self, job_id: str, task: Task) -> None:
+        try:
+            check_room(self._queue.count, self._limit)
+            self._queue.enqueue_call(
+                FUNCTION,
+                args=(self._inbox, task.model_dump_json()),
+                job_id=job_id,
+                description=task.kind,  # RQ's default would store and log the user's text.
+                ttl=self._ttl,
+                failure_ttl=self._ttl,
+            )
+        except RedisError as error:
+            raise UnavailableError(_NO_REDIS) from error
+        with self._lock:
+            self._enqueued.add(job_id)
+
+    def _forget(self, job_id: str, _: Future[Outcome]) -> None:
+        self._pending.pop(job_id, None)
+
+    def _live_workers(self) -> set[str]:
+        keys = list(worker_registration.get_keys(self._queue))
+        with self._redis.pipeline(transaction=False) as pipeline:
+            for key in keys:
+                pipeline.exists(key)
+            return {key for key, alive in zip(keys, pipeline.execute(), strict=True) if alive}
+
+    def _read(self) -> None:
+        checked = 0.0
+        while not self._closed.is_set():
+            try:
+                self._collect()
+                if time.monotonic() - checked > _CHECK_SECONDS:
+                    checked = time.monotonic()
+                    self._reconcile()
+            except RedisError:
+                self._fail(list(self._pending), _NO_REDIS)
+                self._closed.wait(_CHECK_SECONDS)
+
+    def _collect(self) -> None:
+        entry: Any = self._redis.blpop([self._inbox], timeout=_CHECK_SECONDS)
+        if entry:
+            job_id, _, outcome = entry[1].partition(b" ")
+            with self._lock:
+                self._enqueued.discard(job_id.decode())
+            if future := self._pending.get(job_id.decode()):
+                deliver(future, Outcome.model_validate_json(outcome))
+
+    def _reconcile(self) -> None:
+        """Withdraw the jobs that nobody awaits, and fail those that nobody will finish."""
+        with self._lock:
+            abandoned = {job_id for job_id in self._enqueued if job_id not in self._pending}
+            self._enqueued -= abandoned
+            awaited = list(self._enqueued)
+        if not abandoned and not awaited:
+            return
+        with self._redis.pipeline() as pipeline:
+            for job_id in awaited:
+                pipeline.hmget(TaskJob.key_for(job_id), ["status", "worker_name"])
+            pipeline.llen(self._inbox)
+            for job_id in abandoned:
+                pipeline.delete(TaskJob.key_for(job_id))
+                pipeline.lrem(self._queue.key, 1, job_id)
+            *states, unread = pipeline.execute()[: len(awaited) + 1]
+        alive = self._live_workers()
+        if unread:  # A job that has gone may only have finished.
+            return
+        for job_id, (status, worker) in zip(awaited, states, strict=True):
+            orphaned = (
+                worker and Worker.redis_worker_namespace_prefix + worker.decode() not in alive
+            )
+            if not status or orphaned or not alive:
+                self._fail([job_id], _LOST if alive else _NO_WORKER)
+
+    def _fail(self, job_ids: list[str], detail: str) -> None:
+        for job_id in job_ids:
+            if future := self._pending.get(job_id):
+                deliver(future, Outcome.failure(UnavailableError(detail)))

@@ -1,0 +1,175 @@
+"""An RQ worker that keeps its models loaded and runs many jobs at once."""
+
+import logging
+import signal
+import threading
+from contextlib import suppress
+from typing import Any
+
+import rq
+from redis import RedisError
+from redis.client import Pipeline
+from rq import SimpleWorker, worker_registration
+from rq.exceptions import DeserializationError, StopRequested
+from rq.job import Job
+from rq.serializers import JSONSerializer
+from rq.worker import WorkerStatus
+
+from antilogy.worker.batcher import MOST_TASKS, Batcher
+from antilogy.worker.messages import Outcome, Task
+from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, TaskJob, open_queue
+
+log = logging.getLogger(__name__)
+
+_BEAT_SECONDS = 1
+_LEASE_SECONDS = 6
+_WORKER_TTL = 16  # From this RQ derives a blocking read of one second, and its socket's timeout.
+
+Key = tuple[str, str]
+"""A job's id, and the inbox that its outcome goes to."""
+
+
+class BatchWorker(SimpleWorker):
+    def __init__(self, queue: rq.Queue, batcher: Batcher[Key], stopping: threading.Event) -> None:
+        super().__init__(
+            [queue],
+            connection=queue.connection,
+            serializer=JSONSerializer,
+            job_class=TaskJob,
+            worker_ttl=_WORKER_TTL,
+            log_job_description=False,
+        )
+        self._queue, self._batcher, self._stopping = queue, batcher, stopping
+        self._ended = threading.Event()
+        self._pulse = threading.Thread(target=self._beat, name="antilogy-heartbeat", daemon=True)
+
+    def bootstrap(self, *args: Any, **kwargs: Any) -> None:
+        super().bootstrap(*args, **kwargs)
+        self._pulse.start()
+
+    def teardown(self) -> None:
+        self._ended.set()
+        self._pulse.join()
+        try:
+            super().teardown()
+        finally:
+            if self.pubsub_thread:  # Still there if Redis went away first.
+                self.pubsub_thread.stop()
+
+    def request_stop(self, signum: int, frame: object) -> None:
+        """RQ would raise here, and strand a job that it had only just taken."""
+        _stop(self._stopping, signum)
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        """Left to `_beat`, which goes on during a round."""
+
+    def dequeue_job_and_maintain_ttl(
+        self, timeout: int | None, max_idle_time: int | None = None
+    ) -> tuple[Job, rq.Queue]:
+        self.set_state(WorkerStatus.IDLE)
+        while not self._stopping.is_set():
+            with suppress(rq.exceptions.DequeueTimeout):
+                found = rq.Queue.dequeue_any(
+                    [self._queue], timeout, self.connection, TaskJob, JSONSerializer
+                )
+                if found:
+                    return found
+        raise StopRequested
+
+    def execute_job(self, job: Job, queue: rq.Queue) -> None:
+        """Run this job, and all that arrive before the batcher is empty again."""
+        self.set_state(WorkerStatus.BUSY)
+        try:
+            self._admit([job.id, *self._take(MOST_TASKS - 1)])
+            while self._batcher.keys:
+                self._deliver(self._batcher.run_round())
+                self._admit(self._take(MOST_TASKS - len(self._batcher.keys)))
+        finally:
+            for key in self._batcher.keys:
+                self._batcher.drop(key)
+
+    def _take(self, room: int) -> list[str]:
+        waiting = 0 if self._stopping.is_set() else min(room, self._queue.count)
+        with self.connection.pipeline() as pipeline:
+            for _ in range(waiting):
+                pipeline.lmove(self._queue.key, self._queue.intermediate_queue_key)
+            return [job_id.decode() for job_id in pipeline.execute() if job_id]
+
+    def _admit(self, job_ids: list[str]) -> None:
+        with self.connection.pipeline(transaction=False) as pipeline:
+            for job_id in job_ids:
+                pipeline.hgetall(TaskJob.key_for(job_id))
+                pipeline.pttl(TaskJob.key_for(job_id))
+            found = pipeline.execute()
+            tasks = {}
+            for job_id, fields, left in zip(job_ids, found[::2], found[1::2], strict=True):
+                job = TaskJob(job_id, connection=self.connection, serializer=JSONSerializer)
+                if read := _read(job, fields):
+                    tasks[job_id, read[0]] = read[1]
+                    job.prepare_for_execution(self.name, pipeline)
+                    # Had it expired just now, the line above would have brought it back for ever.
+                    pipeline.pexpire(job.key, max(left, 1))
+                else:
+                    pipeline.delete(job.key)
+                pipeline.lrem(self._queue.intermediate_queue_key, 1, job_id)
+            pipeline.execute()
+        for key, task in tasks.items():
+            self._batcher.add(key, task)
+
+    def _deliver(self, outcomes: dict[Key, Outcome]) -> None:
+        """In one transaction, and drop the unfinished tasks that nobody awaits any more."""
+        unfinished = self._batcher.keys
+        with self.connection.pipeline() as pipeline:
+            for job_id, _ in unfinished:
+                pipeline.exists(TaskJob.key_for(job_id))
+            for (job_id, inbox), outcome in outcomes.items():
+                pipeline.delete(TaskJob.key_for(job_id))
+                pipeline.rpush(inbox, f"{job_id} {outcome.model_dump_json()}")
+                pipeline.expire(inbox, INBOX_SECONDS)
+                count = "failed_job_count" if outcome.error else "successful_job_count"
+                pipeline.hincrby(self.key, count)
+            for key, awaited in zip(unfinished, pipeline.execute(), strict=False):
+                if not awaited:
+                    self._batcher.drop(key)
+
+    def _beat(self) -> None:
+        """Registers anew each time, so that an emptied Redis learns of the worker again."""
+        while not self._ended.is_set():
+            if not self._batcher.is_stuck:
+                with suppress(RedisError), self.connection.pipeline() as pipeline:
+                    pipeline.hset(self.key, mapping=self.serialize())
+                    worker_registration.register(self, pipeline)
+                    super().heartbeat(_LEASE_SECONDS, pipeline)
+                    pipeline.execute()
+            self._ended.wait(_BEAT_SECONDS)
+
+
+def _read(job: Job, fields: dict[bytes, bytes]) -> tuple[str, Task] | None:
+    """The job's inbox and task, unless it has expired or is not one of ours."""
+    with suppress(rq.exceptions.NoSuchJobError, DeserializationError, ValueError, TypeError):
+        job.restore(fields)
+        if job.func_name == FUNCTION:
+            inbox, task = job.args
+            return str(inbox), Task.model_validate_json(task)
+    if fields:
+        log.warning("Discarded job %s, which is not a task", job.id)
+    return None
+
+
+def _stop(stopping: threading.Event, signum: int) -> None:
+    log.info("Finishing the tasks in hand. Signal again to stop at once.")
+    stopping.set()
+    signal.signal(signum, signal.SIG_DFL)
+
+
+def work(url: str, batcher: Batcher[Key]) -> None:
+    """Serve until SIGINT or SIGTERM, and outlast any loss of Redis."""
+    stopping = threading.Event()
+    for signum in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(signum, lambda received, _: _stop(stopping, received))
+    while not stopping.is_set():
+        try:
+            BatchWorker(open_queue(url), batcher, stopping).work()
+        except RedisError as error:
+            log.warning("Redis cannot be reached (%s). Trying again.", error)
+        stopping.wait(_BEAT_SECONDS)
