@@ -3,6 +3,8 @@
 import logging
 import math
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -60,7 +62,7 @@ class Loop:
     def run(self) -> Validation:
         """Train to the end, and leave the best epoch's weights in the network."""
         self._resume()
-        with self._progress_bar() as progress:
+        with self._progress_bar() as progress, _cpu_precision(self._settings):
             bar = progress.add_task("Training", total=self._total, completed=self._state.step)
             first = 0
             for epoch, steps in enumerate(self._epochs):
@@ -160,6 +162,18 @@ class Loop:
         columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn())
         shown = self._accelerator.is_main_process and console.is_terminal
         return Progress(*columns, console=console, disable=not shown)
+
+
+@contextmanager
+def _cpu_precision(settings: Optimiser) -> Iterator[None]:
+    products = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
+    before = products.fp32_precision
+    if settings.bfloat16 and torch.cpu._is_avx512_bf16_supported():
+        products.fp32_precision = "bf16"
+    try:
+        yield
+    finally:
+        products.fp32_precision = before
 
 
 def rate_share(step: int, total: int, settings: Optimiser) -> float:

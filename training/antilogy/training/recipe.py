@@ -51,6 +51,8 @@ class Optimiser(_Table):
     decay: bool = True
     batch_tokens: int = Field(default=1000, ge=1)
     encoder_dropout: bool = True
+    bfloat16: bool = False
+    """Multiply matrices in bfloat16, on a CPU that can. Weights and sums stay in fp32."""
     int8: Share = 0
     """The share of the steps, from the start, that use `int8.py` where the CPU can."""
 
