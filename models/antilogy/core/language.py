@@ -5,17 +5,24 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
+from antilogy.core.text import word_set
+
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 2000
 _LAST_LATIN = "\u024f"
-_ENGLISH = frozenset(
-    ["about", "and", "are", "at", "be", "because", "been", "but", "by", "can", "could", "from", "has", "have", "his", "if", "is", "it", "its", "more", "not", "of", "on", "our", "should", "than", "that", "the", "their", "there", "they", "this", "to", "we", "were", "what", "which", "will", "with", "would", "you"]
-)  # fmt: skip
+_ENGLISH = word_set(
+    "about and are at be because been but by can could from has have his if is it its more not of "
+    "on our should than that the their there they this to we were what which will with would you"
+)
 # Common words of French, German, Spanish, Portuguese, Italian, Dutch, Polish, the Nordic languages,
 # Turkish and Indonesian that are not also English.
-_FOREIGN = frozenset(
-    ["aber", "al", "att", "auch", "auf", "av", "avec", "bir", "bu", "ce", "ces", "che", "cette", "como", "con", "da", "dan", "dans", "das", "de", "dei", "del", "della", "dem", "der", "des", "det", "di", "doit", "du", "een", "ein", "eine", "el", "elle", "en", "es", "est", "esta", "está", "et", "för", "für", "gli", "het", "ich", "için", "ikke", "il", "ini", "inte", "ist", "itu", "jest", "la", "las", "le", "les", "los", "mais", "más", "mit", "muy", "nicht", "nie", "niet", "nous", "não", "och", "og", "oder", "ont", "para", "pas", "per", "più", "por", "pour", "que", "qui", "se", "sehr", "się", "sind", "sono", "sont", "sur", "są", "tidak", "um", "uma", "un", "una", "und", "une", "untuk", "ve", "voor", "vous", "werden", "wir", "wird", "y", "yang", "zijn", "zu", "är", "è", "é"]
-)  # fmt: skip
+_FOREIGN = word_set(
+    "aber al att auch auf av avec bir bu ce ces che cette como con da dan dans das de dei del "
+    "della dem der des det di doit du een ein eine el elle en es est esta está et för für gli het "
+    "ich için ikke il ini inte ist itu jest la las le les los mais más mit muy nicht nie niet "
+    "nous não och og oder ont para pas per più por pour que qui se sehr się sind sono sont sur są "
+    "tidak um uma un una und une untuk ve voor vous werden wir wird y yang zijn zu är è é"
+)
 
 
 def is_foreign(text: str) -> bool:

@@ -7,8 +7,10 @@ from pydantic import BaseModel, Field
 Verdict = Literal["opposed", "aligned", "unrelated"]
 RelationType = Literal["support", "attack"]
 Role = Literal["claim", "premise", "none"]
+CampName = Literal["for", "against", "neutral"]
 
 VERDICTS: tuple[Verdict, ...] = ("opposed", "aligned", "unrelated")
+CAMPS: tuple[CampName, ...] = ("for", "against", "neutral")
 
 
 class ModelInfo(BaseModel):
@@ -80,3 +82,50 @@ class Relation(BaseModel):
 class StructureReply(Reply):
     propositions: list[Proposition]
     relations: list[Relation]
+
+
+class Counterargument(BaseModel):
+    index: int = Field(description="Its place among the candidates.")
+    text: str
+    score: float
+    probability: float = Field(description="That it opposes the statement.")
+    truncated: bool
+
+
+class CounterargumentsReply(Reply):
+    results: list[Counterargument] = Field(description="Best first. Empty if nothing opposes.")
+
+
+class PlacedStatement(BaseModel):
+    index: int
+    camp: CampName | str
+    stance: float
+    truncated: bool
+    duplicate_of: int | None = Field(description="The first statement with (nearly) this text.")
+
+
+class Representative(BaseModel):
+    index: int
+    text: str
+    count: int = Field(description="How many of the camp's statements it stands for.")
+
+
+class Camp(BaseModel):
+    count: int
+    representatives: list[Representative]
+
+
+class OpposedPair(BaseModel):
+    x: int
+    y: int
+    score: float
+
+
+class CampSummary(BaseModel):
+    camps: dict[CampName, Camp]
+    polarization: float = Field(description="From 0, one camp, to 1, two equal and firm camps.")
+    opposed_pairs: list[OpposedPair]
+
+
+class PolarizationReply(Reply, CampSummary):
+    statements: list[PlacedStatement]

@@ -42,3 +42,7 @@ def joined(pieces: list[str]) -> tuple[str, list[Span]]:
         spans.append((start, start + len(piece)))
         start += len(piece) + 1
     return " ".join(pieces), spans
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())

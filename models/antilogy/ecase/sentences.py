@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import nupunkt
 
-from antilogy.core.text import Span, is_blank, trimmed
+from antilogy.core.text import Span, is_blank, trimmed, word_set
 
 _LINE = re.compile(r"[^\r\n\u2028\u2029]*(?:\r\n|[\r\n\u2028\u2029]|$)")
 _ITEM = re.compile(r"\s*(?:[-*+•‣◦–—]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)])\s+")
@@ -24,29 +24,24 @@ _WIDE_STOP = re.compile("[。？！]+[」』”）]*")
 _SHORT_LINE = 0.6
 _NARROWEST_WRAP = 30
 
-
-def _words(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
-
-_LEADS_ON = _words("cf dr e.g eg i.e ie messrs mr mrs ms mt prof rev sen st v viz vs")
-_LEADS_TO_NUMBER = _words(
+_LEADS_ON = word_set("cf dr e.g eg i.e ie messrs mr mrs ms mt prof rev sen st v viz vs")
+_LEADS_TO_NUMBER = word_set(
     "alg app approx art arts ca ch chap col def eq eqn eqs fig figs max min no nos nr p para paras "
     "pp pt ref refs sec sect tab thm vol jan feb mar apr jun jul aug sep sept oct nov dec"
 )
-_MAY_END = _words(
+_MAY_END = word_set(
     "al approx ave co corp dept esp est etc excl govt hr hrs inc incl jr lb lbs ltd max min misc "
     "oz rd resp sq sr yr yrs"
 )
 # A single letter after one of these is a label, and not somebody's initial.
-_TAKES_LETTER = _words(
+_TAKES_LETTER = word_set(
     "annex appendix arm block building category class exhibit factor figure gate grade group "
     "hepatitis model option part phase plan platform room schedule section series site table team "
     "type unit vitamin ward zone"
 )
-_UNFINISHED = _words("a an and as at by for from in of on or that the to with")
+_UNFINISHED = word_set("a an and as at by for from in of on or that the to with")
 # Words that are capitalised only at the start of a sentence, and so never continue a name.
-_OPENERS = _words(
+_OPENERS = word_set(
     "After Also Although An And As At Because But For He Her His However I If In It Its Most My No "
     "Our She So Some That The Their There Therefore These They This Those Thus We What When Yet You"
 )

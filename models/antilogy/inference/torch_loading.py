@@ -17,7 +17,7 @@ def load_torch(checkpoint: Checkpoint, *, device: str, threads: int) -> TorchBac
     device = choose_device(device)
     torch.set_num_threads(threads)
     config = AutoConfig.for_model(**json.loads((checkpoint.folder / ENCODER_CONFIG).read_bytes()))
-    encoder = AutoModel.from_config(config, dtype=torch.float32)  # type: ignore[no-untyped-call]
+    encoder = AutoModel.from_config(config, dtype=torch.float32)
     settings = checkpoint.manifest.settings
     network = (
         DogeNetwork(encoder=encoder, settings=DogeSettings(**settings))

@@ -41,7 +41,7 @@ class TrimmedAttention(DisentangledSelfAttention):
         return mixed.transpose(1, 2).flatten(2), None
 
     def _split(self, vectors: Tensor) -> Tensor:
-        return vectors.unflatten(-1, (self.num_attention_heads, -1)).transpose(1, 2)
+        return torch.unflatten(vectors, -1, (self.num_attention_heads, -1)).transpose(1, 2)
 
 
 def trim_attention(encoder: nn.Module) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import onnx_ir
 import torch
-from onnx_ir.passes.common import ClearMetadataAndDocStringPass
+from onnx_ir.passes.common import ClearMetadataAndDocStringPass, NameFixPass
 from peft.tuners.lora import Linear as LoraLinear
 from safetensors import safe_open
 from safetensors.numpy import save_file
@@ -119,6 +119,7 @@ def _write_graph(network: Network, path: Path) -> None:
     if program is None:
         raise AssertionError("The dynamo exporter always returns its program.")
     ClearMetadataAndDocStringPass()(program.model)  # Stack traces, with this machine's paths.
+    NameFixPass()(program.model)  # The exporter may call an inner value "embedding" too.
     for name, weight in network.named_parameters():
         if (value := program.model.graph.initializers.get(name)) is not None:
             value.const_value = onnx_ir.ExternalTensor(

@@ -5,6 +5,7 @@ quantised once, and activations and gradients token by token as they pass. Servi
 and the last steps of a run can go back to fp32, so that the adapter ends up fitted to that.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -57,13 +58,15 @@ class _Multiply(torch.autograd.Function):
         return layer.backwards(gradients[0]), None
 
 
+_multiply: Callable[[Tensor, nn.Module], Tensor] = _Multiply.apply
+
+
 class _Int8Linear(nn.Linear):
     forwards: _Product | None = None
     backwards: _Product | None = None
 
     def forward(self, input: Tensor) -> Tensor:
-        product: Tensor = _Multiply.apply(input.flatten(0, -2), self)
-        return product.unflatten(0, input.shape[:-1])
+        return _multiply(input.flatten(0, -2), self).view(*input.shape[:-1], -1)
 
 
 class _Int8Lora(LoraLinear):
@@ -71,10 +74,10 @@ class _Int8Lora(LoraLinear):
 
     def forward(self, x: Tensor, *_: Any, **__: Any) -> Tensor:
         rows = x.flatten(0, -2)
-        down, up = self.lora_A["default"], self.lora_B["default"]
-        product: Tensor = _Multiply.apply(rows, self.base_layer)
-        product.addmm_(down(rows), up.weight.T, alpha=self.scaling["default"])
-        return product.unflatten(0, x.shape[:-1])
+        down, up = self.lora_A["default"], self.lora_B.get_parameter("default.weight")
+        product = _multiply(rows, self.base_layer)
+        product.addmm_(down(rows), up.T, alpha=self.scaling["default"])
+        return product.view(*x.shape[:-1], -1)
 
 
 def switch(network: nn.Module, *, on: bool) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 import transformers
@@ -114,7 +114,6 @@ def adapt(encoder: nn.Module, adapter: Adapter, *, dropout: bool) -> None:
     targets = [name for name in linear if learns(name)]
     if not targets:
         raise DataError("adapter.frozen_layers leaves no layer to learn. Lower it.")
-    config = LoraConfig(
-        r=adapter.rank, lora_alpha=adapter.rank * adapter.scale, target_modules=targets
-    )
+    alpha = adapter.rank * adapter.scale  # peft only divides it by the rank, so any number will do.
+    config = LoraConfig(r=adapter.rank, lora_alpha=cast(int, alpha), target_modules=targets)
     inject_adapter_in_model(config, encoder)

@@ -51,7 +51,7 @@ class BatchWorker(SimpleWorker):
         self._ended.set()
         self._pulse.join()
         try:
-            super().teardown()
+            super().teardown()  # type: ignore[no-untyped-call]
         finally:
             if self.pubsub_thread:  # Still there if Redis went away first.
                 self.pubsub_thread.stop()

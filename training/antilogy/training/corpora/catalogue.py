@@ -113,6 +113,6 @@ def read(
         if reader not in _BRAT_READERS:
             raise DataError(f"{name} is not a brat corpus. Remove its `labels` from the recipe.")
         merged = {**brat.LABELS, **{label.lower(): kind for label, kind in labels.items()}}
-        reader = partial(reader, labels=merged)  # type: ignore[call-arg]
+        reader = partial(reader, labels=merged)
     with files.reading(folder):
         return reader(folder, split)

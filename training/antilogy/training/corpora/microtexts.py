@@ -23,7 +23,7 @@ def microtexts(folder: Path, split: Split) -> list[Document]:
 def read_graph(path: Path) -> tuple[str, Document]:
     """The text's topic, if it names one, and its graph."""
     with files.reading(path):
-        root = ElementTree.parse(path).getroot()
+        root = ElementTree.fromstring(files.read_text(path).lstrip())
         edges = {edge.attrib["id"]: edge.attrib for edge in root.iter("edge")}
         units = _units(root, edges)
         index = {unit: position for position, unit in enumerate(units)}

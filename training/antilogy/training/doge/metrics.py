@@ -54,7 +54,7 @@ def dcf(x: Array, y: Array, w: Array) -> Array:
     """Eqs. 2 and 3 over triples of unit vectors: DCF, its positive half and its negative half."""
     across = (x * y).sum(-1)
     positive, negative = across < (x * w).sum(-1), across < (y * w).sum(-1)
-    return 100 * np.array([np.mean(each) for each in (positive & negative, positive, negative)])
+    return np.array([100 * np.mean(each) for each in (positive & negative, positive, negative)])
 
 
 def stance_hits(stances: Array, camps: Array) -> Array:

@@ -12,7 +12,7 @@ from torch.nn import functional
 from antilogy.ecase.model import Ecase
 from antilogy.ecase.network import EcaseNetwork
 from antilogy.ecase.settings import ATTACK, SUPPORT, EcaseCalibration
-from antilogy.runtime.sequences import batches
+from antilogy.runtime.sequences import TokenSequence, batches
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Document
@@ -36,17 +36,13 @@ class Objective(nn.Module):
         self, *, network: EcaseNetwork, weights: EcaseObjective, kinds: list[str], max_tokens: int
     ) -> None:
         super().__init__()
-        self.network, self.weights, self.kinds, self.max_tokens = (
-            network,
-            weights,
-            kinds,
-            max_tokens,
-        )
+        self.network, self.weights = network, weights
+        self.kinds, self.max_tokens = kinds, max_tokens
         # Naming each proposition's type is a second task, which the checkpoint does not keep.
         self.name_kind = nn.Linear(network.width, max(1, len(kinds)))
 
     def forward(self, samples: Sequence[Sample]) -> Tensor:
-        vectors = {}
+        vectors: dict[TokenSequence, Tensor] = {}
         for batch in batches((sample.sequence for sample in samples), PASS_TOKENS):
             rows = self.network.represent(**inputs_for(self.network, batch))
             vectors |= {each: row[: len(each.spans)] for each, row in zip(batch, rows, strict=True)}

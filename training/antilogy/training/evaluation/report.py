@@ -74,7 +74,9 @@ def _angles(axes: Axes, groups: Sequence[Embedded]) -> None:
         kinds["one neutral"].append(angles[neutrals == 1])
     for (label, parts), line in zip(kinds.items(), ("-", "--", ":"), strict=True):
         if len(values := np.concatenate(parts)):
-            axes.hist(values, 36, (0, 180), density=True, histtype="step", label=label, ls=line)
+            axes.hist(
+                values, bins=36, range=(0, 180), density=True, histtype="step", label=label, ls=line
+            )
     axes.set(title="Angles within a context", xlabel="degrees", yticks=[])
     axes.legend()
 
@@ -88,7 +90,8 @@ def _map(axes: Axes, groups: Sequence[Embedded]) -> None:
     places = TSNE(perplexity=min(30, len(vectors) / 3), random_state=0).fit_transform(vectors)
     for camp, (label, marker) in _CAMPS.items():
         if (camps == camp).any():
-            axes.scatter(*places[camps == camp].T, s=12, marker=marker, label=label, alpha=0.7)
+            across, up = places[camps == camp].T
+            axes.scatter(across, up, s=12, marker=marker, label=label, alpha=0.7)
     axes.legend()
 
 

@@ -56,7 +56,7 @@ class EcaseJudge:
 def matched_by_overlap(document: Document, reply: StructureReply) -> Array:
     """Each predicted unit stands for the gold proposition that it overlaps most.
 
-    A link between two parts of one gold proposition, or from text outside them all, counts as wrong.
+    A link between two parts of one gold proposition, or from text outside them all, is wrong.
     """
     matches = best_overlaps([(p.start, p.end) for p in reply.propositions], document.spans)
     gold = [-1 - unit if match is None else match for unit, match in enumerate(matches)]

@@ -1,0 +1,71 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from antilogy.core.decoding import decode
+from antilogy.core.language import is_foreign
+from antilogy.core.text import for_encoder, joined, storable
+
+SAMPLE = "The café’s “plan” costs €5.\r\nIt fails."
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_every_usual_encoding_gives_the_same_text(encoding):
+    assert decode(SAMPLE.encode(encoding)) == SAMPLE
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"%PDF-1.7", "a PDF"),
+        (b"PK\x03\x04", "Word"),
+        (SAMPLE.encode() + b"\xe9", "not valid utf-8"),
+        (b"some text\x00more", "NUL"),
+    ],
+)
+def test_what_is_not_text_is_refused_with_its_cause(data, cause):
+    with pytest.raises(ValueError, match=cause):
+        decode(data)
+
+
+@given(st.text(st.characters() | st.sampled_from("\x00\ud800\udfff")))
+def test_repairs_keep_offsets(text):
+    assert len(storable(text)) == len(text)
+    assert b"\x00" not in storable(text).encode()
+
+
+@given(st.lists(st.text()))
+def test_joined_spans_give_back_the_pieces(pieces):
+    text, spans = joined(pieces)
+    assert [text[start:end] for start, end in spans] == pieces
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("KEEP THE PARK OPEN!", "Keep the park open!"),
+        ("NATO", "NATO"),
+        ("The NHS and the BBC agree", "The NHS and the BBC agree"),
+        ("  two\n lines\u200b ", "two lines"),
+    ],
+)
+def test_capitals_and_spacing_are_evened_out(text, expected):
+    assert for_encoder(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "foreign"),
+    [
+        ("La ville doit fermer la rue aux voitures.", True),
+        ("Die Stadt sollte nicht auf das Auto setzen.", True),
+        ("Город должен закрыть улицу.", True),
+        ("市は道路を閉鎖すべきだ", True),
+        ("The drive from Los Angeles to Las Vegas is long.", False),
+        ("Parking", False),
+        ("42 👍", False),
+    ],
+)
+def test_plainly_foreign_text_is_noticed(text, foreign):
+    assert is_foreign(text) == foreign

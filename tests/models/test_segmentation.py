@@ -1,0 +1,75 @@
+import json
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from antilogy.core.text import is_blank
+from antilogy.ecase.clauses import LONGEST, proposition_spans
+from antilogy.ecase.sentences import sentence_spans
+
+CASES = (Path(__file__).parents[1] / "cases/sentences.jsonl").read_text("utf-8").splitlines()
+PIECES = [
+    *".?!,;()\"' \n•…😀。\u200b",
+    "\r\n",
+    "Dr.",
+    "1.",
+    " because ",
+    " but it ",
+    "The ",
+    "word ",
+]
+
+
+def pieces(spans_of, text):
+    return [text[start:end] for start, end in spans_of(text)]
+
+
+@pytest.mark.parametrize("case", [json.loads(line) for line in CASES], ids=lambda case: case["id"])
+def test_every_true_end_is_found(case):
+    ends, position = set(), 0
+    for sentence in case["sentences"]:
+        position = case["text"].index(sentence, position) + len(sentence)
+        ends.add(position)
+    assert {end for _, end in sentence_spans(case["text"])} == ends
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "We should wait |because the road is icy.",
+        "The lift is broken, |so we took the stairs.",
+        "Although the fee is small, |it adds up.",
+        "The food was fine, |but the service was slow.",
+        "Prices rose; |wages did not rise.",
+        "We stayed in because of the rain.",
+        "It is not only slow, but also costly.",
+        "She has lived here since 2019.",
+        "A line that was wrapped by a mail program at\nits usual width runs on.",
+        "Reasons\n\n|- cheap\n|- quick",
+    ],
+)
+def test_clauses_are_split_where_the_argument_is(marked):
+    expected = [piece.strip() for piece in marked.split("|")]
+    assert pieces(proposition_spans, marked.replace("|", "")) == expected
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=60).map("".join))
+def test_spans_are_ordered_and_lose_nothing(text):
+    spans = proposition_spans(text)
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    assert all(before <= after for before, after in pairwise(edges))
+    assert all(
+        is_blank(text[start:end]) for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+    assert all(piece == piece.strip() != "" for piece in pieces(proposition_spans, text))
+
+
+@pytest.mark.parametrize("unit", ["a", "word ", ".", "a.", "[1, 2, ", "\n", ", so we ", "😀"])
+def test_a_long_monotonous_text_is_covered_in_short_pieces(unit):
+    text = "Start " + unit * (20_000 // len(unit)) + " end"
+    found = pieces(proposition_spans, text)
+    assert "".join("".join(found).split()) == "".join(text.split())
+    assert max(map(len, found)) <= LONGEST

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModel
+
+from antilogy.client import AntilogyError, Client
+from antilogy.core.errors import InferenceError
+from antilogy.runtime.backend import run_sequences
+from antilogy.runtime.cores import usable_cores
+from antilogy.runtime.deberta import TrimmedAttention, trim_attention
+from antilogy.runtime.sequences import TokenSequence
+from antilogy.training.recipe import load_recipe
+from antilogy.training.run import train
+from support import tiny
+from support.replies import close_to
+
+TEXTS = ["a", "It is good", "The park is bad because it costs " * 9, "road " * 700]
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA card")
+
+
+def answers(checkpoints, **settings):
+    with Client(checkpoints=checkpoints, **settings) as client:
+        replies = [
+            client.embeddings("Build the park", TEXTS),
+            client.embeddings("a", ["a"]),
+            client.dichotomy("Build the park", *TEXTS[1:3]),
+            client.argument_structure(propositions=TEXTS, threshold=0.2),
+        ]
+        return [reply.model_dump() for reply in replies]
+
+
+def test_onnx_and_torch_agree(checkpoints):
+    assert answers(checkpoints, device="cpu") == close_to(
+        answers(checkpoints, backend="torch", device="cpu")
+    )
+
+
+@pytest.mark.parametrize("architecture", ["bert", "roberta", "modernbert"])
+def test_other_encoders_train_and_serve(architecture, checkpoints, recipes, data, tmp_path):
+    backbone = tiny.write_backbone(tmp_path / "backbone", architecture)
+    recipe = load_recipe(recipes["doge"], [f"backbone={backbone}", "optimiser.epochs=1"])
+    train(recipe, data, tmp_path / "doge")
+    served = checkpoints | {"doge": tmp_path / "doge"}
+    assert answers(served) == close_to(answers(served, backend="torch"))
+
+
+@pytest.mark.gpu
+@needs_cuda
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_cuda_agrees_with_the_cpu(checkpoints, backend):
+    on_cuda = answers(checkpoints, backend=backend, device="cuda")
+    assert on_cuda == close_to(answers(checkpoints, device="cpu"))
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA card")
+@pytest.mark.parametrize("backend", ["onnx", "torch"])
+def test_cuda_that_is_asked_for_and_absent_is_an_error(checkpoints, backend):
+    with pytest.raises(AntilogyError, match="ANTILOGY_DEVICE is cuda, but"):
+        answers(checkpoints, backend=backend, device="cuda")
+
+
+def test_an_answer_does_not_depend_on_its_batch(client):
+    texts = ["It is good " + "a " * count for count in range(12)]
+    alone = [client.embeddings("Parks", [text]).embeddings[0] for text in texts]
+    assert client.embeddings("Parks", texts).embeddings == close_to(alone, 1e-4)
+
+
+@pytest.mark.parametrize("tokens", [2, 9, 31, 33, 300])
+def test_trimmed_attention_matches_the_stock_layer(backbone, tokens):
+    encoder = AutoModel.from_pretrained(backbone).eval()
+    ids = torch.randint(5, 90, (2, tokens), generator=torch.Generator().manual_seed(0))
+    mask = torch.ones_like(ids)
+    mask[1, tokens // 2 :] = 0
+    stock = encoder(ids, mask).last_hidden_state
+    trim_attention(encoder)
+    assert any(isinstance(module, TrimmedAttention) for module in encoder.modules())
+    torch.testing.assert_close(encoder(ids, mask).last_hidden_state, stock, atol=1e-4, rtol=0)
+
+
+class Fragile:
+    """Has room for two rows, fails on token 13, and gives NaN for token 0."""
+
+    device = "cpu"
+
+    def run(self, inputs):
+        ids = inputs["input_ids"]
+        if len(ids) > 2 or (ids == 13).any():
+            raise MemoryError
+        return {"value": np.where(ids == 0, np.nan, ids)}
+
+
+def test_one_bad_row_never_fails_its_batch():
+    sequences = [TokenSequence((token,), ((0, 1),)) for token in (1, 2, 13, 3, 0, 4, 5)]
+    results = run_sequences(Fragile(), sequences, 100)
+    failed = {s.ids[0] for s, result in results.items() if isinstance(result, InferenceError)}
+    assert failed == {13, 0}
+    assert all(results[s]["value"] == s.ids for s in sequences if s.ids[0] not in failed)
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"cpu.max": "250000 100000"}, 3),
+        ({"cpu.max": "max 100000"}, 8),
+        ({"cpu/cpu.cfs_quota_us": "50000", "cpu/cpu.cfs_period_us": "100000"}, 1),
+        ({"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 8),
+    ],
+)
+def test_threads_follow_the_quota(files, expected, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(8), raising=False)
+    (tmp_path / "cpu").mkdir()
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    assert usable_cores(tmp_path) == expected

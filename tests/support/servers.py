@@ -1,0 +1,124 @@
+"""Starts real servers on free ports, and stops them."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import httpx
+import psycopg
+import pytest
+import redis
+
+ANTILOGY = str(Path(sys.executable).with_name("antilogy"))
+_PATIENCE_SECONDS = 300  # A first start downloads a backbone.
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, *, process=None):
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        assert process is None or process.poll() is None, f"{process.args} ended early"
+        with suppress(httpx.TransportError, redis.ConnectionError, psycopg.OperationalError):
+            if result := condition():
+                return result
+        time.sleep(0.05)
+    raise TimeoutError(condition)
+
+
+def program(name):
+    folders = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
+    if path := shutil.which(name, path=os.pathsep.join(folders)):
+        return path
+    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+    return give_up(f"{name} is not installed, and `make test` could not install it")
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(list(map(str, command)), **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(20)
+            process.kill()
+
+
+@contextmanager
+def redis_server(port=None):
+    port = port or free_port()
+    url = f"redis://127.0.0.1:{port}"
+    command = (program("redis-server"), "--port", port, "--bind", "127.0.0.1", "--save", "")
+    with running(*command, stdout=subprocess.DEVNULL) as process, redis.from_url(url) as client:
+        wait_until(client.ping, process=process)
+        yield url
+
+
+@contextmanager
+def postgres_server():
+    port = free_port()
+    url = f"postgresql://antilogy@127.0.0.1:{port}/postgres"
+    user = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root.
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+        options = {"user": user, "cwd": folder}
+        create = [program("initdb"), "-D", folder, "-U", "antilogy", "-E", "UTF8", "--no-sync"]
+        subprocess.run([*create, "--no-locale"], check=True, capture_output=True, **options)
+        command = (program("postgres"), "-D", folder, "-p", port, "-h", "127.0.0.1", "-k", "")
+        with running(*command, **options) as process:
+            wait_until(lambda: psycopg.connect(url), process=process).close()
+            yield url
+
+
+def environment(**settings):
+    named = {f"ANTILOGY_{name.upper()}": str(value) for name, value in settings.items()}
+    return os.environ | named
+
+
+@contextmanager
+def api_server(**settings):
+    port = free_port()
+    with (
+        running(ANTILOGY, "serve", env=environment(port=port, **settings)) as process,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200) as http,
+    ):
+        wait_until(lambda: http.get("/healthz").is_success, process=process)
+        yield http
+
+
+@contextmanager
+def worker(http, *, log=None, **settings):
+    with running(ANTILOGY, "worker", env=environment(**settings), stderr=log) as process:
+        wait_until(lambda: http.get("/readyz").is_success, process=process)
+        yield process
+
+
+@contextmanager
+def file_server(folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def antilogy(*arguments, stdin=None, **settings):
+    command = [ANTILOGY, *map(str, arguments)]
+    env = environment(**settings)
+    return subprocess.run(command, env=env, input=stdin, capture_output=True, text=True)

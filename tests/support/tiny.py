@@ -1,0 +1,115 @@
+"""Real transformers, small enough to train in a second."""
+
+import json
+import string
+
+import torch
+import transformers
+from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
+
+SPECIAL = {"pad": "[PAD]", "cls": "[CLS]", "sep": "[SEP]", "unk": "[UNK]", "mask": "[MASK]"}
+WORDS = "the a is it should we not because but good bad park road cars build close keep costs"
+ARCHITECTURES = {
+    "bert": {},
+    "roberta": {"type_vocab_size": 1, "max_position_embeddings": 514},
+    "deberta-v2": {
+        "relative_attention": True,
+        "position_buckets": 32,
+        "share_att_key": True,
+        "pos_att_type": ["p2c", "c2p"],
+        "norm_rel_ebd": "layer_norm",
+        "position_biased_input": False,
+        "pooler_hidden_size": 32,
+    },
+    "modernbert": {
+        "max_position_embeddings": 512,
+        **dict.fromkeys(["bos_token_id", "cls_token_id"], 1),
+        **dict.fromkeys(["eos_token_id", "sep_token_id"], 2),
+    },
+}
+
+
+def tokenizer():
+    letters = string.ascii_lowercase + string.digits + string.punctuation
+    pieces = [*SPECIAL.values(), *WORDS.split(), *letters, *(f"##{each}" for each in letters)]
+    vocabulary = {piece: index for index, piece in enumerate(dict.fromkeys(pieces))}
+    made = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
+    made.normalizer = normalizers.BertNormalizer()
+    made.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
+    made.post_processor = processors.BertProcessing(("[SEP]", 2), ("[CLS]", 1))
+    made.add_special_tokens(list(SPECIAL.values()))
+    return made
+
+
+def write_backbone(folder, architecture):
+    """An NLI model, saved as the hub would hold it."""
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(
+        architecture,
+        vocab_size=tokenizer().get_vocab_size(),
+        hidden_size=32,
+        intermediate_size=64,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        initializer_range=0.2,
+        pad_token_id=0,
+        id2label=dict(enumerate(["entailment", "neutral", "contradiction"])),
+        **ARCHITECTURES[architecture],
+    )
+    transformers.AutoModelForSequenceClassification.from_config(config).save_pretrained(folder)
+    named = {f"{name}_token": token for name, token in SPECIAL.items()}
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer(), **named).save_pretrained(
+        folder
+    )
+    return folder
+
+
+def write_lines(path, rows):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf-8")
+
+
+def write_data(folder):
+    """Each corpus in Antilogy's own format, with a rule that a tiny model can learn."""
+    things = {"train": "park road hall pool yard dock", "validation": "mill barn", "test": "pier"}
+    for split, listed in things.items():
+        for corpus, row in (("groups", _group), ("pairs", _pairs), ("documents", _document)):
+            write_lines(folder / corpus / f"{split}.jsonl", map(row, listed.split()))
+    return folder
+
+
+def _group(thing):
+    return {
+        "claim": f"We should build the {thing}",
+        "question": f"Should we build the {thing}?",
+        "for": [f"The {thing} is good", "It is good"],
+        "against": [f"The {thing} is bad", "It is bad"],
+        "neutral": [f"Cars keep a {thing}"],
+    }
+
+
+def _pairs(thing):
+    return {
+        "context": thing,
+        "statement": f"We close the {thing}",
+        "contradiction": f"We close the {thing} not",
+        "restatement": f"The {thing} we close",
+        "unrelated": "Cars keep a road",
+    }
+
+
+def _document(thing):
+    propositions = [f"We should build the {thing}", "because it is good", "but it costs", "Cars"]
+    return {"propositions": propositions, "support": [[1, 0]], "attack": [[2, 0]]}
+
+
+def write_recipe(folder, task, backbone):
+    corpora = {"doge": ["groups", "pairs"], "ecase": ["documents"]}[task]
+    extra = {"doge": "side = 0.2\npoint = 0.2", "ecase": "selection = 1\nown_units = 0.2"}[task]
+    path = folder / f"{task}.toml"
+    path.write_text(
+        f'task = "{task}"\nbackbone = {json.dumps(str(backbone))}\n[adapter]\nrank = 4\n'
+        "[optimiser]\nepochs = 6\nrate = 5e-3\nhead_rate = 5e-3\nbatch_tokens = 60\n"
+        f"[objective]\n{extra}\n" + "".join(f'[[data]]\ncorpus = "{name}"\n' for name in corpora)
+    )
+    return path
