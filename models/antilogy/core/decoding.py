@@ -1,7 +1,11 @@
 """Bytes to text, for files as people really save them."""
 
 import codecs
+import io
+from collections.abc import Iterator
+from typing import BinaryIO
 
+_CHUNK_BYTES = 2**16
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -20,26 +24,54 @@ _CONTAINERS = {
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252. Anything else is a ValueError that says why."""
+    return data.decode(encoding_of(io.BytesIO(data)))
+
+
+def encoding_of(stream: BinaryIO) -> str:
+    """The encoding that `decode` would use, checked to the last byte in flat memory."""
+    head = next(_chunks(stream), b"")
     for magic, kind in _CONTAINERS.items():
-        if data.startswith(magic):
+        if head.startswith(magic):
             raise ValueError(f"it is {kind}; save it as plain text")
-    encoding = _encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise ValueError(f"byte {error.start} is not valid {encoding}; save it as UTF-8") from error
-    if "\x00" in text:
-        raise ValueError("it holds NUL bytes, so it is not text; save it as UTF-8")
-    return text
+    encoding = _evident_encoding(head) or _narrow_encoding(stream)
+    _check(stream, encoding)
+    return encoding
 
 
-def _encoding(data: bytes) -> str:
+def _chunks(stream: BinaryIO) -> Iterator[bytes]:
+    stream.seek(0)
+    while chunk := stream.read(_CHUNK_BYTES):
+        yield chunk
+
+
+def _evident_encoding(head: bytes) -> str | None:
     for mark, encoding in _MARKS:
-        if data.startswith(mark):
+        if head.startswith(mark):
             return encoding
-    if data.count(0) > len(data) / 4:  # English in UTF-16: every other byte is zero.
-        return "utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"
-    lenient = data.decode("utf-8", "ignore")
+    if head.count(0) > len(head) / 4:  # English in UTF-16: every other byte is zero.
+        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
+    return None
+
+
+def _narrow_encoding(stream: BinaryIO) -> str:
     # Windows-1252 almost never forms a valid multi-byte sequence. If there is one, the file is
     # UTF-8, perhaps damaged, and reading it as anything else would garble it silently.
-    return "cp1252" if lenient.isascii() and not data.isascii() else "utf-8"
+    lenient = codecs.iterdecode(_chunks(stream), "utf-8", "ignore")
+    if all(map(str.isascii, lenient)) and not all(map(bytes.isascii, _chunks(stream))):
+        return "cp1252"
+    return "utf-8"
+
+
+def _check(stream: BinaryIO, encoding: str) -> None:
+    line = 1
+    try:
+        for text in codecs.iterdecode(_chunks(stream), encoding):
+            if "\x00" in text:
+                raise ValueError("it holds NUL bytes, so it is not text; save it as UTF-8")
+            line += text.count("\n")
+    except UnicodeDecodeError as error:
+        byte = stream.tell() - len(error.object) + error.start
+        line += error.object.count(b"\n", 0, error.start)
+        raise ValueError(
+            f"byte {byte}, on line {line}, is not valid {encoding}; save it as UTF-8"
+        ) from error

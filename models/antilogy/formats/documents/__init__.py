@@ -1,0 +1,5 @@
+"""The text of users' documents."""
+
+from antilogy.formats.documents.reading import DOCUMENT_SUFFIXES, document_paths, read_document
+
+__all__ = ["DOCUMENT_SUFFIXES", "document_paths", "read_document"]

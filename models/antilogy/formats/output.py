@@ -1,0 +1,56 @@
+"""Output files that appear whole or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from antilogy.core.errors import InvalidInputError
+
+
+@contextmanager
+def replacing(path: Path, *, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
+    """A stream whose content takes the place of `path` if the block ends without an error."""
+    with _reported(path):
+        _check(path, inputs)
+        target = Path(os.path.realpath(path))  # A link stays a link.
+        draft = target.with_name(f".antilogy-{secrets.token_hex(8)}.part")
+        stream = draft.open("xb")
+    try:
+        with stream:
+            yield stream
+            with _reported(path):
+                stream.flush()
+                os.fsync(stream.fileno())
+        with _reported(path):
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _check(path: Path, inputs: Iterable[Path]) -> None:
+    if not path.parent.is_dir():
+        raise InvalidInputError(f"Cannot write {path}: there is no folder {path.parent}.")
+    if not path.exists():
+        return
+    if not path.is_file():
+        kind = "a folder" if path.is_dir() else "a device or a pipe"
+        raise InvalidInputError(f"Cannot write {path}: it is {kind}. Name a file.")
+    for source in inputs:
+        if source.exists() and path.samefile(source):
+            raise InvalidInputError(
+                f"Cannot write {path}: it would replace the input {source}. Choose another name."
+            )
+
+
+@contextmanager
+def _reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InvalidInputError(f"Cannot write {path}: {error.strerror or error}.") from error

@@ -1,0 +1,19 @@
+"""Tables as people save them, and tables that spreadsheets open safely."""
+
+from antilogy.formats.tables.cells import Cell, cell_text
+from antilogy.formats.tables.names import extended
+from antilogy.formats.tables.opening import TABLE_SUFFIXES, open_table
+from antilogy.formats.tables.table import Table
+from antilogy.formats.tables.writing import WRITABLE_SUFFIXES, table_chunks, write_table
+
+__all__ = [
+    "TABLE_SUFFIXES",
+    "WRITABLE_SUFFIXES",
+    "Cell",
+    "Table",
+    "cell_text",
+    "extended",
+    "open_table",
+    "table_chunks",
+    "write_table",
+]

@@ -1,0 +1,123 @@
+"""CSV, TSV and their kin."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from antilogy.core.errors import InvalidInputError
+from antilogy.formats.tables.cells import (
+    Cell,
+    Record,
+    cell_text,
+    extent,
+    figure_columns,
+    filled,
+    is_figure,
+    is_filled,
+)
+from antilogy.formats.tables.dialects import UNDELIMITED, Dialect
+from antilogy.formats.tables.grid import grid_table
+from antilogy.formats.tables.header import HEAD_ROWS, find_header
+from antilogy.formats.tables.names import is_familiar
+from antilogy.formats.tables.source import Source
+from antilogy.formats.tables.table import Table
+
+
+def read_delimited(source: Source, dialect: Dialect, expect: Sequence[str]) -> Table:
+    def fault(cause: str, line: int) -> InvalidInputError:
+        return source.error(cause, f"line {line}")
+
+    head = list(islice(_records(source, dialect), HEAD_ROWS))
+    if not head:
+        raise source.error("it is empty")
+    header = find_header(head, expect, fault)
+    shape = _Shape([record.cells for record in head[header:]], expect)
+    for line, cells in islice(_records(source, dialect), header + 1, None):
+        if cause := shape.misfit(cells):
+            raise fault(cause, line)
+    return grid_table(source, lambda: _records(source, dialect), header)
+
+
+class _Shape:
+    """Tells empty cells left off or added at a row's end from cells that have slipped."""
+
+    def __init__(self, head: Sequence[Sequence[Cell]], expect: Sequence[str]) -> None:
+        self._header, *rows = head
+        self._named = filled(self._header)
+        self._figures = figure_columns([row for row in rows if len(row) > self._named[-1]])
+        self._starts_with_text = is_familiar(self._header[:1], expect)
+
+    def misfit(self, cells: Sequence[Cell]) -> str | None:
+        if len(self._named) > 1 and cells == self._header:
+            return "it repeats the header; remove it"
+        if len(cells) > len(self._header) and self._has_spilled(cells):
+            return self._miscount(cells, "the delimiter")
+        if len(cells) <= self._named[-1] and self._is_fragment(cells):
+            return self._miscount(cells, "a line break")
+        return None
+
+    def _has_spilled(self, cells: Sequence[Cell]) -> bool:
+        last = extent(cells) - 1
+        after_prose_comma = cell_text(cells[last]).startswith(" ") and last >= len(self._header) - 1
+        return last > self._named[-1] or (after_prose_comma and self._follows_prose(cells, last))
+
+    def _follows_prose(self, cells: Sequence[Cell], index: int) -> bool:
+        padded = cell_text(self._header[index]).startswith(" ")
+        return index > 0 and not padded and " " in cell_text(cells[index - 1]).strip()
+
+    def _is_fragment(self, cells: Sequence[Cell]) -> bool:
+        if not all(is_figure(cells[index]) for index in self._figures.intersection(filled(cells))):
+            return True
+        return len(cells) == 1 and not (self._starts_with_text or 0 in self._figures)
+
+    def _miscount(self, cells: Sequence[Cell], culprit: str) -> str:
+        return (
+            f"it has {len(cells)} {'cell' if len(cells) == 1 else 'cells'}, and the header has "
+            f"{len(self._header)}; put double quotes around a cell that holds {culprit}, "
+            "or remove the line if it is not a row"
+        )
+
+
+def _records(source: Source, dialect: Dialect) -> Iterator[Record]:
+    with source.text() as stream:
+        for line, cells in _parsed(source, stream, dialect):
+            if any(map(is_filled, cells)) and not (dialect.declared and line == 1):
+                yield Record(line, [cell or None for cell in cells])
+
+
+def _parsed(
+    source: Source, stream: Iterable[str], dialect: Dialect
+) -> Iterator[tuple[int, list[str]]]:
+    taken: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for text in stream:
+            taken.append(text)
+            yield text
+
+    reader = csv.reader(
+        lines(), delimiter=dialect.delimiter, skipinitialspace=dialect.padded, strict=True
+    )
+    while True:
+        line = reader.line_num + 1
+        taken.clear()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if not _is_quotation(taken, dialect):
+                raise source.error(
+                    "a cell opens a double quote and does not end where the quote closes; "
+                    'put quotes around the whole cell, and write each one inside it as ""',
+                    f"line {line}",
+                ) from error
+            cells = taken[0].rstrip("\r\n").split(dialect.delimiter)
+        yield line, cells
+
+
+def _is_quotation(lines: Sequence[str], dialect: Dialect) -> bool:
+    """TSV and lists are often saved with no quoting, so `"Free" parking` means what it says."""
+    unquoted = dialect.delimiter in ("\t", UNDELIMITED)
+    cells = lines[0].split(dialect.delimiter)
+    return unquoted and len(lines) == 1 and all(cell.count('"') % 2 == 0 for cell in cells)

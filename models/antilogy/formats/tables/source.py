@@ -1,0 +1,100 @@
+"""A user's file: its size, its real kind, its text, and errors that name it."""
+
+import stat
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path, PurePath
+from typing import Literal, TextIO
+
+from antilogy.core.decoding import encoding_of
+from antilogy.core.errors import AntilogyError, InvalidInputError, TooLargeError
+
+Kind = Literal["text", "pdf", "xlsx", "docx"]
+
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_LONGEST_CAUSE = 200
+
+
+class Source:
+    def __init__(self, path: Path, *, limit: int, name: str | None = None) -> None:
+        self.path = path
+        self.limit = limit
+        self.name = name or str(path)
+        self.suffix = PurePath(self.name).suffix.lower()
+
+    def error(self, cause: str, where: str | None = None) -> InvalidInputError:
+        place = f"{self.name}, {where}" if where else self.name
+        return InvalidInputError(f"Cannot read {place}: {cause}.")
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Parsers fail on damaged files in more ways than they list, so every way is caught."""
+        try:
+            yield
+        except AntilogyError:
+            raise
+        except Exception as error:
+            if isinstance(error, OSError) and error.strerror:
+                raise self.error(error.strerror.lower()) from error
+            cause = str(error).partition("\n")[0][:_LONGEST_CAUSE] or type(error).__name__
+            raise self.error(f"it seems to be damaged ({cause}); save it again") from error
+
+    def check_size(self, size: int, verb: str = "unpacks to at least") -> None:
+        if size > self.limit:
+            raise TooLargeError(
+                f"{self.name} {verb} {size:,} bytes, and the limit is {self.limit:,}. "
+                "Split it into smaller files."
+            )
+
+    def kind(self) -> Kind:
+        """What the file really is, whatever its suffix, once it is known to fit the limit."""
+        status = self.path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+            raise self.error(f"it is {kind}, not a file")
+        self.check_size(status.st_size, "has")
+        with self.path.open("rb") as stream:
+            magic = stream.read(8)
+        if magic.startswith(_OLD_OFFICE):
+            raise self.error(
+                "it is an old or encrypted Word or Excel file; "
+                "save it as .docx or .xlsx, without a password"
+            )
+        if magic.startswith(b"PK\x03\x04"):
+            return self._packed_kind()
+        return "pdf" if magic.startswith(b"%PDF") else "text"
+
+    def _packed_kind(self) -> Kind:
+        with zipfile.ZipFile(self.path) as archive:
+            members = archive.infolist()
+        # zipfile never gives more of a member than its stated size.
+        self.check_size(sum(member.file_size for member in members), "unpacks to")
+        if any(member.filename == "xl/workbook.xml" for member in members):
+            return "xlsx"
+        if any(member.filename.startswith("word/document") for member in members):
+            return "docx"
+        raise self.error(
+            "it is a zip archive, but not .xlsx or .docx; unpack it, or save it as one of those"
+        )
+
+    def text(self) -> TextIO:
+        """The decoded text, with its line endings as they are."""
+        return self.path.open(encoding=self._encoding, newline="")
+
+    def start(self) -> str:
+        """The first characters other than white space."""
+        with self.text() as stream:
+            return stream.read(4096).lstrip("\ufeff \t\r\n")
+
+    def is_markup(self) -> bool:
+        return self.start().lower().startswith(("<!doctype", "<html", "<?xml", "<table"))
+
+    @cached_property
+    def _encoding(self) -> str:
+        with self.path.open("rb") as stream:
+            try:
+                return encoding_of(stream)
+            except ValueError as error:
+                raise self.error(str(error)) from error

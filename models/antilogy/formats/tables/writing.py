@@ -1,0 +1,87 @@
+"""Tables out, in flat memory."""
+
+import csv
+import io
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import BinaryIO, Literal
+
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.text import storable
+from antilogy.formats.tables.cells import Cell, cell_text
+from antilogy.formats.tables.names import distinct
+
+Kind = Literal["csv", "tsv", "jsonl", "json"]
+Rows = Iterable[Sequence[Cell]]
+
+_KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".json": "json"}
+WRITABLE_SUFFIXES = (*_KINDS, ".xlsx")
+
+_CHUNK_BYTES = 2**16
+_FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@＝＋－＠]")
+_SIGNED_NUMBER = re.compile(r" *[-+][$€£]?[.,]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%? *")
+
+
+def table_chunks(kind: Kind, columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
+    chunk = bytearray()
+    for piece in _pieces(kind, *_cleaned(columns, rows)):
+        chunk += piece.encode()
+        if len(chunk) >= _CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+    if chunk:
+        yield bytes(chunk)
+
+
+def write_table(stream: BinaryIO, suffix: str, columns: Sequence[str], rows: Rows) -> None:
+    if suffix.lower() == ".xlsx":
+        from antilogy.formats.tables.xlsx_writing import write_xlsx
+
+        write_xlsx(stream, *_cleaned(columns, rows))
+    elif kind := _KINDS.get(suffix.lower()):
+        stream.writelines(table_chunks(kind, columns, rows))
+    else:
+        raise InvalidInputError(
+            f"Cannot write a table as {suffix!r}. Use one of {', '.join(WRITABLE_SUFFIXES)}."
+        )
+
+
+def _cleaned(columns: Sequence[str], rows: Rows) -> tuple[list[str], Rows]:
+    return list(map(storable, columns)), (list(map(_writable, row)) for row in rows)
+
+
+def _writable(cell: Cell) -> Cell:
+    if isinstance(cell, float) and not math.isfinite(cell):
+        return None if math.isnan(cell) else str(cell)
+    return storable(cell) if isinstance(cell, str) else cell
+
+
+def _pieces(kind: Kind, columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    if kind in ("csv", "tsv"):
+        return _delimited("," if kind == "csv" else "\t", chain([columns], rows))
+    keys = distinct(columns)
+    objects = (json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False) for row in rows)
+    return _array(objects) if kind == "json" else (f"{text}\n" for text in objects)
+
+
+def _delimited(delimiter: str, rows: Rows) -> Iterator[str]:
+    yield "\ufeff"  # Without it, Excel reads UTF-8 as Windows-1252.
+    for row in rows:
+        line = io.StringIO()
+        csv.writer(line, delimiter=delimiter).writerow(map(_inert, row))
+        yield line.getvalue()
+
+
+def _inert(cell: Cell) -> str:
+    text = cell_text(cell)
+    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+
+
+def _array(objects: Iterable[str]) -> Iterator[str]:
+    yield "["
+    for index, text in enumerate(objects):
+        yield f",\n{text}" if index else f"\n{text}"
+    yield "\n]\n"
