@@ -1,0 +1,27 @@
+"""Writers for argument graphs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from antilogy.core.replies import StructureReply
+from antilogy.formats.graphs import aif, argdown, brat, dot, json, mermaid, svg, xaif
+
+
+@dataclass(frozen=True)
+class GraphFormat:
+    suffix: str
+    media_type: str
+    write: Callable[[str, StructureReply], str]
+    """Takes the document exactly as it was sent, and the reply to it."""
+
+
+FORMATS: dict[str, GraphFormat] = {
+    "json": GraphFormat(".json", "application/json", json.write),
+    "aif": GraphFormat(".aif.json", "application/json", aif.write),
+    "xaif": GraphFormat(".xaif.json", "application/json", xaif.write),
+    "brat": GraphFormat(".ann", "text/plain", brat.write),
+    "argdown": GraphFormat(".argdown", "text/plain", argdown.write),
+    "dot": GraphFormat(".dot", "text/vnd.graphviz", dot.write),
+    "mermaid": GraphFormat(".mmd", "text/plain", mermaid.write),
+    "svg": GraphFormat(".svg", "image/svg+xml", svg.write),
+}

@@ -1,0 +1,37 @@
+"""Graphviz's DOT language."""
+
+import re
+import textwrap
+
+from antilogy.core.replies import Proposition, Relation, StructureReply
+from antilogy.formats.graphs.labels import one_line
+
+_LINE_CHARACTERS = 40
+# A URL should stay whole, but Graphviz refuses a line of 16 kB.
+_ENDLESS_WORD = re.compile(r"\S{200}")
+# Graphviz expands entities such as &lt; even in a plain label.
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
+_OUTLINES = {"claim": ", penwidth=2.5", "none": ", style=dotted"}
+
+
+def write(text: str, reply: StructureReply) -> str:
+    lines = [
+        "rankdir=BT",
+        'node [shape=box, fontname="Helvetica"]',
+        'edge [fontname="Helvetica"]',
+        *map(_node, reply.propositions),
+        *map(_edge, reply.relations),
+    ]
+    return "digraph argument {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+
+
+def _node(proposition: Proposition) -> str:
+    text = _ENDLESS_WORD.sub(r"\g<0> ", one_line(proposition.text))
+    lines = textwrap.wrap(text, _LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False)
+    label = "\\n".join(line.translate(_ESCAPES) for line in lines)
+    return f'P{proposition.id} [label="{label}"{_OUTLINES.get(proposition.role, "")}]'
+
+
+def _edge(relation: Relation) -> str:
+    look = ", style=dashed, arrowhead=tee" if relation.type == "attack" else ""
+    return f'P{relation.source} -> P{relation.target} [label="{relation.type}s"{look}]'

@@ -1,0 +1,162 @@
+"""The reports are checked by what a reader of the page would see."""
+
+from html.parser import HTMLParser
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from antilogy.core.replies import CAMPS, PolarizationReply, StructureReply
+from antilogy.formats.reports import camp_report, graph_report
+
+MODEL = {"name": "tiny", "version": 7, "digest": "abc"}
+MARKUP = '<script>alert(1)</script><img src="x"> &amp; {{ 1 + 1 }}'
+TEXTS = ["Cleaner air.", " ", "It hurts shops.", "Cleaner air!", "Cleaner air", "No idea."]
+STANCES = {0: 1.0, 2: -1.0, 3: 0.9, 4: 0.8, 5: 0.0}
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.attributes, self.pieces = [], [], []
+        self.feed(source.encode().decode())
+        self.raw = "".join(self.pieces)
+        self.text = " ".join(" ".join(self.pieces).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.pieces.append(data)
+
+
+def polarization(stances=STANCES, duplicates=None, warnings=()):
+    statements = [
+        {
+            "index": index,
+            "camp": "for" if stance > 0 else "against" if stance < 0 else "neutral",
+            "stance": stance,
+            "truncated": index == 2,
+            "duplicate_of": (duplicates or {}).get(index),
+        }
+        for index, stance in stances.items()
+    ]
+    members = {name: [s["index"] for s in statements if s["camp"] == name] for name in CAMPS}
+    camps = {
+        name: {
+            "count": len(indices),
+            "representatives": [
+                {"index": index, "text": "", "count": len(indices)} for index in indices[:1]
+            ],
+        }
+        for name, indices in members.items()
+    }
+    pairs = [{"x": x, "y": y, "score": 1.8} for x in members["for"][:1] for y in members["against"]]
+    return PolarizationReply(
+        model=MODEL,
+        warnings=warnings,
+        statements=statements,
+        camps=camps,
+        polarization=0.63,
+        opposed_pairs=pairs,
+    )
+
+
+def structure(text, spans, warnings=()):
+    propositions = [
+        {"id": i, "start": a, "end": b, "text": text[a:b], "role": role, "truncated": False}
+        for i, ((a, b), role) in enumerate(zip(spans, ["claim", "premise"], strict=True))
+    ]
+    relations = [{"source": 1, "target": 0, "type": "attack", "probability": 0.8}]
+    return StructureReply(
+        model=MODEL, warnings=warnings, propositions=propositions, relations=relations
+    )
+
+
+def assert_inert(page):
+    assert not {"script", "img", "link", "iframe"} & set(page.tags)
+    assert all(value.startswith("#") for name, value in page.attributes if name in ("href", "src"))
+
+
+def test_camp_report_states_the_findings():
+    text = Page(camp_report("Charge cars?", TEXTS, polarization(warnings=["Not English."]))).text
+    for finding in [
+        "sorted 5 statements",
+        "1 blank or unreadable row had to be left out",
+        "For 1 statement, the text was longer",
+        "Warning: Not English.",
+        "For 3 60% Against 1 20% Neutral 1 20%",
+        "polarization index is 0.63",
+        "Cleaner air. (no. 0) Stands for 3 statements",
+        "Score 1.80 Cleaner air. (no. 0) For It hurts shops. (no. 2) Against",
+        "No statement repeats another",
+        "describes a text, not a person",
+        "model tiny, version 7",
+    ]:
+        assert finding in text
+    assert "Groups" not in text
+    assert "are shown" not in text
+
+
+def test_the_histogram_counts_both_ends_of_the_scale():
+    page = Page(camp_report("Charge cars?", TEXTS, polarization()))
+    assert dict(page.attributes)["aria-label"].endswith(": 1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 2")
+
+
+def test_form_letters_are_counted_with_and_without_their_copies():
+    text = Page(camp_report("Charge cars?", TEXTS, polarization(duplicates={3: 0, 4: 0}))).text
+    assert "include 2 exact or near duplicates" in text
+    assert "for 1 (33%), against 1 (33%), neutral 1 (33%)." in text
+    assert "Cleaner air. (no. 0) Occurs 3 times" in text
+
+
+def test_groups_count_only_the_statements_that_were_placed():
+    groups = {"": [1], "Shops": [1, 2, 5], "Homes": [0, 3, 4]}
+    text = Page(camp_report("Charge cars?", TEXTS, polarization(), groups)).text
+    assert "Homes 3 100% 0% 0% +0.90 Shops 2 0% 50% 50% −0.50 (blank) 0 – – – –" in text
+
+
+def test_a_large_report_says_what_it_cut():
+    reply = polarization({index: 1.0 if index else -1.0 for index in range(1200)})
+    groups = {str(index): [index] for index in range(60)}
+    text = Page(camp_report("Charge cars?", ["x" * 700] + ["Yes."] * 1199, reply, groups)).text
+    assert "Only the first 1,000 of 1,200 are shown" in text
+    assert "(no. 999)" in text
+    assert "(no. 1000)" not in text
+    assert "Only the largest 50 of 60 are shown" in text
+    assert "x […] (no. 0)" in text
+    assert "For 1,199 >99% Against 1 <1% Neutral 0 0%" in text
+
+
+def test_a_camp_report_of_blank_rows_alone():
+    text = Page(camp_report("Charge cars?", ["", " "], polarization({}))).text
+    assert "sorted 0 statements into camps. 2 blank" in text
+
+
+def test_markup_stays_text_in_the_camp_report():
+    reply = polarization(duplicates={3: 0}, warnings=[MARKUP])
+    page = Page(camp_report(MARKUP, [MARKUP + "\ud800"] * 6, reply, {MARKUP: [0]}))
+    assert_inert(page)
+    assert f"Warning: {MARKUP}" in page.text
+
+
+def test_markup_stays_text_in_the_graph_report():
+    reply = structure(MARKUP, [(0, 25), (26, len(MARKUP))], [MARKUP])
+    page = Page(graph_report((MARKUP, MARKUP, reply) for _ in range(2)))
+    assert_inert(page)
+    assert page.tags.count("svg") == 2
+    assert page.text.count(f"Warning: {MARKUP}") == 2
+    assert "1 attacks 0" in page.text
+
+
+def test_a_graph_report_of_no_documents():
+    assert "There are no documents." in Page(graph_report([])).text
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.text("a😀<&\"' \r\n\t", min_size=1), min_size=5, max_size=5))
+def test_the_graph_report_shows_the_whole_text_with_numbered_propositions(parts):
+    text = "".join(parts)
+    ends = [len("".join(parts[:count])) for count in range(1, 5)]
+    page = Page(graph_report([("Title", text, structure(text, [ends[:2], ends[2:]]))]))
+    assert "{}0{}{}1{}{}".format(*parts) in page.raw
