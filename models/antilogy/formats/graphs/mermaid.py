@@ -6,7 +6,7 @@ from antilogy.core.errors import TooLargeError
 from antilogy.core.replies import Proposition, Relation, StructureReply
 from antilogy.formats.graphs.labels import one_line
 
-# Mermaid's `maxEdges` and `maxTextSize`, which a diagram cannot raise for itself.
+# Mermaid's `maxEdges` (in older releases) and `maxTextSize`. A diagram cannot raise them.
 MOST_EDGES = 500
 MOST_CHARACTERS = 50_000
 
