@@ -44,26 +44,29 @@ class _Shape:
     def __init__(self, head: Sequence[Sequence[Cell]], expect: Sequence[str]) -> None:
         self._header, *rows = head
         self._named = filled(self._header)
+        self._padded = cell_text(self._header[self._named[-1]]).startswith(" ")
         self._figures = figure_columns([row for row in rows if len(row) > self._named[-1]])
         self._starts_with_text = is_familiar(self._header[:1], expect)
 
     def misfit(self, cells: Sequence[Cell]) -> str | None:
         if len(self._named) > 1 and cells == self._header:
             return "it repeats the header; remove it"
-        if len(cells) > len(self._header) and self._has_spilled(cells):
+        if self._has_spilled(cells):
             return self._miscount(cells, "the delimiter")
         if len(cells) <= self._named[-1] and self._is_fragment(cells):
             return self._miscount(cells, "a line break")
         return None
 
     def _has_spilled(self, cells: Sequence[Cell]) -> bool:
+        if len(cells) <= self._named[-1] + 1:
+            return False
         last = extent(cells) - 1
-        after_prose_comma = cell_text(cells[last]).startswith(" ") and last >= len(self._header) - 1
-        return last > self._named[-1] or (after_prose_comma and self._follows_prose(cells, last))
-
-    def _follows_prose(self, cells: Sequence[Cell], index: int) -> bool:
-        padded = cell_text(self._header[index]).startswith(" ")
-        return index > 0 and not padded and " " in cell_text(cells[index - 1]).strip()
+        is_long, is_unnamed = len(cells) > len(self._header), last > self._named[-1]
+        # What follows the comma of a sentence starts with a space.
+        is_clause = last > 0 and not self._padded and cell_text(cells[last]).startswith(" ")
+        if is_unnamed:
+            return is_long or is_clause
+        return is_long and is_clause and " " in cell_text(cells[last - 1]).strip()
 
     def _is_fragment(self, cells: Sequence[Cell]) -> bool:
         if not all(is_figure(cells[index]) for index in self._figures.intersection(filled(cells))):
@@ -73,7 +76,7 @@ class _Shape:
     def _miscount(self, cells: Sequence[Cell], culprit: str) -> str:
         return (
             f"it has {len(cells)} {'cell' if len(cells) == 1 else 'cells'}, and the header has "
-            f"{len(self._header)}; put double quotes around a cell that holds {culprit}, "
+            f"{self._named[-1] + 1}; put double quotes around a cell that holds {culprit}, "
             "or remove the line if it is not a row"
         )
 

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from antilogy.formats.tables.cells import is_filled
+from antilogy.formats.tables.cells import figure_columns, is_filled
 from antilogy.formats.tables.header import HEAD_ROWS, named_header
 from antilogy.formats.tables.names import is_familiar
 from antilogy.formats.tables.source import Source
@@ -42,8 +42,12 @@ def find_dialect(source: Source, expect: Sequence[str], *, wary: bool = False) -
     # The default of 128 KB would refuse long cells. The file's own limit bounds them.
     csv.field_size_limit(2**31 - 1)
     with source.text() as stream:
-        if declaration := _DECLARATION.fullmatch(stream.readline()):
-            return Dialect(declaration[1], declared=True)
+        declaration = _DECLARATION.fullmatch(stream.readline())
+    if declaration:
+        rows = _head(source, declaration[1])[1:]
+        header = rows[named_header(rows, expect) or 0] if rows else []
+        is_single = len(header) == 1 and is_familiar(header, expect)
+        return Dialect(UNDELIMITED if is_single else declaration[1], declared=True)
     fits = [fit for mark in _DELIMITERS if (fit := _fit(source, mark, expect, wary))]
     return max(fits, key=lambda fit: fit[:3]).dialect if fits else Dialect()
 
@@ -62,7 +66,9 @@ def _fit(source: Source, delimiter: str, expect: Sequence[str], wary: bool) -> F
     padded = delimiter != "\t" and all(cell.startswith(" ") for cell in rows[start][1:])
     if header is not None:
         # A statement such as "Text, phone or email" must not pass for a header.
-        credible = share >= _STEADY_SHARE or not (padded and (start or wary))
+        is_statement = padded and (start > 0 or wary)
+        below = rows[start + 1 :]
+        credible = not is_statement or (share == 1 and bool(figure_columns(below)))
     elif wary:
         credible = delimiter == "\t" and widths[width] == len(rows) and all(r[0] for r in rows)
     elif len(rows[0]) == 1 and is_familiar(rows[0], expect) and delimiter in ",;":

@@ -57,12 +57,12 @@ def named_header(rows: Sequence[Row], expect: Sequence[str]) -> int | None:
         expected, usual = familiarity(row, expect)
         if not (expected or usual):
             continue
-        above = max(counts[:index], default=0)
+        above = max((1 if _is_note(rows[i]) else counts[i] for i in range(index)), default=0)
         if counts[index] > 1:
             plausible = not index or (above < counts[index] and (expected > 0 or is_labels(row)))
         else:
             alone = expected > 0 or extent(row) >= _width(rows[index:])
-            plausible = alone and above <= 1 and index <= _MOST_LONE_TITLES
+            plausible = alone and max(counts[: index + 1]) == 1 and index <= _MOST_LONE_TITLES
         if plausible:
             ranks[index] = (expected, counts[index] > 1)
     return max(ranks, key=ranks.__getitem__, default=None)
@@ -85,21 +85,28 @@ def _first_after_titles(rows: Sequence[Row]) -> int:
 
 
 def _is_title(row: Row, width: int) -> bool:
-    """A lone cell, or a note such as `Exported:, 2024-05-01`, that is narrower than the table."""
+    return extent(row) < width and (len(filled(row)) == 1 or _is_note(row))
+
+
+def _is_note(row: Row) -> bool:
+    """A label and its value, such as `Exported, 2024-05-01`."""
     cells = [row[index] for index in filled(row)]
-    is_note = len(cells) == 2 and (cell_text(cells[0]).endswith(":") or is_figure(cells[1]))
-    return extent(row) < width and (len(cells) == 1 or is_note)
+    return len(cells) == 2 and (cell_text(cells[0]).endswith(":") or is_figure(cells[1]))
 
 
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     over_figures = [row[index] for index in figure_columns(below).intersection(filled(row))]
     if over_figures:
         return all(map(is_figure, over_figures))
-    if len(filled(row)) > 1:
-        return any(map(_is_sentence, row))
-    text = cell_text(row[filled(row)[0]]).strip()
-    is_long = len(text.split()) > _LONGEST_LABEL_WORDS
-    return not text.endswith(("?", ":")) and (is_long or text.endswith((".", "!")))
+    texts = [cell_text(row[index]).strip() for index in filled(row)]
+    if len(texts) == 1 and texts[0].endswith((".", "!")):
+        return "?" not in texts[0]
+    return any(_is_sentence(text) or _is_too_long_for_a_label(text) for text in texts)
+
+
+def _is_too_long_for_a_label(text: str) -> bool:
+    is_question = "?" in text or text.endswith(":")
+    return not is_question and len(text.split()) > _LONGEST_LABEL_WORDS
 
 
 def _is_sentence(cell: Cell) -> bool:
