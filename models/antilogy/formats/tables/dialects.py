@@ -44,16 +44,19 @@ def find_dialect(source: Source, expect: Sequence[str], *, wary: bool = False) -
     with source.text() as stream:
         declaration = _DECLARATION.fullmatch(stream.readline())
     if declaration:
-        rows = _head(source, declaration[1])[1:]
-        header = rows[named_header(rows, expect) or 0] if rows else []
-        is_single = len(header) == 1 and is_familiar(header, expect)
-        return Dialect(UNDELIMITED if is_single else declaration[1], declared=True)
-    fits = [fit for mark in _DELIMITERS if (fit := _fit(source, mark, expect, wary))]
+        return _declared(_head(source, declaration[1])[1:], declaration[1], expect)
+    fits = [fit for mark in _DELIMITERS if (fit := _fit(_head(source, mark), mark, expect, wary))]
     return max(fits, key=lambda fit: fit[:3]).dialect if fits else Dialect()
 
 
-def _fit(source: Source, delimiter: str, expect: Sequence[str], wary: bool) -> Fit | None:
-    rows = _head(source, delimiter)
+def _declared(rows: list[list[str]], delimiter: str, expect: Sequence[str]) -> Dialect:
+    """A single column has nothing to delimit, whatever the file declares."""
+    has_lone_name = bool(rows) and len(rows[0]) == 1 and is_familiar(rows[0], expect)
+    is_single = has_lone_name and not _fit(rows, delimiter, expect, wary=False)
+    return Dialect(UNDELIMITED if is_single else delimiter, declared=True)
+
+
+def _fit(rows: list[list[str]], delimiter: str, expect: Sequence[str], wary: bool) -> Fit | None:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return None
