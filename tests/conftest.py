@@ -1,12 +1,13 @@
 import os
 from pathlib import Path
+from uuid import uuid4
 
 import hypothesis
 import pytest
 
 from antilogy.client import Client
-from antilogy.training.recipe import load_recipe
-from antilogy.training.run import train
+from antilogy.core.settings import Settings
+from antilogy.store.store import Store
 from support import servers, tiny
 
 hypothesis.settings.register_profile(
@@ -22,14 +23,19 @@ _CORPORA = os.environ.get("ANTILOGY_TEST_CORPORA")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def home(tmp_path_factory):
-    """No test sees the developer's own settings, or writes to their home."""
-    folder = tmp_path_factory.mktemp("home")
+def _no_settings():
+    """No test sees the developer's own."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("ANTILOGY_")]:
             patch.delenv(name)
-        patch.setenv("ANTILOGY_HOME", str(folder))
-        yield folder
+        yield
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.getbasetemp() / "homes" / uuid4().hex
+    monkeypatch.setenv("ANTILOGY_HOME", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -61,11 +67,21 @@ def recipes(tmp_path_factory, backbone):
 
 
 @pytest.fixture(scope="session")
-def checkpoints(tmp_path_factory, recipes, data):
+def adapters(tmp_path_factory, recipes, data):
+    """Tiny checkpoints, trained now."""
+    from antilogy.training.recipe import load_recipe
+    from antilogy.training.run import train
+
     folders = {task: tmp_path_factory.mktemp(task) for task in recipes}
     for task, folder in folders.items():
         train(load_recipe(recipes[task]), data, folder)
     return folders
+
+
+@pytest.fixture(scope="session")
+def checkpoints():
+    """Tiny checkpoints of the first format, which have learnt the rules of `tiny.write_data`."""
+    return {task: Path(__file__).parent / "fixtures/format-1" / task for task in ("doge", "ecase")}
 
 
 @pytest.fixture(scope="session")
@@ -75,12 +91,33 @@ def tiny_models(checkpoints):
 
 
 @pytest.fixture(scope="session")
-def client(checkpoints):
-    with Client(checkpoints=checkpoints) as made:
+def client(checkpoints, tmp_path_factory):
+    with Client(checkpoints=checkpoints, home=tmp_path_factory.mktemp("client")) as made:
         yield made
 
 
 @pytest.fixture(scope="session")
-def http(tiny_models):
-    with servers.api_server(checkpoints=tiny_models) as made:
+def http(tiny_models, tmp_path_factory):
+    with servers.api_server(checkpoints=tiny_models, home=tmp_path_factory.mktemp("http")) as made:
         yield made
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with servers.Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def settings(request, checkpoints):
+    """With an empty database of each kind."""
+    url = (
+        request.getfixturevalue("postgres").new_database() if request.param == "postgres" else None
+    )
+    return Settings(checkpoints=checkpoints, database_url=url)
+
+
+@pytest.fixture
+def store(settings):
+    with Store(settings) as opened:
+        yield opened

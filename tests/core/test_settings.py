@@ -9,7 +9,7 @@ from antilogy.core.settings import Settings, load_settings
 def test_keys_are_listed_with_or_without_an_owner(monkeypatch):
     monkeypatch.setenv("ANTILOGY_API_KEYS", "desk:one, two")
     monkeypatch.setenv("ANTILOGY_ADMIN_KEYS", "three")
-    assert load_settings().keys == ["one", "two", "three"]
+    assert load_settings().api_keys == ["desk:one", "two"]
     assert "three" not in repr(load_settings())
 
 

@@ -30,10 +30,9 @@ def answers(checkpoints, **settings):
         return [reply.model_dump() for reply in replies]
 
 
-def test_onnx_and_torch_agree(checkpoints):
-    assert answers(checkpoints, device="cpu") == close_to(
-        answers(checkpoints, backend="torch", device="cpu")
-    )
+def test_onnx_and_torch_agree(adapters):
+    on_torch = answers(adapters, backend="torch", device="cpu")
+    assert answers(adapters, device="cpu") == close_to(on_torch)
 
 
 @pytest.mark.parametrize("architecture", ["bert", "roberta", "modernbert"])

@@ -6,15 +6,15 @@ import pytest
 
 from antilogy.client import Client
 from antilogy.core.errors import CheckpointError
-from antilogy.inference.library import BUNDLED
 from antilogy.runtime.build import built
 from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.store.store import BUNDLED
 from support import servers
 
 
 @pytest.fixture
-def copy(checkpoints, tmp_path):
-    return shutil.copytree(checkpoints["doge"], tmp_path / "copy")
+def copy(adapters, tmp_path):
+    return shutil.copytree(adapters["doge"], tmp_path / "copy")
 
 
 def edit_manifest(folder, **changes):
@@ -29,11 +29,10 @@ def test_a_checkpoint_holds_no_pickle_and_no_backbone(copy):
     assert b"site-packages" not in (copy / "graph.onnx").read_bytes()
 
 
-def test_a_moved_checkpoint_keeps_its_digest(copy, checkpoints, client):
-    with Client(checkpoints=checkpoints | {"mine": copy}) as other:
-        reply = other.embeddings("a", ["b"], model="mine")
-    assert reply.model.name == "mine"
-    assert reply.model.digest == client.embeddings("a", ["b"]).model.digest
+def test_a_moved_checkpoint_keeps_its_digest(copy, adapters):
+    with Client(checkpoints=adapters | {"mine": copy}) as client:
+        mine, default = (client.embeddings("a", ["b"], model=name).model for name in ("mine", None))
+    assert (mine.name, mine.digest) == ("mine", default.digest)
 
 
 @pytest.mark.parametrize("name", ["weights.safetensors", "graph.onnx", "manifest.json"])

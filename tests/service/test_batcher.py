@@ -4,21 +4,29 @@ import pytest
 
 from antilogy.core.requests import EmbeddingsRequest
 from antilogy.core.settings import Settings
-from antilogy.inference.library import Library
+from antilogy.inference.loaded_models import LoadedModels
+from antilogy.store.store import Store
 from antilogy.worker.batcher import Batcher
 from antilogy.worker.messages import Task
 
 
 @pytest.fixture
-def batcher(checkpoints):
-    return Batcher(Library(checkpoints), Settings(token_budget=64))
+def registry(checkpoints):
+    with Store(Settings(checkpoints=checkpoints)) as store:
+        yield store.registry
 
 
 @pytest.fixture
-def task(checkpoints):
-    def make(*texts):
+def batcher(registry):
+    models = LoadedModels(registry.artifacts.get, Settings(token_budget=64))
+    return Batcher(models, deadline_seconds=60)
+
+
+@pytest.fixture
+def task(registry):
+    def make(*texts, **fields):
         request = EmbeddingsRequest(context="a", texts=list(texts)).model_dump_json()
-        return Task(kind="embeddings", model=Library(checkpoints).models["doge"], request=request)
+        return Task(kind="embeddings", model=registry.resolve("doge"), request=request, **fields)
 
     return make
 
@@ -29,7 +37,7 @@ def test_identical_sequences_are_encoded_once_across_requests(batcher, task, cap
     with caplog.at_level(logging.INFO, "antilogy"):
         outcomes = batcher.run_round()
     assert [outcome.batch for outcome in outcomes.values()] == [2, 2]
-    assert "requests=2 sequences=3 " in caplog.text
+    assert caplog.records[-1].fields["sequences"] == 3
 
 
 def test_a_small_task_does_not_wait_for_a_large_one(batcher, task):
@@ -49,7 +57,16 @@ def test_a_bad_task_fails_alone_and_keeps_its_text_out_of_the_log(batcher, task,
     assert {key: outcome.error for key, outcome in batcher.run_round().items()} == {
         "garbled": "inference_failed",
         "newer": "unavailable",
-        "other weights": "unavailable",
+        "other weights": "bad_checkpoint",
         "good": None,
     }
     assert "remark" not in caplog.text
+
+
+def test_direct_requests_go_ahead_of_jobs_without_starving_them(batcher, task, monkeypatch):
+    monkeypatch.setattr("antilogy.worker.batcher._STARVING_SECONDS", 3600)
+    batcher.add("chunk", task("road", background=True))
+    batcher.add("direct", task(*map(str, range(500))))
+    assert not any(batcher.run_round() for _ in range(5))
+    monkeypatch.setattr("antilogy.worker.batcher._STARVING_SECONDS", 0)
+    assert list(batcher.run_round()) == ["chunk"]

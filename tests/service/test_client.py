@@ -18,13 +18,20 @@ CALLS = [
     lambda c: c.embeddings("Parks", np.array(["Good", "Bad"])),
     lambda c: c.argument_structure("Build it because it is good.", threshold=0),
     lambda c: c.argument_structure(propositions=("a", "b"), heads=range(1)),
+    lambda c: c.polarization("Parks", ["It is good", "It is bad"]),
+    lambda c: c.counterarguments("Parks", "It is good", ["It is good", "It is bad"]),
+    # Each of these is too large for its route, and goes as a job.
+    lambda c: c.dichotomy("Parks", "road " * 2001, "Bad"),
+    lambda c: c.embeddings("Parks", ["a"] * 2001),
+    lambda c: c.argument_structure("It is good. " + " " * 50_000 + "Build it."),
 ]
 MISTAKES = [
     lambda c: c.dichotomy("Parks", "", "Bad"),
-    lambda c: c.dichotomy("Parks", "a" * 10_001, "Bad"),
+    lambda c: c.dichotomy("Parks", "a" * 100_001, "Bad"),
     lambda c: c.dichotomy("Parks", "Good", "Bad", model="absent"),
     lambda c: c.embeddings("Parks", "one string"),
     lambda c: c.argument_structure(),
+    lambda c: c.polarization("Parks", ["a"] * 2000 + [" "]),
 ]
 
 

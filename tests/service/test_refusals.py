@@ -24,7 +24,7 @@ def assert_problem(response, status, *phrases):
         ("/dichotomy", PAIR | {"X": "Twice"}, 422, "X is not a known field"),
         ("/dichotomy", [PAIR], 422, "must be an object"),
         ("/dichotomy", PAIR | {"model": "../doge"}, 404, "Use one of doge"),
-        ("/dichotomy", PAIR | {"model": "doge:2"}, 404, "model names no version"),
+        ("/dichotomy", PAIR | {"model": "doge:2"}, 404, "names no registered version"),
         ("/dichotomy", PAIR | {"model": "ecase"}, 422, "another task"),
         ("/dichotomy", PAIR | {"y": "a" * 10_001}, 413, "y has 10,001 characters"),
         ("/dichotomy/batch", {"items": []}, 422, "items has too few"),
@@ -58,7 +58,9 @@ def test_a_refusal_names_the_field_and_the_remedy(http, route, body, status, phr
         pytest.param(b'{"x": "\xe9"}', "application/json", 400, "UTF-8", id="Latin-1"),
         pytest.param(b"[" * 100_000, "application/json", 400, "cannot be read", id="deep"),
         pytest.param(b'{"\\ud800": 1}', "application/json", 422, "", id="surrogate name"),
-        pytest.param(b" " * (10 * 2**20 + 1), "application/json", 413, "over the limit", id="big"),
+        pytest.param(
+            b" " * (10 * 2**20 + 1), "application/json", 413, "ANTILOGY_MAX_BODY_BYTES", id="big"
+        ),
     ],
 )
 def test_a_body_that_cannot_be_read(http, content, kind, status, phrase):
@@ -88,4 +90,20 @@ def test_a_request_past_its_deadline_is_dropped(tiny_models):
     with servers.api_server(checkpoints=tiny_models, deadline_seconds=0.01) as http:
         texts = [f"{number} " + "road " * 400 for number in range(2000)]
         response = http.post("/embeddings", json={"context": "a", "texts": texts})
-        assert_problem(response, 504, "ANTILOGY_DEADLINE_SECONDS")
+        assert_problem(response, 504, "/jobs")
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Origin": "https://elsewhere.example"}, 403),
+        ({"Origin": "null"}, 403),
+        ({"Host": "localhost:8000", "Origin": "http://localhost:3000"}, 403),
+        ({"Host": "rebound.example", "Origin": "http://rebound.example"}, 403),
+        ({"Host": "localhost:8000", "Origin": "http://localhost:8000"}, 200),
+        ({"Host": "[::1]:8000"}, 200),
+        ({"Host": "api:8000"}, 200),
+    ],
+)
+def test_a_page_on_another_origin_cannot_drive_an_open_server(http, headers, status):
+    assert http.post("/dichotomy", json=PAIR, headers=headers).status_code == status

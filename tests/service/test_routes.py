@@ -1,8 +1,11 @@
 import json
+from typing import get_args
 
 import numpy as np
 import pytest
 
+from antilogy.core.requests import GraphFormatName
+from antilogy.formats.graphs import FORMATS
 from support.replies import close_to
 
 PAIR = {"context": "We should build the park", "x": "It is good", "y": "It is bad"}
@@ -116,11 +119,31 @@ def test_every_example_in_the_docs_is_answered(http):
         for route, operations in http.get("/openapi.json").json()["paths"].items()
         if "post" in operations
     }
-    assert set(routes) == {"/dichotomy", "/dichotomy/batch", "/embeddings", "/argument-structure"}
+    assert len(routes) == 8
     for route, examples in routes.items():
-        assert all(answer(http, route, each["value"])["model"] for each in examples.values())
+        assert all(http.post(route, json=each["value"]).is_success for each in examples.values())
 
 
 @pytest.mark.parametrize("route", ["/healthz", "/readyz", "/docs", "/"])
 def test_the_open_routes_answer(http, route):
     assert http.get(route, follow_redirects=True).status_code == 200
+
+
+@pytest.mark.parametrize("name", get_args(GraphFormatName))
+def test_every_graph_format_is_served(http, name):
+    body = {"propositions": ["Build it", "because it is good"], "threshold": 0}
+    response = http.post(f"/argument-structure?format={name}", json=body)
+    assert response.headers["content-type"].startswith(FORMATS[name].media_type)
+    assert "because it is good" in response.text
+
+
+def test_metrics_count_requests_batches_and_queues(http):
+    answer(http, "/dichotomy", PAIR)
+    page = http.get("/metrics").text
+    for line in (
+        'antilogy_requests_total{route="/dichotomy",status="200"}',
+        'antilogy_stage_seconds_count{route="/dichotomy",stage="inference"}',
+        'antilogy_queue_depth{queue="direct"} 0.0',
+        "antilogy_batch_requests_count",
+    ):
+        assert line in page

@@ -2,16 +2,18 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 import psycopg
@@ -69,21 +71,46 @@ def redis_server(port=None):
         yield url
 
 
-@contextmanager
-def postgres_server():
-    port = free_port()
-    url = f"postgresql://antilogy@127.0.0.1:{port}/postgres"
-    user = "nobody" if os.geteuid() == 0 else None  # Postgres refuses to run as root.
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        options = {"user": user, "cwd": folder}
-        create = [program("initdb"), "-D", folder, "-U", "antilogy", "-E", "UTF8", "--no-sync"]
-        subprocess.run([*create, "--no-locale"], check=True, capture_output=True, **options)
-        command = (program("postgres"), "-D", folder, "-p", port, "-h", "127.0.0.1", "-k", "")
-        with running(*command, **options) as process:
-            wait_until(lambda: psycopg.connect(url), process=process).close()
-            yield url
+class Postgres(ExitStack):
+    def __enter__(self):
+        self._port, self._folder = free_port(), self.enter_context(tempfile.TemporaryDirectory())
+        self._options = {"cwd": self._folder, "stderr": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # Postgres refuses to run as root.
+            self._options["user"] = "nobody"
+            shutil.chown(self._folder, "nobody")
+        create = [program("initdb"), "-D", ".", "-U", "antilogy", "-E", "UTF8", "--no-locale", "-N"]
+        subprocess.check_output(create, **self._options)
+        self.start()
+        self.callback(self.stop)
+        return self
+
+    def start(self):
+        command = [
+            program("postgres"),
+            "-D",
+            ".",
+            "-p",
+            str(self._port),
+            "-h",
+            "127.0.0.1",
+            "-k",
+            "",
+        ]
+        self._process = subprocess.Popen(command, **self._options)
+        wait_until(lambda: psycopg.connect(self._url("postgres")), process=self._process).close()
+
+    def stop(self):
+        self._process.send_signal(signal.SIGINT)  # Without waiting for its clients.
+        self._process.wait()
+
+    def new_database(self):
+        name = f"test_{uuid4().hex}"
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(f"create database {name}")
+        return self._url(name)
+
+    def _url(self, name):
+        return f"postgresql://antilogy@127.0.0.1:{self._port}/{name}"
 
 
 def environment(**settings):
@@ -92,13 +119,14 @@ def environment(**settings):
 
 
 @contextmanager
-def api_server(**settings):
-    port = free_port()
+def api_server(*, port=None, log=None, **settings):
+    port = port or free_port()
     with (
-        running(ANTILOGY, "serve", env=environment(port=port, **settings)) as process,
+        running(ANTILOGY, "serve", env=environment(port=port, **settings), stderr=log) as process,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200) as http,
     ):
         wait_until(lambda: http.get("/healthz").is_success, process=process)
+        http.process = process
         yield http
 
 

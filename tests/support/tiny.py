@@ -3,8 +3,6 @@
 import json
 import string
 
-import torch
-import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 SPECIAL = {"pad": "[PAD]", "cls": "[CLS]", "sep": "[SEP]", "unk": "[UNK]", "mask": "[MASK]"}
@@ -43,6 +41,9 @@ def tokenizer():
 
 def write_backbone(folder, architecture):
     """An NLI model, saved as the hub would hold it."""
+    import torch
+    import transformers
+
     torch.manual_seed(0)
     config = transformers.AutoConfig.for_model(
         architecture,

@@ -16,20 +16,13 @@ def manifest(folder):
     return Checkpoint.open(folder).manifest
 
 
-def test_the_tiny_models_learn_their_rule(client):
-    context = "We should build the pier"
-    assert client.dichotomy(context, "The pier is good", "The pier is bad").relation == "opposed"
-    reply = client.argument_structure(
-        propositions=[context, "because it is good", "but it costs", "Cars"]
-    )
-    assert [(r.source, r.target, r.type) for r in reply.relations] == [
-        (1, 0, "support"),
-        (2, 0, "attack"),
-    ]
+def test_adapters_learn_the_rule_of_their_data(adapters):
+    assert manifest(adapters["doge"]).metrics["groups"]["opposition_auc"] > 80
+    assert manifest(adapters["ecase"]).metrics["documents"]["link_f1"] == 100
 
 
 @pytest.mark.parametrize("task", ["doge", "ecase"])
-def test_a_resumed_run_matches_an_unbroken_one(task, recipes, data, checkpoints, tmp_path):
+def test_a_resumed_run_matches_an_unbroken_one(task, recipes, data, adapters, tmp_path):
     recipe, save = load_recipe(recipes[task]), loop.Loop._save
     saves = []
 
@@ -46,16 +39,19 @@ def test_a_resumed_run_matches_an_unbroken_one(task, recipes, data, checkpoints,
     with pytest.raises(DataError, match="unfinished run of another recipe"):
         train(load_recipe(recipes[task], ["seed=1"]), data, tmp_path)
     train(recipe, data, tmp_path)
-    assert manifest(tmp_path) == manifest(checkpoints[task])
+    assert manifest(tmp_path) == manifest(adapters[task])
 
 
-def test_the_same_command_runs_on_two_processes(recipes, data, tmp_path):
+def test_the_same_command_runs_on_two_processes_and_registers(recipes, data, tiny_models, tmp_path):
     launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--no-python"]
     launch += ["--master-addr=127.0.0.1", f"--master-port={servers.free_port()}"]
     command = [servers.ANTILOGY, "train", recipes["ecase"], "--data", data, "--output", tmp_path]
-    env = servers.environment() | {"ACCELERATE_USE_CPU": "true", "OMP_NUM_THREADS": "1"}
-    log = subprocess.run([*launch, *command], env=env, capture_output=True, text=True).stderr
-    assert log.count("Wrote the checkpoint") == 1, log
+    env = servers.environment(checkpoints=tiny_models) | {
+        "ACCELERATE_USE_CPU": "true",
+        "OMP_NUM_THREADS": "1",
+    }
+    result = subprocess.run([*launch, *command], env=env, capture_output=True, text=True)
+    assert result.stdout.count("Registered ecase:2.") == 1, result.stderr
     assert manifest(tmp_path).metrics["documents"]["link_f1"] > 50
 
 
@@ -79,10 +75,10 @@ def test_a_finished_checkpoint_is_never_overwritten(recipes, data, checkpoints):
         train(load_recipe(recipes["doge"]), data, checkpoints["doge"])
 
 
-def test_the_card_comes_from_the_run(checkpoints):
-    card = (checkpoints["ecase"] / "README.md").read_text()
+def test_the_card_comes_from_the_run(adapters):
+    card = (adapters["ecase"] / "README.md").read_text()
     for phrase in (
-        manifest(checkpoints["ecase"]).digest,
+        manifest(adapters["ecase"]).digest,
         "| documents |",
         "English",
         "not a person",

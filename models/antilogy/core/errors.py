@@ -29,6 +29,26 @@ class UnauthorizedError(AntilogyError):
     status = 401
 
 
+class ForbiddenError(AntilogyError):
+    code = "forbidden"
+    status = 403
+
+
+class NotFoundError(AntilogyError):
+    code = "not_found"
+    status = 404
+
+
+class ConflictError(AntilogyError):
+    code = "conflict"
+    status = 409
+
+
+class TooManyJobsError(AntilogyError):
+    code = "too_many_jobs"
+    status = 429
+
+
 class UnknownModelError(AntilogyError):
     code = "unknown_model"
     status = 404

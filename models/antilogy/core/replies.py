@@ -89,6 +89,7 @@ class Counterargument(BaseModel):
     text: str
     score: float
     probability: float = Field(description="That it opposes the statement.")
+    strength: float = Field(description="What ranks it: that, and answering the same point.")
     truncated: bool
 
 

@@ -1,6 +1,6 @@
 """What callers send."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -29,29 +29,32 @@ def _not_blank(text: str) -> str:
 
 Text = Annotated[StrictStr, BeforeValidator(_repaired), AfterValidator(_not_blank)]
 ItemId = Annotated[StrictStr | StrictInt, BeforeValidator(_repaired)]
+Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
+GraphFormatName = Literal["json", "aif", "xaif", "brat", "argdown", "dot", "mermaid", "svg"]
+TopK = Annotated[StrictInt, Field(ge=1, le=1000)]
 
 
-class _Strict(BaseModel):
+class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
-class Request(_Strict):
+class Request(Strict):
     model: Text | None = Field(
         default=None, description="`name`, `name@alias` or `name:version`.", examples=[None]
     )
 
 
-class _Statements(_Strict):
+class Statements(Strict):
     context: Text = Field(description="A claim, a question or a topic.")
     x: Text = Field(validation_alias=AliasChoices("x", "X"), description="One statement.")
     y: Text = Field(validation_alias=AliasChoices("y", "Y"), description="The other statement.")
 
 
-class DichotomyRequest(Request, _Statements):
+class DichotomyRequest(Request, Statements):
     """Two statements and the context in which to compare them."""
 
 
-class Pair(_Statements):
+class Pair(Statements):
     id: ItemId | None = Field(default=None, description="Echoed in the result.")
 
 
@@ -64,19 +67,26 @@ class EmbeddingsRequest(Request):
     texts: list[Text] = Field(min_length=1, fail_fast=True)
 
 
-class StructureRequest(Request):
-    """A document, as raw `text` or already split into `propositions`."""
+class PolarizationRequest(Request):
+    context: Text = Field(description="A claim, a question or a topic.")
+    statements: list[Text] = Field(min_length=1, fail_fast=True)
 
+
+class CounterargumentsRequest(Request):
+    context: Text = Field(description="A claim, a question or a topic.")
+    statement: Text
+    candidates: list[Text] = Field(min_length=1, fail_fast=True)
+    top_k: TopK = 5
+
+
+class Document(Strict):
     text: Text | None = None
     propositions: Annotated[list[Text], Field(min_length=1, fail_fast=True)] | None = None
     heads: Annotated[list[StrictInt], Field(fail_fast=True)] | None = Field(
         default=None, description="Propositions known to be targets. Only links into them return."
     )
-    threshold: float | None = Field(
+    threshold: Threshold | None = Field(
         default=None,
-        ge=0,
-        le=1,
-        strict=True,
         description="The least probability of a relation. The default is the model's own.",
     )
 
@@ -93,3 +103,7 @@ class StructureRequest(Request):
             if not 0 <= head <= last:
                 raise ValueError(f"heads[{index}] is {head}; use a number from 0 to {last}")
         return self
+
+
+class StructureRequest(Request, Document):
+    """A document, as raw `text` or already split into `propositions`."""

@@ -13,35 +13,41 @@ from antilogy.core.validation import explain
 
 
 class Settings(BaseSettings, Limits):
-    model_config = SettingsConfigDict(env_prefix="ANTILOGY_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="ANTILOGY_", env_ignore_empty=True, extra="forbid")
 
     home: Path = Field(default=Path("~/.antilogy"), validate_default=True)
+    database_url: str | None = Field(default=None, repr=False)
+    artifacts: str | None = Field(default=None, repr=False)
     checkpoints: Annotated[dict[str, Path], NoDecode] = {}
+    log_format: Literal["text", "json"] = "text"
 
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
     api_keys: Annotated[list[str], NoDecode] = Field(default=[], repr=False)
     admin_keys: Annotated[list[str], NoDecode] = Field(default=[], repr=False)
     allow_open: bool = False
+    allowed_hosts: Annotated[list[str], NoDecode] = []
 
     redis_url: str | None = Field(default=None, repr=False)
     queue_limit: PositiveInt = 512
     deadline_seconds: PositiveFloat = 120
+    max_open_jobs: PositiveInt = 20
+    job_expiry_hours: float = Field(default=168, gt=0, le=10**6)
 
     backend: Literal["onnx", "torch"] = "onnx"
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: PositiveInt | None = None
     token_budget: PositiveInt | None = None
+    max_loaded_models: PositiveInt = 4
 
     @property
-    def keys(self) -> list[str]:
-        """Every key that opens the service, without the owner that it may be written with."""
-        return [entry.split(":", 1)[-1] for entry in self.api_keys + self.admin_keys]
+    def has_keys(self) -> bool:
+        return bool(self.api_keys or self.admin_keys)
 
     @field_validator("home")
     @classmethod
     def _expanded(cls, path: Path) -> Path:
-        return path.expanduser()
+        return path.expanduser().absolute()
 
     @field_validator("api_keys", "admin_keys", mode="before")
     @classmethod
@@ -52,6 +58,18 @@ class Settings(BaseSettings, Limits):
         if not keys or any(key.endswith(":") for key in keys):
             raise ValueError("holds an empty key; write KEY or OWNER:KEY, separated by commas")
         return keys
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _hosts(cls, value: object) -> object:
+        return _entries(value.lower()) if isinstance(value, str) else value
+
+    @field_validator("database_url")
+    @classmethod
+    def _database(cls, url: str | None) -> str | None:
+        if url and not re.match(r"postgres(ql)?(\+psycopg)?://|sqlite:///(?!:memory:).", url):
+            raise ValueError("must start with postgresql://, or with sqlite:/// and a file")
+        return url
 
     @field_validator("checkpoints", mode="before")
     @classmethod

@@ -1,6 +1,9 @@
 """Small repairs to users' text."""
 
+import json
 import re
+
+from antilogy.core.errors import InvalidInputError
 
 Span = tuple[int, int]
 
@@ -46,3 +49,11 @@ def joined(pieces: list[str]) -> tuple[str, list[Span]]:
 
 def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
+
+
+def encoded(value: object) -> str:
+    """JSON in ASCII, which carries NUL and lone surrogates through any database or socket."""
+    try:
+        return json.dumps(value)
+    except (TypeError, RecursionError) as error:
+        raise InvalidInputError(f"The input must be text, numbers and lists: {error}.") from None

@@ -1,9 +1,14 @@
 """Words pydantic's complaints so that each names the field and the remedy."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
+from pydantic import BaseModel, ValidationError
+
+from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import storable
+
+M = TypeVar("M", bound=BaseModel)
 
 _MOST_SHOWN = 5
 _LONGEST_NAME = 60
@@ -36,3 +41,12 @@ def _one(error: Mapping[str, Any]) -> str:
     if path:
         return f"{path} {message}"
     return f"The input {message}" if message.startswith("must") else message
+
+
+def validated(kind: type[M], fields: object, *place: str) -> M:
+    """`place` is where the fields stand in what the user sent."""
+    try:
+        return kind.model_validate(fields)
+    except ValidationError as error:
+        placed = [{**each, "loc": (*place, *each["loc"])} for each in error.errors()]
+        raise InvalidInputError(f"{explain(placed)}.") from None

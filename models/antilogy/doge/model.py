@@ -33,7 +33,7 @@ class Doge:
     calibration: DogeCalibration
 
     def plan_dichotomy(self, request: DichotomyRequest) -> Plan[DichotomyReply]:
-        plan = self._plan_pair(request, self.tokenizer.encode)
+        plan = self.plan_pair(request, self.tokenizer.encode)
         return Plan(
             plan.sequences,
             lambda outputs: DichotomyReply(model=self.info, **dict(plan.finish(outputs))),
@@ -41,7 +41,7 @@ class Doge:
 
     def plan_batch(self, request: BatchRequest) -> Plan[BatchReply]:
         encode = cache(self.tokenizer.encode)
-        plans = [self._plan_pair(item, encode) for item in request.items]
+        plans = [self.plan_pair(item, encode) for item in request.items]
 
         def finish(outputs: list[Arrays]) -> BatchReply:
             results = [
@@ -61,7 +61,7 @@ class Doge:
                 model=self.info,
                 embeddings=[output["embedding"].tolist() for output in outputs],
                 stances=[verdicts.stance(output["stance"], self.calibration) for output in outputs],
-                truncated=[self._overflows(text, context) for text in texts],
+                truncated=[self.overflows(text, context) for text in texts],
             )
 
         return Plan([self.in_context(text, context) for text in texts], finish)
@@ -70,27 +70,27 @@ class Doge:
         """Where the two do not fit, the context is shortened first."""
         if not self.settings.use_context:
             context = ()
-        context = context[: max(self._room - len(statement), int(self._room * _CONTEXT_SHARE))]
-        return self.tokenizer.pair(statement[: self._room - len(context)], context)
+        context = context[: max(self.room - len(statement), int(self.room * _CONTEXT_SHARE))]
+        return self.tokenizer.pair(statement[: self.room - len(context)], context)
 
     def side_by_side(self, x: Tokens, y: Tokens) -> TokenSequence:
         """The same sequence for (x, y) and (y, x). The longer goes first, and gives way first."""
         short, long = sorted((x, y), key=lambda tokens: (len(tokens), tokens))
-        short = short[: self._room // 2]
-        return self.tokenizer.pair(long[: self._room - len(short)], short)
+        short = short[: self.room // 2]
+        return self.tokenizer.pair(long[: self.room - len(short)], short)
 
     @property
-    def _room(self) -> int:
+    def room(self) -> int:
         return self.settings.max_tokens - self.tokenizer.pair_overhead
 
-    def _overflows(self, statement: Tokens, context: Tokens) -> bool:
-        return len(statement) + len(context) * self.settings.use_context > self._room
+    def overflows(self, statement: Tokens, context: Tokens) -> bool:
+        return len(statement) + len(context) * self.settings.use_context > self.room
 
-    def _plan_pair(
+    def plan_pair(
         self, pair: DichotomyRequest | Pair, encode: Callable[[str], Tokens]
     ) -> Plan[Dichotomy]:
         context, x, y = encode(pair.context), encode(pair.x), encode(pair.y)
-        truncated = self._overflows(max(x, y, key=len), context) or len(x + y) > self._room
+        truncated = self.overflows(max(x, y, key=len), context) or len(x + y) > self.room
 
         def finish(outputs: list[Arrays]) -> Dichotomy:
             of_x, of_y, of_both = outputs

@@ -6,19 +6,25 @@ from typing import Any, Generic, TypeVar
 
 from antilogy.core.replies import (
     BatchReply,
+    CounterargumentsReply,
     DichotomyReply,
     EmbeddingsReply,
+    PolarizationReply,
     Reply,
     StructureReply,
 )
 from antilogy.core.requests import (
     BatchRequest,
+    CounterargumentsRequest,
     DichotomyRequest,
     EmbeddingsRequest,
+    PolarizationRequest,
     Request,
     StructureRequest,
 )
+from antilogy.doge.analyses import plan_counterarguments, plan_placement, plan_polarization
 from antilogy.doge.model import Doge
+from antilogy.doge.placement import PlacementReply
 from antilogy.ecase.model import Ecase
 from antilogy.runtime.manifest import Method
 from antilogy.runtime.sequences import Plan
@@ -43,6 +49,26 @@ EMBEDDINGS = Kind("embeddings", "doge", EmbeddingsRequest, EmbeddingsReply, Doge
 STRUCTURE = Kind(
     "argument-structure", "ecase", StructureRequest, StructureReply, Ecase.plan_structure
 )
+COUNTERARGUMENTS = Kind(
+    "counterarguments",
+    "doge",
+    CounterargumentsRequest,
+    CounterargumentsReply,
+    plan_counterarguments,
+)
+POLARIZATION = Kind(
+    "polarization", "doge", PolarizationRequest, PolarizationReply, plan_polarization
+)
+PLACEMENT = Kind("placement", "doge", PolarizationRequest, PlacementReply, plan_placement)
+"""A chunk of a polarization job. It has no route."""
 
-_ALL: list[Kind[Any]] = [DICHOTOMY, BATCH, EMBEDDINGS, STRUCTURE]
+_ALL: list[Kind[Any]] = [
+    DICHOTOMY,
+    BATCH,
+    EMBEDDINGS,
+    STRUCTURE,
+    COUNTERARGUMENTS,
+    POLARIZATION,
+    PLACEMENT,
+]
 KINDS = {kind.name: kind for kind in _ALL}

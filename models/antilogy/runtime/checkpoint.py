@@ -14,6 +14,7 @@ from antilogy.runtime.manifest import FORMAT_VERSION, Manifest
 from antilogy.runtime.sequences import Array
 
 MANIFEST = "manifest.json"
+CARD = "README.md"
 WEIGHTS = "weights.safetensors"
 GRAPH = "graph.onnx"
 ENCODER_CONFIG = "config.json"

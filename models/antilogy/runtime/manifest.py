@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from antilogy.core.records import Source
+
 FORMAT_VERSION = 1
 
 Method = Literal["doge", "ecase"]
@@ -19,15 +21,6 @@ class Backbone(BaseModel):
     revision: str | None
     files: dict[str, str]
     """The SHA-256 of each file that the checkpoint needs from it."""
-
-
-class Source(BaseModel):
-    name: str
-    credit: str
-    licence: str
-    commercial: bool | None
-    """Whether its terms allow commercial use. Null where Antilogy does not know them."""
-    examples: int
 
 
 class Manifest(BaseModel):

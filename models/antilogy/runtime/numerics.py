@@ -10,3 +10,9 @@ def softmax(logits: Array) -> Array:
     weights = np.exp(logits.astype(np.float64) - logits.max(-1, keepdims=True))
     shares: Array = weights / weights.sum(-1, keepdims=True)
     return shares
+
+
+def unit(vectors: Array) -> Array:
+    """Over the last axis. A zero vector stays zero."""
+    scaled: Array = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
+    return scaled

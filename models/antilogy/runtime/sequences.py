@@ -11,7 +11,7 @@ from antilogy.core.text import Span
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]
-T = TypeVar("T")
+T = TypeVar("T", covariant=True)
 
 # A row shorter than this share of its batch's longest would be mostly padding.
 _LEAST_FILL = 0.75

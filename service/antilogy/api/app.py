@@ -2,24 +2,36 @@
 
 import ipaddress
 import logging
+import signal
 import socket
-from contextlib import closing
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
 
-from antilogy.api import routes
+from antilogy.api.context import Parts
 from antilogy.api.gate import Gate
+from antilogy.api.metrics import Metrics
+from antilogy.api.observer import Observer
 from antilogy.api.problems import handle_errors
+from antilogy.api.routes import examples, health, inference, jobs, models, page
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings
+from antilogy.store.store import Store
 from antilogy.worker.dispatch import Dispatcher
+from antilogy.worker.engine import Engine
+from antilogy.worker.messages import Queue
+from antilogy.worker.redis_queue import RedisQueue
 
 log = logging.getLogger(__name__)
 
+_GRACE_SECONDS = 25
 
-def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
+
+def create_app(parts: Parts) -> FastAPI:
     app = FastAPI(
         title="Antilogy",
         summary="Finds disagreement in text.",
@@ -27,24 +39,48 @@ def create_app(settings: Settings, dispatcher: Dispatcher) -> FastAPI:
         version=version("antilogy"),
         redoc_url=None,
     )
-    app.state.settings, app.state.dispatcher = settings, dispatcher
-    app.include_router(routes.inference)
-    app.include_router(routes.health)
-    app.add_middleware(Gate, settings=settings)
+    app.state.parts = parts
+    for module in (inference, jobs, examples, models, health):
+        app.include_router(module.routes)
+    page.add_page(app)
+    app.add_middleware(Gate, settings=parts.settings)
+    app.add_middleware(Observer, metrics=parts.metrics)
     handle_errors(app)
     return app
 
 
 def serve(settings: Settings) -> None:
     """The address is claimed first, so a clash shows before any download."""
-    with _bound(settings) as listener:
-        dispatcher = Dispatcher(settings, preload=True)
-        with closing(dispatcher.queue):
-            listener.listen()
-            host, port = listener.getsockname()[:2]
-            log.info("Listening. Try http://%s:%d/docs", f"[{host}]" if ":" in host else host, port)
-            config = uvicorn.Config(create_app(settings, dispatcher), log_config=None)
-            uvicorn.Server(config).run([listener])
+    # uvicorn finishes its requests and raises the signal again, which would skip our own closing.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with _bound(settings) as listener, _parts(settings) as parts:
+        listener.listen()
+        host, port = listener.getsockname()[:2]
+        log.info("Listening on http://%s:%d", f"[{host}]" if ":" in host else host, port)
+        config = uvicorn.Config(
+            create_app(parts),
+            log_config=None,
+            access_log=False,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def _parts(settings: Settings) -> Iterator[Parts]:
+    with Store(settings) as store:
+        limit, deadline = settings.queue_limit, settings.deadline_seconds
+        queue: Queue
+        engine = None
+        if settings.redis_url:
+            queue = RedisQueue(settings.redis_url, limit=limit, deadline_seconds=deadline)
+        else:
+            engine = Engine(store, settings, limit=limit)
+            queue = engine.queue
+        metrics = Metrics({"direct": queue.depth, "chunks": store.chunks.depth})
+        wake = engine.jobs.wake if engine else lambda: None  # Other workers poll.
+        with closing(engine or queue):
+            yield Parts(settings, store, Dispatcher(store.registry, queue), metrics, wake)
 
 
 def _bound(settings: Settings) -> socket.socket:
@@ -52,7 +88,7 @@ def _bound(settings: Settings) -> socket.socket:
         found = socket.getaddrinfo(settings.host, settings.port, type=socket.SOCK_STREAM)
         family, kind, protocol, _, address = min(found)  # IPv4, where a name has both.
         is_local = ipaddress.ip_address(address[0]).is_loopback
-        if not (is_local or settings.keys or settings.allow_open):
+        if not (is_local or settings.has_keys or settings.allow_open):
             raise SetupError(
                 f"Anyone who can reach {settings.host} could use this server. "
                 "Set ANTILOGY_API_KEYS, or ANTILOGY_ALLOW_OPEN=true if that is intended."

@@ -1,59 +1,95 @@
-"""Turns away a request without a key, or with too large a body, before anything parses it."""
+"""Turns away a request without a key, from another site or with too large a body."""
 
+import hashlib
 import hmac
+import ipaddress
+from typing import NamedTuple
 
 from starlette.datastructures import Headers
-from starlette.requests import ClientDisconnect, Request
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from antilogy.api.problems import problem
-from antilogy.core.errors import AntilogyError, TooLargeError, UnauthorizedError
+from antilogy.core.errors import AntilogyError, ForbiddenError, UnauthorizedError
 from antilogy.core.settings import Settings
 
 _OPEN = frozenset({"/", "/healthz", "/readyz", "/docs", "/openapi.json"})
+_PAGE_FILES = "/static/"
+
+
+class Caller(NamedTuple):
+    owner: str
+    is_admin: bool
 
 
 class Gate:
     def __init__(self, app: ASGIApp, *, settings: Settings) -> None:
-        self._app = app
-        self._keys = [key.encode() for key in settings.keys]
-        self._limit = settings.max_body_bytes
+        self._app, self._settings = app, settings
+        self._callers = [_parsed(entry, is_admin=True) for entry in settings.admin_keys]
+        self._callers += [_parsed(entry, is_admin=False) for entry in settings.api_keys]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request = Request(scope, receive)
+        headers, path = Headers(scope=scope), scope["path"]
+        setting = "max_job_body_bytes" if path == "/jobs" else "max_body_bytes"
+        size = 0
+
+        async def counted() -> Message:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            try:
+                self._settings.enforce("The body", size, "bytes or more", setting)
+            except AntilogyError as error:  # FastAPI lets only its own errors out of a body's read.
+                raise HTTPException(error.status, error.detail) from error
+            return message
+
         try:
-            if self._keys and scope["path"] not in _OPEN:
-                self._check_key(request.headers)
-            unread: list[Message] = [{"type": "http.request", "body": await self._body(request)}]
+            if path not in _OPEN and not path.startswith(_PAGE_FILES):
+                scope["state"]["caller"] = self._caller(headers)
+            length = int(headers.get("content-length", 0))
+            self._settings.enforce("The body", length, "bytes", setting)
         except AntilogyError as error:
             return await problem(error)(scope, receive, send)
-        except ClientDisconnect:
-            return None
+        return await self._app(scope, counted, send)
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        return await self._app(scope, replay, send)
-
-    def _check_key(self, headers: Headers) -> None:
-        scheme, _, given = headers.get("authorization", "").partition(" ")
-        matches = [hmac.compare_digest(given.strip().encode("latin-1"), key) for key in self._keys]
-        if scheme.lower() != "bearer" or not any(matches):
+    def _caller(self, headers: Headers) -> Caller:
+        if not self._callers:
+            self._check_site(headers)
+            return Caller("", is_admin=True)
+        scheme, _, key = headers.get("authorization", "").partition(" ")
+        given = hashlib.sha256(key.strip().encode("latin-1")).digest()
+        matches = [caller for known, caller in self._callers if hmac.compare_digest(given, known)]
+        if scheme.lower() != "bearer" or not matches:
             raise UnauthorizedError("Send a valid key in the header Authorization: Bearer KEY.")
+        return matches[0]
 
-    async def _body(self, request: Request) -> bytes:
-        self._check_size(int(request.headers.get("content-length", 0)))
-        body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            self._check_size(len(body))
-        return bytes(body)
-
-    def _check_size(self, size: int) -> None:
-        if size > self._limit:
-            raise TooLargeError(
-                f"The body is over the limit of {self._limit:,} bytes. "
-                "Send it in parts, or raise ANTILOGY_MAX_BODY_BYTES."
+    def _check_site(self, headers: Headers) -> None:
+        """With no key to lack, any page in the user's browser could otherwise drive the server."""
+        host = headers.get("host", "").lower()
+        name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
+        if not (_is_local_name(name) or name in self._settings.allowed_hosts):
+            raise ForbiddenError(
+                "A server without keys does not answer to this host name. Add the name to "
+                "ANTILOGY_ALLOWED_HOSTS, or set ANTILOGY_API_KEYS."
             )
+        origin = headers.get("origin")
+        if origin is not None and origin.lower().partition("://")[2] != host:
+            raise ForbiddenError("A server without keys answers no page from another origin.")
+
+
+def _parsed(entry: str, *, is_admin: bool) -> tuple[bytes, Caller]:
+    """Keys are compared as hashes, so that not even their length shows in the time taken."""
+    owner, key = entry.split(":", 1) if ":" in entry else ("", entry)
+    digest = hashlib.sha256(key.encode()).digest()
+    return digest, Caller(owner or f"key-{hashlib.sha256(digest).hexdigest()[:16]}", is_admin)
+
+
+def _is_local_name(name: str) -> bool:
+    """A name that no public site can point at this machine."""
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return "." not in name or name.endswith(".localhost")
+    return True

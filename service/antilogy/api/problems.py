@@ -19,10 +19,11 @@ _HEADERS = {
     429: {"Retry-After": "2"},
     503: {"Retry-After": "5"},
 }
-_ROUTING = {
-    400: ("invalid_input", "The body cannot be read. Send a JSON object in UTF-8."),
+_ROUTING: dict[int, tuple[str, str | None]] = {
+    400: ("invalid_input", "The body cannot be read. Send JSON in UTF-8, or a well-formed upload."),
     404: ("not_found", "There is no such route. /docs lists them."),
     405: ("method_not_allowed", "This route takes another method. See the Allow header."),
+    413: ("too_large", None),
 }
 
 
@@ -56,12 +57,9 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def routing(_: Request, error: HTTPException) -> JSONResponse:
-        code, detail = _ROUTING.get(error.status_code, ("http_error", error.detail))
+        code, detail = _ROUTING.get(error.status_code, ("http_error", None))
+        detail = detail or error.detail
         return _response(error.status_code, code, detail, error.headers)
-
-    @app.exception_handler(Exception)
-    async def unforeseen(_: Request, __: Exception) -> JSONResponse:
-        return problem(AntilogyError("The server failed on this request. See its log."))
 
 
 def _detail(error: RequestValidationError) -> str:
@@ -69,6 +67,6 @@ def _detail(error: RequestValidationError) -> str:
     if errors[0]["type"] == "json_invalid":
         place, reason = errors[0]["loc"][-1], errors[0]["ctx"]["error"]
         return f"The body is not valid JSON at character {place}: {reason}."
-    if error.body is None or isinstance(error.body, bytes):
+    if errors[0]["loc"][0] == "body" and (error.body is None or isinstance(error.body, bytes)):
         return "Send a JSON object as the body, with the header Content-Type: application/json."
     return explain([{**each, "loc": each["loc"][1:]} for each in errors]) + "."

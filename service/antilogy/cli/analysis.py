@@ -1,72 +1,105 @@
-"""The commands that answer one question, in process or from a server."""
+"""The flags of the commands that analyse text. `antilogy.cli.files` does their work."""
 
-import logging
-import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
-from antilogy.core.decoding import decode
-from antilogy.core.errors import InvalidInputError, TooLargeError
-from antilogy.core.replies import Reply
-from antilogy.core.settings import load_settings
+from antilogy.cli.options import AsJson, Column, Context, Key, Model, Url, open_client
+from antilogy.cli.terminal import show_json
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.requests import GraphFormatName
 
-if TYPE_CHECKING:
-    from antilogy.client import Client
-
-Url = Annotated[str | None, Option(help="A server to ask, in place of running the model here.")]
-Key = Annotated[str | None, Option(envvar="ANTILOGY_API_KEY", help="The server's key.")]
-Model = Annotated[str | None, Option(help="NAME, NAME@ALIAS or NAME:VERSION.")]
+_TABLES = ".csv, .tsv, .xlsx, .json or .jsonl"
 
 
 def dichotomy(
-    x: Annotated[str, Argument(help="One statement.")],
-    y: Annotated[str, Argument(help="The other.")],
-    context: Annotated[str, Option(help="A claim, a question or a topic.")],
+    x: Annotated[str, Argument(help="One statement, or a table of pairs.")],
+    y: Annotated[str | None, Argument(help="The other statement.")] = None,
+    context: Annotated[str | None, Option(help="A table may have it as a column.")] = None,
+    output: Annotated[
+        Path | None, Option(help=f"For a table: {_TABLES}. Default: print CSV.")
+    ] = None,
+    context_column: Annotated[str | None, Option(help="Default: context.")] = None,
+    x_column: Annotated[str | None, Option(help="Default: x.")] = None,
+    y_column: Annotated[str | None, Option(help="Default: y.")] = None,
     url: Url = None,
     api_key: Key = None,
     model: Model = None,
 ) -> None:
-    """Say how opposed two statements are, as JSON."""
+    """Say how opposed two statements are, or every pair of a table."""
     with open_client(url, api_key) as client:
-        _show(client.dichotomy(context, x, y, model=model))
+        if y is None:
+            from antilogy.cli.files.pairs import score_table
+
+            columns = {"context_column": context_column, "x_column": x_column, "y_column": y_column}
+            score_table(client, Path(x), output, {"context": context, "model": model, **columns})
+        elif context is None or output:
+            raise InvalidInputError("Two statements need --context, and take no --output.")
+        else:
+            show_json(client.dichotomy(context, x, y, model=model))
 
 
 def structure(
-    file: Annotated[Path, Argument(help="A text file, or - for standard input.")],
-    threshold: Annotated[float | None, Option(help="The least probability of a link.")] = None,
+    source: Annotated[
+        Path, Argument(help="A document, a folder, a table, or - for standard input.")
+    ],
+    format: Annotated[GraphFormatName | None, Option(help="Default: by --output, or json.")] = None,
+    output: Annotated[
+        Path | None,
+        Option(help="A file, report.html, or with --format and many documents a folder."),
+    ] = None,
+    threshold: Annotated[
+        float | None, Option(min=0, max=1, help="A link's least probability.")
+    ] = None,
+    column: Column = None,
     url: Url = None,
     api_key: Key = None,
     model: Model = None,
 ) -> None:
-    """Find a document's graph of support and attack, as JSON."""
-    text = _read(file)
+    """Find the graph of support and attack in a document, or in many."""
+    from antilogy.cli.files.graphs import GraphRun
+
     with open_client(url, api_key) as client:
-        _show(client.argument_structure(text, threshold=threshold, model=model))
+        GraphRun(client, source, output, format, threshold, model).run(column)
 
 
-def open_client(url: str | None, api_key: str | None, **settings: Any) -> "Client":
-    from antilogy.client import Client
+def polarization(
+    table: Annotated[Path, Argument(help="A table with a statement in each row.")],
+    context: Context,
+    output: Annotated[
+        list[Path] | None, Option(help=f"report.html, or a table: {_TABLES}. May be repeated.")
+    ] = None,
+    column: Column = None,
+    group_by: Annotated[str | None, Option(help="A column whose groups to compare.")] = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    api_key: Key = None,
+    model: Model = None,
+) -> None:
+    """Sort statements into for, against and neutral, and say what each camp says."""
+    from antilogy.cli.files.camps import sort_table
 
-    for chatty in ("antilogy.worker", "antilogy.inference"):
-        logging.getLogger(chatty).setLevel(logging.WARNING)
-    return Client(url, api_key=api_key, **settings)
+    options = {"context": context, "column": column, "model": model}
+    with open_client(url, api_key) as client:
+        sort_table(client, table, output or [], options, group_by=group_by, as_json=as_json)
 
 
-def _read(file: Path) -> str:
-    limit = load_settings().max_body_bytes
-    try:
-        with sys.stdin.buffer if str(file) == "-" else file.open("rb") as stream:
-            data = stream.read(limit + 1)
-        if len(data) > limit:
-            raise TooLargeError(f"{file} is over the limit of {limit:,} bytes. Split it.")
-        return decode(data)
-    except ValueError as error:
-        raise InvalidInputError(f"Cannot read {file}: {error}.") from error
+def counterarguments(
+    sources: Annotated[list[Path], Argument(help="Documents, folders or tables to search.")],
+    context: Context,
+    statement: Annotated[str, Option(help="What to find objections to.")],
+    top_k: Annotated[int, Option(min=1, max=1000, help="How many to give at most.")] = 5,
+    output: Annotated[Path | None, Option(help=f"A table: {_TABLES}.")] = None,
+    column: Column = None,
+    as_json: AsJson = False,
+    url: Url = None,
+    api_key: Key = None,
+    model: Model = None,
+) -> None:
+    """Find the sentences that most oppose a statement, and say where they stand."""
+    from antilogy.cli.files.objections import search
 
-
-def _show(reply: Reply) -> None:
-    for warning in reply.warnings:
-        print(f"antilogy: {warning}", file=sys.stderr)
-    sys.stdout.buffer.write(reply.model_dump_json(indent=2).encode() + b"\n")
+    options = {"context": context, "statement": statement, "top_k": top_k, "model": model}
+    with open_client(url, api_key) as client:
+        search(client, sources, output, options, column=column, as_json=as_json)

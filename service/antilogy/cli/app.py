@@ -2,29 +2,64 @@
 
 import logging
 import sys
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from antilogy.cli import analysis, evaluation, serving, training
+from antilogy.cli import analysis, evaluation, models, schedules, serving, training
+from antilogy.cli.terminal import one_line
 from antilogy.core.errors import AntilogyError
+from antilogy.core.logs import JsonFormatter, TextFormatter
+from antilogy.core.settings import load_settings
+
+_Commands = Sequence[Callable[..., Any]]
+
+_COMMANDS: dict[str, _Commands] = {
+    "Analyse": [
+        analysis.dichotomy,
+        analysis.structure,
+        analysis.polarization,
+        analysis.counterarguments,
+    ],
+    "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer],
+    "Train": [training.train, evaluation.evaluate],
+}
+_GROUPS: dict[str, tuple[str, str, _Commands]] = {
+    "models": (
+        "Serve",
+        "Manage the registry.",
+        [
+            models.list_models,
+            models.show,
+            models.register,
+            models.promote,
+            models.rollback,
+            models.pull,
+        ],
+    ),
+    "db": ("Serve", "Manage the database.", [serving.upgrade]),
+    "corpora": ("Train", "Get the public corpora.", [training.list_corpora, training.fetch]),
+    "schedule": (
+        "Train",
+        "Manage scheduled retraining.",
+        [schedules.add, schedules.list_schedules, schedules.remove, schedules.run],
+    ),
+}
 
 
 def create_cli() -> typer.Typer:
     cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     cli.callback()(_root)
-    for command in (serving.serve, serving.worker, analysis.dichotomy, analysis.structure):
-        cli.command()(command)
-    cli.command()(training.train)
-    cli.command()(evaluation.evaluate)
-    models = typer.Typer(no_args_is_help=True, help="Manage the models that are served.")
-    models.command()(serving.pull)
-    cli.add_typer(models, name="models")
-    corpora = typer.Typer(no_args_is_help=True, help="Get the public corpora.")
-    corpora.command("list")(training.list_corpora)
-    corpora.command()(training.fetch)
-    cli.add_typer(corpora, name="corpora")
+    for panel, commands in _COMMANDS.items():
+        for command in commands:
+            cli.command(rich_help_panel=panel)(command)
+    for name, (panel, purpose, commands) in _GROUPS.items():
+        group = typer.Typer(no_args_is_help=True, help=purpose)
+        for command in commands:
+            group.command(command.__name__.partition("_")[0])(command)
+        cli.add_typer(group, name=name, rich_help_panel=panel)
     return cli
 
 
@@ -42,13 +77,22 @@ def _root(
     """Find disagreement in text."""
 
 
-def main() -> None:
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+def _start_logging() -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(
+        JsonFormatter() if load_settings().log_format == "json" else TextFormatter()
+    )
+    logging.basicConfig(handlers=[handler])
     logging.getLogger("antilogy").setLevel(logging.INFO)
+    logging.getLogger("rq").addHandler(logging.NullHandler())  # Or RQ adds a format of its own.
+
+
+def main() -> None:
     try:
+        _start_logging()
         create_cli()()
     except AntilogyError as error:
-        sys.exit(f"antilogy: {error.detail}")
+        sys.exit(f"antilogy: {one_line(error.detail)}")
     except OSError as error:
         if not error.filename:
             raise

@@ -1,7 +1,6 @@
 """The command that measures a model."""
 
 import json
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,11 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from typer import Argument, Option
 
-from antilogy.cli.analysis import Key, Url, open_client
-from antilogy.cli.training import Data
+from antilogy.cli.options import Data, Key, Url, open_client, open_store
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.extras import needs_extra
-from antilogy.core.settings import load_settings
 
 if TYPE_CHECKING:
     from antilogy.client import Client
@@ -31,7 +28,9 @@ class _Subject(NamedTuple):
 
 
 def evaluate(
-    model: Annotated[str, Argument(help="A served model, a checkpoint folder or a hub encoder.")],
+    model: Annotated[
+        str, Argument(help="A registered model, a checkpoint folder or a hub encoder.")
+    ],
     data: Data,
     corpus: Annotated[
         list[str] | None, Option(help="NAME or FORMAT=FOLDER. Default: the benchmarks in --data.")
@@ -69,10 +68,9 @@ def evaluate(
 def _subject(model: str, url: str | None, api_key: str | None) -> Iterator[_Subject]:
     # A benchmark's documents are what they are, so in process no length is refused.
     settings: dict[str, Any] = {} if url else {"max_document_characters": sys.maxsize}
-    served = {"doge", "ecase", *load_settings().checkpoints}
     with TemporaryDirectory() as scratch:
         is_trained = True
-        if not url and re.split("[@:]", model)[0] not in served:
+        if not url and not _is_registered(model):
             folder = Path(model)
             is_trained = folder.is_dir() and any(
                 (folder / name).exists() for name in ("manifest.json", "unfinished.pt")
@@ -83,9 +81,16 @@ def _subject(model: str, url: str | None, api_key: str | None) -> Iterator[_Subj
                 write_baseline(model, folder := Path(scratch))
             # Built beside the temporary files, so that a trial leaves no gigabyte behind.
             settings |= {"checkpoints": {_NAME: folder}, "home": scratch}
+            settings |= {"database_url": f"sqlite:///{scratch}/db", "artifacts": f"{scratch}/kept"}
             model = _NAME
         with open_client(url, api_key, **settings) as client:
             yield _Subject(client, model, is_trained)
+
+
+def _is_registered(reference: str) -> bool:
+    name = reference.partition("@")[0].partition(":")[0]
+    with open_store() as store:
+        return any(model.name == name for model in store.registry.models())
 
 
 def _sections(suite: "Suite", subject: _Subject) -> Iterator["Section"]:

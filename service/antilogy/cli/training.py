@@ -5,26 +5,32 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from antilogy.cli import models
+from antilogy.cli.options import Data, Overrides, open_store
 from antilogy.core.extras import needs_extra
-
-Data = Annotated[Path, Option(help="The folder that holds a folder for each corpus.")]
 
 
 def train(
     recipe: Annotated[str, Argument(help="A TOML file, or a packaged recipe such as doge.")],
     data: Data,
     output: Annotated[Path | None, Option(help="Default: runs/RECIPE.")] = None,
-    overrides: Annotated[
-        list[str] | None, Option("--set", help="Change a field, as in optimiser.epochs=1.")
-    ] = None,
+    overrides: Overrides = None,
+    name: models.NewName = None,
+    promote: models.Promote = False,
+    register: Annotated[bool, Option(help="Add the checkpoint to the registry.")] = True,
 ) -> None:
-    """Train a checkpoint. After an interruption, the same command carries on."""
+    """Train a checkpoint, and register it. After an interruption, the same command carries on."""
+    from antilogy.store.registry import check_name
     from antilogy.training.recipe import load_recipe
 
     resolved = load_recipe(recipe, overrides or [])
+    check_name(name or resolved.task)
     with needs_extra("train", "Training"):
         from antilogy.training import run
-    run.train(resolved, data, output or Path("runs", Path(recipe).stem))
+    written = run.train(resolved, data, output or Path("runs", Path(recipe).stem))
+    for folder in written if register else ():
+        with open_store() as store:
+            models.add(store.registry, folder, name, "trained", promote=promote)
 
 
 def list_corpora() -> None:

@@ -1,16 +1,25 @@
 """Antilogy from Python. Every name exported here is public, and keeps working in later releases."""
 
 from antilogy.client.client import Client
+from antilogy.client.jobs import JobResult
 from antilogy.core.errors import AntilogyError
+from antilogy.core.records import Job, Progress
 from antilogy.core.replies import (
     BatchReply,
+    Camp,
+    Counterargument,
+    CounterargumentsReply,
     DichotomyReply,
     EmbeddingsReply,
     ModelInfo,
+    OpposedPair,
     PairResult,
+    PlacedStatement,
+    PolarizationReply,
     Probabilities,
     Proposition,
     Relation,
+    Representative,
     Stances,
     StructureReply,
 )
@@ -18,14 +27,24 @@ from antilogy.core.replies import (
 __all__ = [
     "AntilogyError",
     "BatchReply",
+    "Camp",
     "Client",
+    "Counterargument",
+    "CounterargumentsReply",
     "DichotomyReply",
     "EmbeddingsReply",
+    "Job",
+    "JobResult",
     "ModelInfo",
+    "OpposedPair",
     "PairResult",
+    "PlacedStatement",
+    "PolarizationReply",
     "Probabilities",
+    "Progress",
     "Proposition",
     "Relation",
+    "Representative",
     "Stances",
     "StructureReply",
 ]

@@ -1,10 +1,22 @@
 """The typed client."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from typing import Any, Self
 
-from antilogy.client.transports import InProcess, OverHttp, Transport
-from antilogy.core.replies import BatchReply, DichotomyReply, EmbeddingsReply, StructureReply
+from antilogy.client.jobs import JobResult, run_job
+from antilogy.client.over_http import OverHttp
+from antilogy.client.transport import Transport
+from antilogy.core.errors import TooLargeError, error_with_code
+from antilogy.core.records import Progress
+from antilogy.core.replies import (
+    BatchReply,
+    CounterargumentsReply,
+    DichotomyReply,
+    EmbeddingsReply,
+    PolarizationReply,
+    StructureReply,
+)
 from antilogy.core.settings import load_settings
 from antilogy.inference import tasks
 
@@ -12,8 +24,9 @@ from antilogy.inference import tasks
 class Client:
     """`Client()` runs the models in this process, and `Client(url)` calls a server.
 
-    Threads may share one, and their requests are then batched together. Every failure is an
-    `AntilogyError`, with the `code` and `detail` that the HTTP route would give.
+    Threads may share one, and their requests are then batched together. Input that is too large
+    for a direct route goes as a job. Every failure is an `AntilogyError`, with the `code` and
+    `detail` that the HTTP route would give.
     """
 
     def __init__(
@@ -27,9 +40,13 @@ class Client:
         """In process, `settings` such as `backend="torch"` override the ANTILOGY_ variables."""
         if url is not None and settings:
             raise TypeError(f"A server has its own settings. Remove {', '.join(settings)}.")
-        self._transport: Transport = (
-            InProcess(load_settings(**settings)) if url is None else OverHttp(url, api_key, timeout)
-        )
+        self._transport: Transport
+        if url is None:
+            from antilogy.client.in_process import InProcess  # A server's client needs no runtime.
+
+            self._transport = InProcess(load_settings(**settings))
+        else:
+            self._transport = OverHttp(url, api_key, timeout)
 
     def dichotomy(
         self, context: str, x: str, y: str, *, model: str | None = None
@@ -62,6 +79,40 @@ class Client:
         options = {"heads": heads, "threshold": threshold, "model": model}
         return self._ask(tasks.STRUCTURE, text=text, propositions=propositions, **options)
 
+    def polarization(
+        self, context: str, statements: Iterable[str], *, model: str | None = None
+    ) -> PolarizationReply:
+        """The camps, their representatives, and how divided they are."""
+        return self._ask(tasks.POLARIZATION, context=context, statements=statements, model=model)
+
+    def counterarguments(
+        self,
+        context: str,
+        statement: str,
+        candidates: Iterable[str],
+        *,
+        top_k: int = 5,
+        model: str | None = None,
+    ) -> CounterargumentsReply:
+        """The candidates that most oppose the statement, best first. There may be none."""
+        search = {"statement": statement, "candidates": candidates, "top_k": top_k}
+        return self._ask(tasks.COUNTERARGUMENTS, context=context, model=model, **search)
+
+    def job(
+        self,
+        task: str,
+        input: Mapping[str, Any],
+        *,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> AbstractContextManager[JobResult]:
+        """Run a job to its end, and delete it after the `with` block. Rows may be an iterator."""
+        fields = {
+            name: map(_plain, value) if isinstance(value, Iterator) else _plain(value)
+            for name, value in input.items()
+            if value is not None
+        }
+        return run_job(self._transport, task, fields, progress)
+
     def close(self) -> None:
         self._transport.close()
 
@@ -73,7 +124,22 @@ class Client:
 
     def _ask(self, kind: tasks.Kind[tasks.R], **fields: object) -> tasks.R:
         given = {name: _plain(value) for name, value in fields.items() if value is not None}
-        return self._transport.ask(kind, given)
+        try:
+            return self._transport.ask(kind, given)
+        except TooLargeError:
+            return kind.reply.model_validate(self._as_job(kind.name, given))
+
+    def _as_job(self, route: str, fields: dict[str, object]) -> dict[str, Any]:
+        is_single = route in ("dichotomy", "argument-structure")
+        if is_single:
+            fields = {"model": fields.pop("model", None), "items": [fields]}
+        with self.job(route.removesuffix("/batch"), fields) as result:
+            for index, row in enumerate(result.rows() if result.job.progress.failed else ()):
+                if error := row.get("error"):
+                    place = "" if is_single else f"At index {index}: "
+                    raise error_with_code(error["code"], place + error["detail"])
+            whole = result.whole()
+        return whole | whole["results"][0] if is_single else whole
 
 
 def _plain(value: object) -> object:

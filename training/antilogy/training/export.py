@@ -62,7 +62,7 @@ def export(network: Network, start: Pretrained, folder: Path) -> Exported:
 
 def finish(manifest: Manifest, folder: Path) -> None:
     """The manifest goes in last and whole, so a folder that has one is complete."""
-    (folder / "README.md").write_text(model_card(manifest), encoding="utf-8")
+    (folder / checkpoint.CARD).write_text(model_card(manifest), encoding="utf-8")
     partial = folder / f"{checkpoint.MANIFEST}.partial"
     partial.write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
     partial.replace(folder / checkpoint.MANIFEST)

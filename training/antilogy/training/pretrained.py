@@ -30,9 +30,10 @@ class Pretrained:
     max_tokens: int
     nli_head: dict[str, torch.Tensor] | None
     """Weights for a `Classifier`, where the backbone was trained on NLI."""
+    has_files: bool = True
 
     def file(self, name: str) -> Path | None:
-        return _find(self.source, self.revision, name)
+        return _find(self.source, self.revision, name) if self.has_files else None
 
 
 def load_pretrained(source: str, revision: str | None) -> Pretrained:

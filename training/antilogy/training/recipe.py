@@ -139,6 +139,10 @@ def load_recipe(name: str, overrides: Sequence[str] = ()) -> Recipe:
         raise DataError(f"There is no recipe {name}. Name a file, or one of {', '.join(packaged)}.")
     with files.reading(path):
         fields = tomllib.loads(files.read_text(path))
+    return resolved(fields, overrides, str(path))
+
+
+def resolved(fields: dict[str, Any], overrides: Sequence[str], path: str) -> Recipe:
     for override in overrides:
         _apply(override, fields)
     if fields.get("task") not in ("doge", "ecase"):

@@ -8,12 +8,13 @@ from statistics import fmean, pstdev
 from typing import Any
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 
 from antilogy.core.errors import DataError
+from antilogy.core.records import Source
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
-from antilogy.runtime.manifest import Manifest, Metrics, Source
-from antilogy.training import sampling
+from antilogy.runtime.manifest import Manifest, Metrics
+from antilogy.training import parents, sampling
 from antilogy.training.corpora import catalogue
 from antilogy.training.doge.trainee import DogeTrainee
 from antilogy.training.ecase.trainee import EcaseTrainee
@@ -28,13 +29,14 @@ log = logging.getLogger(__name__)
 STATE = "unfinished.pt"
 
 
-def train(recipe: Recipe, data: Path, output: Path) -> None:
+def train(recipe: Recipe, data: Path, output: Path) -> list[Path]:
     """Write a checkpoint to `output`, or one for each seed or fold below it.
 
-    If an unfinished run is there, carry on with it.
+    If an unfinished run is there, carry on with it. Of several processes, one gets the folders.
     """
     if recipe.repeat_over is None:
-        return _train(recipe, data, output)
+        _train(recipe, data, output)
+        return [output] if PartialState().is_main_process else []
     field, values = (
         ("seed", recipe.seeds) if recipe.repeat_over == "seeds" else ("fold", range(recipe.folds))
     )
@@ -46,7 +48,8 @@ def train(recipe: Recipe, data: Path, output: Path) -> None:
             or Checkpoint.open(folder).manifest.recipe != one.model_dump()
         ):
             _train(one, data, folder)
-    return _summarise([Checkpoint.open(folder).manifest.metrics for folder in folders])
+    _summarise([Checkpoint.open(folder).manifest.metrics for folder in folders])
+    return list(folders) if PartialState().is_main_process else []
 
 
 def _summarise(runs: list[Metrics]) -> None:
@@ -58,19 +61,36 @@ def _summarise(runs: list[Metrics]) -> None:
 
 def _train(recipe: Recipe, data: Path, output: Path) -> None:
     _check_output(output)
-    datasets = [_read(entry, data, recipe) for entry in recipe.data]
+    datasets = [read_dataset(entry, data, recipe) for entry in recipe.data]
+    sources = [source_of(*each) for each in zip(recipe.data, datasets, strict=True)]
+    fit(recipe, datasets, sources, output)
+
+
+def fit(
+    recipe: Recipe,
+    datasets: Sequence[Dataset[Any]],
+    sources: list[Source],
+    output: Path,
+    parent: Checkpoint | None = None,
+) -> None:
+    """With a `parent`, start from its weights. The recipe must then have its shape."""
     if not any(dataset.validation for dataset in datasets):
         raise DataError("The recipe's data has no validation examples. Add some.")
-    fingerprint = hashlib.sha256(repr(datasets).encode()).hexdigest()
+    lineage = parent.manifest.digest if parent else ""
+    fingerprint = hashlib.sha256(f"{datasets!r}{lineage}".encode()).hexdigest()
     unused_weights = DistributedDataParallelKwargs(find_unused_parameters=True)
     accelerator = Accelerator(kwargs_handlers=[unused_weights])
     if not accelerator.is_main_process:
         logging.getLogger(__package__).setLevel(logging.WARNING)
 
     torch.manual_seed(recipe.seed)
-    start = load_pretrained(recipe.backbone, recipe.revision)
+    start = (
+        parents.backbone_of(parent) if parent else load_pretrained(recipe.backbone, recipe.revision)
+    )
     trainee = _trainee(recipe, start, datasets)
     adapt(start.encoder, recipe.adapter, dropout=recipe.optimiser.encoder_dropout)
+    if parent:
+        parents.inherit(trainee.network, parent)
     output.mkdir(parents=True, exist_ok=True)
     best = Loop(
         trainee=trainee,
@@ -92,7 +112,7 @@ def _train(recipe: Recipe, data: Path, output: Path) -> None:
             calibration=best.calibration,
             recipe=recipe.model_dump(),
             data_fingerprint=fingerprint,
-            sources=[_source(*each) for each in zip(recipe.data, datasets, strict=True)],
+            sources=sources,
             metrics=best.metrics,
         )
         finish(manifest, output)
@@ -112,7 +132,7 @@ def _check_output(output: Path) -> None:
         raise DataError(f"{output} is in use. Give --output a new or empty folder.")
 
 
-def _read(entry: Data, data: Path, recipe: Recipe) -> Dataset[Any]:
+def read_dataset(entry: Data, data: Path, recipe: Recipe) -> Dataset[Any]:
     train: Sequence[Any]
     validation: Sequence[Any]
     train, validation = (
@@ -135,7 +155,7 @@ def _trainee(recipe: Recipe, start: Pretrained, datasets: Sequence[Dataset[Any]]
     return EcaseTrainee(recipe, start, datasets)
 
 
-def _source(entry: Data, dataset: Dataset[Any]) -> Source:
+def source_of(entry: Data, dataset: Dataset[Any]) -> Source:
     corpus = catalogue.CORPORA[entry.corpus]
     return Source(
         name=entry.name,

@@ -8,10 +8,10 @@ from typing import Generic, TypeVar
 
 from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
 from antilogy.core.language import language_warnings
-from antilogy.core.replies import ModelInfo, Reply
-from antilogy.core.settings import Settings
-from antilogy.inference.library import Library
-from antilogy.inference.loading import Loaded, load
+from antilogy.core.logs import wordless
+from antilogy.core.replies import Reply
+from antilogy.inference.loaded_models import LoadedModels
+from antilogy.inference.loading import Loaded
 from antilogy.inference.tasks import KINDS
 from antilogy.runtime.backend import Results, finish, run_sequences
 from antilogy.runtime.sequences import Plan, TokenSequence
@@ -21,12 +21,15 @@ log = logging.getLogger(__name__)
 
 MOST_TASKS = 64
 _BATCHES_A_ROUND = 4  # Enough for sorting by length to pay.
+_BACKGROUND_BATCH = 0.25  # A direct request may have to wait for one of these.
+_STARVING_SECONDS = 2
 
 K = TypeVar("K", bound=Hashable)
 
 
 @dataclass
 class _Active:
+    task: Task
     loaded: Loaded
     plan: Plan[Reply]
     warnings: list[str]
@@ -36,11 +39,11 @@ class _Active:
     results: Results = field(default_factory=dict)
     batch: int = 1
 
-    def turn(self) -> list[TokenSequence]:
-        """Its next sequences, up to one batch's worth."""
+    def turn(self, batches: float) -> list[TokenSequence]:
+        """Its next sequences, up to this many batches' worth."""
         taken: list[TokenSequence] = []
         for sequence in self.todo:
-            if taken and len(sequence) * (len(taken) + 1) > self.loaded.token_budget:
+            if taken and len(sequence) * (len(taken) + 1) > batches * self.loaded.token_budget:
                 break
             taken.append(sequence)
         return taken
@@ -49,9 +52,9 @@ class _Active:
 class Batcher(Generic[K]):
     """Used from one thread. The queue names each task by a key of its own choosing."""
 
-    def __init__(self, library: Library, settings: Settings) -> None:
-        self._library, self._settings = library, settings
-        self._loaded: dict[str, Loaded] = {}
+    def __init__(self, models: LoadedModels, *, deadline_seconds: float) -> None:
+        self._models, self._deadline_seconds = models, deadline_seconds
+        self._background_ran = time.monotonic()
         self._active: dict[K, _Active] = {}
         self._failed: dict[K, Outcome] = {}
         self._round_started: float | None = None
@@ -64,17 +67,16 @@ class Batcher(Generic[K]):
     def is_stuck(self) -> bool:
         """Whether the backend has been in one round for longer than any caller would wait."""
         started = self._round_started
-        return started is not None and time.monotonic() - started > self._settings.deadline_seconds
+        return started is not None and time.monotonic() - started > self._deadline_seconds
 
-    def load_all(self) -> None:
-        for info in self._library.models.values():
-            self._load(info)
+    def room(self, *, background: bool) -> int:
+        return MOST_TASKS - sum(a.task.background == background for a in self._active.values())
 
     def add(self, key: K, task: Task) -> None:
         try:
             self._active[key] = self._planned(task)
         except Exception as error:
-            self._failed[key] = _failure(error)
+            self._failed[key] = _failure(error, task)
 
     def drop(self, key: K) -> None:
         self._active.pop(key, None)
@@ -90,33 +92,37 @@ class Batcher(Generic[K]):
         outcomes, self._failed = self._failed, {}
         return outcomes | {key: _outcome(self._active.pop(key)) for key in done}
 
-    def _load(self, info: ModelInfo) -> Loaded:
-        checkpoint = self._library.checkpoint(info)
-        if info.name not in self._loaded:
-            self._loaded[info.name] = load(checkpoint, info, self._settings)
-        return self._loaded[info.name]
-
     def _planned(self, task: Task) -> _Active:
         started = time.monotonic()
         if task.kind not in KINDS:
             raise UnavailableError("The worker is older than the API. Upgrade it.")
-        kind, loaded = KINDS[task.kind], self._load(task.model)
+        kind, loaded = KINDS[task.kind], self._models.get(task.model)
         request = kind.request.model_validate_json(task.request)
         plan = kind.plan(loaded.model, request)
         todo = dict.fromkeys(sorted(plan.sequences, key=len))
-        return _Active(loaded, plan, language_warnings(request), todo, started)
+        warnings = [] if task.background else language_warnings(request)
+        return _Active(task, loaded, plan, warnings, todo, started)
 
     def _next_round(self) -> dict[Loaded, list[TokenSequence]]:
+        background = self._is_backgrounds_turn()
+        each, whole = (_BACKGROUND_BATCH,) * 2 if background else (1, _BATCHES_A_ROUND)
         chosen: dict[Loaded, list[TokenSequence]] = {}
         filled = 0.0
         for key, active in list(self._active.items()):
-            if filled >= _BATCHES_A_ROUND:
-                break
-            turn = active.turn()
-            chosen.setdefault(active.loaded, []).extend(turn)
-            filled += sum(map(len, turn)) / active.loaded.token_budget
-            self._active[key] = self._active.pop(key)  # To the back of the line.
+            if active.task.background == background and filled < whole - each / 2:
+                turn = active.turn(each)
+                chosen.setdefault(active.loaded, []).extend(turn)
+                filled += sum(map(len, turn)) / active.loaded.token_budget
+                self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
+
+    def _is_backgrounds_turn(self) -> bool:
+        """Jobs wait for direct requests, but never so long that they stand still."""
+        waiting = {active.task.background for active in self._active.values()}
+        if len(waiting) == 2 and time.monotonic() - self._background_ran < _STARVING_SECONDS:
+            return False
+        self._background_ran = time.monotonic()
+        return True in waiting
 
     def _share(self, loaded: Loaded, results: Results) -> None:
         """Hand each result to every task that needs it, whoever's turn it was."""
@@ -129,8 +135,14 @@ class Batcher(Generic[K]):
                     del active.todo[sequence]
         for active in served:
             active.batch = max(active.batch, len(served))
-        name, tokens = loaded.model.info.name, sum(map(len, results))
-        log.info("%s: requests=%d sequences=%d tokens=%d", name, len(served), len(results), tokens)
+        direct = [active.task.id for active in served if not active.task.background]
+        sizes = {
+            "requests": len(served),
+            "sequences": len(results),
+            "tokens": sum(map(len, results)),
+        }
+        fields = {"model": loaded.model.info.name, **sizes, "request_ids": ",".join(direct)}
+        log.log(logging.INFO if direct else logging.DEBUG, "batch", extra={"fields": fields})
 
 
 def _outcome(active: _Active) -> Outcome:
@@ -140,13 +152,14 @@ def _outcome(active: _Active) -> Outcome:
         seconds = time.monotonic() - active.started
         return Outcome(body=reply.model_dump_json(), seconds=seconds, batch=active.batch)
     except Exception as error:
-        return _failure(error)
+        return _failure(error, active.task)
 
 
-def _failure(error: Exception) -> Outcome:
+def _failure(error: Exception, task: Task) -> Outcome:
     if not isinstance(error, AntilogyError):
-        # The message is left out, since it may quote a user's text.
-        blank = RuntimeError(type(error).__name__).with_traceback(error.__traceback__)
-        log.error("A task failed", exc_info=blank)
-        error = InferenceError(f"The worker failed on this request ({blank}). See its log.")
+        log.error(
+            "A task failed", exc_info=wordless(error), extra={"fields": {"request_id": task.id}}
+        )
+        name = type(error).__name__
+        error = InferenceError(f"The worker failed on this request ({name}). See its log.")
     return Outcome.failure(error)

@@ -5,16 +5,19 @@ from collections import deque
 from concurrent.futures import Future
 
 from antilogy.core.errors import UnavailableError
-from antilogy.worker.batcher import MOST_TASKS, Batcher
+from antilogy.worker.batcher import Batcher
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
 
 _STOPPED = "The worker has stopped. Start Antilogy again."
+
+_Entry = tuple[Future[Outcome], Task]
 
 
 class LocalQueue:
     def __init__(self, batcher: Batcher[Future[Outcome]], *, limit: int) -> None:
         self._batcher, self._limit = batcher, limit
-        self._waiting: deque[tuple[Future[Outcome], Task]] = deque()
+        self._direct: deque[_Entry] = deque()
+        self._background: deque[_Entry] = deque()
         self._changed = threading.Condition()
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="antilogy-worker", daemon=True)
@@ -24,10 +27,20 @@ class LocalQueue:
         future: Future[Outcome] = Future()
         with self._changed:
             self.check_ready()
-            check_room(sum(not each.cancelled() for each, _ in self._waiting), self._limit)
-            self._waiting.append((future, task))
-            self._changed.notify()
+            if not task.background:
+                check_room(self.depth(), self._limit)
+            (self._background if task.background else self._direct).append((future, task))
+            self._changed.notify_all()
         return future
+
+    def depth(self) -> int:
+        with self._changed:
+            return sum(not future.cancelled() for future, _ in self._direct)
+
+    def wait_until_taken(self, timeout: float) -> bool:
+        """Whether every direct request has gone into the batch loop."""
+        with self._changed:
+            return self._changed.wait_for(lambda: not self._direct, timeout)
 
     def check_ready(self) -> None:
         if self._closed:
@@ -38,7 +51,7 @@ class LocalQueue:
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._changed.notify()
+            self._changed.notify_all()
         if not self._batcher.is_stuck:
             self._thread.join()
 
@@ -50,17 +63,24 @@ class LocalQueue:
         finally:
             with self._changed:
                 self._closed = True
-            for future in [*self._batcher.keys, *(future for future, _ in self._waiting)]:
+            waiting = [future for future, _ in (*self._direct, *self._background)]
+            for future in [*self._batcher.keys, *waiting]:
                 deliver(future, Outcome.failure(UnavailableError(_STOPPED)))
 
     def _admit(self) -> bool:
         """Wait for work, and pass the batcher as much as it has room for. False once closed."""
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting or self._batcher.keys or self._closed)
+            self._changed.wait_for(
+                lambda: self._direct or self._background or self._batcher.keys or self._closed
+            )
             if self._closed:
                 return False
-            room = min(MOST_TASKS - len(self._batcher.keys), len(self._waiting))
-            admitted = [self._waiting.popleft() for _ in range(room)]
+            admitted = [
+                line.popleft()
+                for line, background in ((self._direct, False), (self._background, True))
+                for _ in range(min(len(line), self._batcher.room(background=background)))
+            ]
+            self._changed.notify_all()
         for future, task in admitted:
             if not future.cancelled():
                 self._batcher.add(future, task)

@@ -15,6 +15,10 @@ class Task(BaseModel):
     model: ModelInfo
     request: str
     """As JSON."""
+    id: str = ""
+    """The request's or the job's, for the log."""
+    background: bool = False
+    """A job's work gives way to direct requests."""
 
 
 class Outcome(BaseModel):
@@ -42,6 +46,9 @@ class Queue(Protocol):
 
     def check_ready(self) -> None:
         """Raise `UnavailableError`, with the reason, unless a worker can answer now."""
+
+    def depth(self) -> int:
+        """How many direct requests wait for a worker."""
 
     def close(self) -> None: ...
 

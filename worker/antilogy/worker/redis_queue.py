@@ -56,6 +56,12 @@ class RedisQueue:
         if not alive:
             raise UnavailableError(_NO_WORKER)
 
+    def depth(self) -> int:
+        try:
+            return self._queue.count
+        except RedisError as error:
+            raise UnavailableError(_NO_REDIS) from error
+
     def close(self) -> None:
         self._closed.set()
         self._thread.join()

@@ -1,8 +1,10 @@
-"""An RQ worker that keeps its models loaded and runs many jobs at once."""
+"""An RQ worker that feeds many jobs at once to a batch loop, whose models stay loaded."""
 
 import logging
 import signal
 import threading
+import time
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
@@ -15,8 +17,11 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
-from antilogy.worker.batcher import MOST_TASKS, Batcher
+from antilogy.core.errors import UnavailableError
+from antilogy.worker.batcher import MOST_TASKS
+from antilogy.worker.local_queue import LocalQueue
 from antilogy.worker.messages import Outcome, Task
+from antilogy.worker.repeating import Repeating
 from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, TaskJob, open_queue
 
 log = logging.getLogger(__name__)
@@ -30,7 +35,7 @@ Key = tuple[str, str]
 
 
 class BatchWorker(SimpleWorker):
-    def __init__(self, queue: rq.Queue, batcher: Batcher[Key], stopping: threading.Event) -> None:
+    def __init__(self, queue: rq.Queue, local: LocalQueue, stopping: threading.Event) -> None:
         super().__init__(
             [queue],
             connection=queue.connection,
@@ -39,17 +44,20 @@ class BatchWorker(SimpleWorker):
             worker_ttl=_WORKER_TTL,
             log_job_description=False,
         )
-        self._queue, self._batcher, self._stopping = queue, batcher, stopping
-        self._ended = threading.Event()
-        self._pulse = threading.Thread(target=self._beat, name="antilogy-heartbeat", daemon=True)
+        self._queue, self._local, self._stopping = queue, local, stopping
+        self._in_hand: dict[Key, Future[Outcome]] = {}
 
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
-        self._pulse.start()
+        self._pulse = Repeating("heartbeat", self._beat, pause=_BEAT_SECONDS)
+        self._courier = Repeating("outcomes", self._deliver, pause=_BEAT_SECONDS / 2)
 
     def teardown(self) -> None:
-        self._ended.set()
-        self._pulse.join()
+        """Each task in hand is finished, or expires with its caller's deadline."""
+        while self._in_hand:
+            time.sleep(0.05)
+        self._courier.stop()
+        self._pulse.stop()
         try:
             super().teardown()  # type: ignore[no-untyped-call]
         finally:
@@ -66,8 +74,10 @@ class BatchWorker(SimpleWorker):
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
     ) -> tuple[Job, rq.Queue]:
-        self.set_state(WorkerStatus.IDLE)
         while not self._stopping.is_set():
+            # Until the loop has room, the jobs stay where an idle worker can take them.
+            if not self._local.wait_until_taken(_BEAT_SECONDS):
+                continue
             with suppress(rq.exceptions.DequeueTimeout):
                 found = rq.Queue.dequeue_any(
                     [self._queue], timeout, self.connection, TaskJob, JSONSerializer
@@ -77,16 +87,8 @@ class BatchWorker(SimpleWorker):
         raise StopRequested
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
-        """Run this job, and all that arrive before the batcher is empty again."""
-        self.set_state(WorkerStatus.BUSY)
-        try:
-            self._admit([job.id, *self._take(MOST_TASKS - 1)])
-            while self._batcher.keys:
-                self._deliver(self._batcher.run_round())
-                self._admit(self._take(MOST_TASKS - len(self._batcher.keys)))
-        finally:
-            for key in self._batcher.keys:
-                self._batcher.drop(key)
+        """Start this job and the others that wait. `_deliver` ends them."""
+        self._admit([job.id, *self._take(MOST_TASKS - 1 - len(self._in_hand))])
 
     def _take(self, room: int) -> list[str]:
         waiting = 0 if self._stopping.is_set() else min(room, self._queue.count)
@@ -114,13 +116,29 @@ class BatchWorker(SimpleWorker):
                 pipeline.lrem(self._queue.intermediate_queue_key, 1, job_id)
             pipeline.execute()
         for key, task in tasks.items():
-            self._batcher.add(key, task)
+            try:
+                future = self._local.submit(task)
+            except UnavailableError as error:
+                future = Future()
+                future.set_result(Outcome.failure(error))
+            self._in_hand[key] = future
+            future.add_done_callback(lambda _: self._courier.wake())
 
-    def _deliver(self, outcomes: dict[Key, Outcome]) -> None:
-        """In one transaction, and drop the unfinished tasks that nobody awaits any more."""
-        unfinished = self._batcher.keys
+    def _deliver(self) -> None:
+        """Send the outcomes, and drop the tasks that nobody awaits any more."""
+        in_hand = self._in_hand.copy()
+        outcomes = {key: future.result() for key, future in in_hand.items() if future.done()}
+        try:
+            awaited = self._exchange(list(in_hand), outcomes)
+        except RedisError:  # Their callers have been told that Redis is gone.
+            awaited = set()
+        for key in in_hand.keys() - (awaited - outcomes.keys()):
+            self._in_hand.pop(key).cancel()
+
+    def _exchange(self, keys: list[Key], outcomes: dict[Key, Outcome]) -> set[Key]:
+        """In one transaction. Returns the keys whose jobs were still there."""
         with self.connection.pipeline() as pipeline:
-            for job_id, _ in unfinished:
+            for job_id, _ in keys:
                 pipeline.exists(TaskJob.key_for(job_id))
             for (job_id, inbox), outcome in outcomes.items():
                 pipeline.delete(TaskJob.key_for(job_id))
@@ -128,20 +146,17 @@ class BatchWorker(SimpleWorker):
                 pipeline.expire(inbox, INBOX_SECONDS)
                 count = "failed_job_count" if outcome.error else "successful_job_count"
                 pipeline.hincrby(self.key, count)
-            for key, awaited in zip(unfinished, pipeline.execute(), strict=False):
-                if not awaited:
-                    self._batcher.drop(key)
+            return {key for key, exists in zip(keys, pipeline.execute(), strict=False) if exists}
 
     def _beat(self) -> None:
         """Registers anew each time, so that an emptied Redis learns of the worker again."""
-        while not self._ended.is_set():
-            if not self._batcher.is_stuck:
-                with suppress(RedisError), self.connection.pipeline() as pipeline:
-                    pipeline.hset(self.key, mapping=self.serialize())
-                    worker_registration.register(self, pipeline)
-                    super().heartbeat(_LEASE_SECONDS, pipeline)
-                    pipeline.execute()
-            self._ended.wait(_BEAT_SECONDS)
+        self._local.check_ready()
+        with suppress(RedisError), self.connection.pipeline() as pipeline:
+            pipeline.hset(self.key, mapping=self.serialize())
+            self.set_state(WorkerStatus.BUSY if self._in_hand else WorkerStatus.IDLE, pipeline)
+            worker_registration.register(self, pipeline)
+            super().heartbeat(_LEASE_SECONDS, pipeline)
+            pipeline.execute()
 
 
 def _read(job: Job, fields: dict[bytes, bytes]) -> tuple[str, Task] | None:
@@ -162,14 +177,14 @@ def _stop(stopping: threading.Event, signum: int) -> None:
     signal.signal(signum, signal.SIG_DFL)
 
 
-def work(url: str, batcher: Batcher[Key]) -> None:
+def work(url: str, local: LocalQueue) -> None:
     """Serve until SIGINT or SIGTERM, and outlast any loss of Redis."""
     stopping = threading.Event()
     for signum in (signal.SIGINT, signal.SIGTERM):
         signal.signal(signum, lambda received, _: _stop(stopping, received))
     while not stopping.is_set():
         try:
-            BatchWorker(open_queue(url), batcher, stopping).work()
+            BatchWorker(open_queue(url), local, stopping).work()
         except RedisError as error:
             log.warning("Redis cannot be reached (%s). Trying again.", error)
         stopping.wait(_BEAT_SECONDS)

@@ -44,12 +44,12 @@ def essays(folder: Path, split: Split, labels: Labels = LABELS) -> list[Document
 
 
 def brat(folder: Path, split: Split, labels: Labels = LABELS) -> list[Document]:
-    """A folder for each split, or one flat folder, of which every sixth file validates."""
+    """A folder for each split, or one folder, of which every sixth file validates."""
     if (folder / "train").is_dir():
         absent = split == "test" and not (folder / split).is_dir()
         paths = [] if absent else files.listed(folder / split, "**/*.ann")
     else:
-        every = files.listed(folder, "*.ann")
+        every = files.listed(folder, "**/*.ann")
         held_out = every[::6]
         rest = sorted(set(every) - set(held_out))
         paths = {"train": rest, "validation": held_out, "test": []}[split]

@@ -19,7 +19,7 @@ class Statement(NamedTuple):
 
 
 class LabelledPair(NamedTuple):
-    """Two statements of a group, by index, whose relation holds whatever their camps."""
+    """Two statements of a group, by index."""
 
     x: int
     y: int
@@ -37,6 +37,9 @@ class Group:
     reversals: tuple[str, ...] = ()
     """Contexts under which the two sides change places."""
     pairs: tuple[LabelledPair, ...] = ()
+    """These restate or contradict each other, or do neither, whatever their camps."""
+    verdicts: tuple[LabelledPair, ...] = ()
+    """These are known only by their verdict, and not by the reason for it."""
 
 
 class Link(NamedTuple):
@@ -56,6 +59,8 @@ class Document:
     """False where an unlinked pair may be an attack that nobody was asked to mark."""
     unsure: frozenset[int] = frozenset()
     """Propositions whose targets are not known."""
+    unlinked: tuple[tuple[int, int], ...] | None = None
+    """In a partly labelled document, the pairs that are known to have no link."""
 
     def __post_init__(self) -> None:
         for link in self.links:

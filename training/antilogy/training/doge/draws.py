@@ -23,7 +23,7 @@ class Draw:
     direct: dict[LabelledPair, TokenSequence]
     """Pairs that restate or contradict each other, or do neither, whatever their camps."""
     by_camp: dict[LabelledPair, TokenSequence]
-    """Pairs whose verdict follows from their camps."""
+    """Pairs whose verdict may follow from their camps."""
 
     @property
     def encoded(self) -> list[TokenSequence]:
@@ -39,7 +39,7 @@ def verdict_of(x: int, y: int) -> Verdict:
 
 def dealt(group: Group, size: int, rng: random.Random) -> list[Group]:
     """Split a group into hands that each hold the camps in about the group's proportions."""
-    if group.pairs:
+    if group.pairs or group.verdicts:
         return [group]
     ordered = sorted(group.statements, key=lambda each: (str(each.camp), rng.random()))
     hands = -(-len(ordered) // size)
@@ -51,7 +51,7 @@ def in_any_form(group: Group, rng: random.Random) -> Group:
     context = rng.choice((group.context, *group.rephrasings, *group.reversals))
     swap: dict[int | None, int] = {FOR: AGAINST, AGAINST: FOR} if context in group.reversals else {}
     statements = (each._replace(camp=swap.get(each.camp, each.camp)) for each in group.statements)
-    return Group(context, tuple(statements), pairs=group.pairs)
+    return Group(context, tuple(statements), pairs=group.pairs, verdicts=group.verdicts)
 
 
 class Lender:
@@ -92,7 +92,7 @@ class Drawer:
         context, tokens = self._encode(group.context), [self._encode(s.text) for s in statements]
         direct, by_camp = (
             {pair: self._model.side_by_side(tokens[pair.x], tokens[pair.y]) for pair in pairs}
-            for pairs in (group.pairs, self._camp_pairs(statements, rng))
+            for pairs in (group.pairs, group.verdicts or self._camp_pairs(statements, rng))
         )
         sequences = [self._model.in_context(each, context) for each in tokens]
         return Draw(statements, sequences, direct, by_camp)

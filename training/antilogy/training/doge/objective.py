@@ -97,7 +97,7 @@ def _entries(
             yield "points", (a, b, first.point == second.point)
     for pair, sequence in (draw.direct | draw.by_camp).items():
         yield "verdicts", (row[pair.x], row[pair.y], rows[sequence], VERDICTS.index(pair.verdict))
+        if pair.verdict != "unrelated" and draw.statements[pair.x].camp is None:
+            yield "sides", (row[pair.x], row[pair.y], pair.verdict == "aligned")
     for pair, sequence in draw.direct.items():
         yield "direct", (rows[sequence], _PAIR_CLASSES[pair.verdict])
-        if pair.verdict != "unrelated":
-            yield "sides", (row[pair.x], row[pair.y], pair.verdict == "aligned")

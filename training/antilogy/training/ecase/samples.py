@@ -41,24 +41,25 @@ class Sampler:
     objective: EcaseObjective
 
     def samples(self, document: Document, rng: random.Random) -> list[Sample]:
-        if rng.random() < self.objective.own_units:
+        if rng.random() < self.objective.own_units and document.unlinked is None:
             document = in_own_units(document)
         tokens = self._augmented(document, rng)
-        labels = np.full((len(tokens), len(tokens)), NONE)
+        labels = np.full((len(tokens), len(tokens)), NONE, np.int8)
         for link in document.links:
             labels[link.source, link.target] = SUPPORT if link.type == "support" else ATTACK
-        sure = ~np.isin(np.arange(len(tokens)), list(document.unsure))
+        known = _known(document, labels)
         found = []
         for window in windows([len(each) for each in tokens], self.settings):
             part = slice(window.start, window.end)
             sample = Sample(
                 sequence=self.tokenizer.marked(tokens[part]),
-                labels=labels[part, part],
-                scored=window.pairs(self.settings.window) & sure[part, None],
+                labels=labels[part, part].astype(np.int64),
+                scored=window.pairs(self.settings.window) & known[part, part],
                 kinds=document.kinds and document.kinds[part],
                 marks_attacks=document.marks_attacks,
             )
-            found.append(sample)
+            if sample.scored.any():
+                found.append(sample)
         return found
 
     def without_markers(self, text: str, rng: random.Random) -> Tokens:
@@ -80,3 +81,12 @@ class Sampler:
             masked = rng.random() < self.objective.proposition_masking
             found.append((self.mask_id,) * len(tokens) if masked else tokens)
         return found
+
+
+def _known(document: Document, labels: Array) -> Array:
+    """(sources, targets): the pairs whose label can be trusted."""
+    known: Array = (labels != NONE) | (document.unlinked is None)
+    for pair in document.unlinked or ():
+        known[pair] = True
+    known[list(document.unsure)] = False
+    return known

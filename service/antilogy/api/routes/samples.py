@@ -38,3 +38,31 @@ STRUCTURE = _body(
     given_propositions={"propositions": _PROPOSITIONS},
     given_heads={"propositions": _PROPOSITIONS, "heads": [0]},
 )
+POLARIZATION = _body(
+    comments={"context": _CONTEXT, "statements": [_FOR, _AGAINST, "When is the vote?"]}
+)
+COUNTERARGUMENTS = _body(
+    candidates={
+        "context": _CONTEXT,
+        "statement": _AGAINST,
+        "candidates": [_FOR, "People on foot spend more in shops than drivers do."],
+    }
+)
+EXAMPLES = _body(
+    a_pair_and_a_stance={
+        "model": "doge",
+        "examples": [
+            {"context": _CONTEXT, "x": _FOR, "y": _AGAINST, "relation": "opposed"},
+            {"context": _CONTEXT, "text": _FOR, "camp": "for"},
+        ],
+    },
+    a_partly_labelled_document={
+        "model": "ecase",
+        "examples": [
+            {
+                "propositions": _PROPOSITIONS,
+                "relations": [{"source": 2, "target": 0, "type": "attack"}],
+            }
+        ],
+    },
+)

@@ -1,0 +1,122 @@
+"""The labelled examples that users send for retraining."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, Discriminator, Field, StrictBool, StrictInt, Tag, model_validator
+
+from antilogy.core.replies import CampName, RelationType, Verdict
+from antilogy.core.requests import Statements, Strict, Text
+from antilogy.core.text import Span, is_blank, joined
+
+
+class PairExample(Statements):
+    relation: Verdict
+
+
+class StanceExample(Strict):
+    context: Text
+    text: Text
+    camp: CampName
+
+
+class Extent(Strict):
+    """The other fields are a reply's, so that a corrected reply can be sent back as it is."""
+
+    start: StrictInt
+    end: StrictInt
+    id: int | None = Field(default=None, exclude=True)
+    text: Any = Field(default=None, exclude=True)
+    role: Any = Field(default=None, exclude=True)
+    truncated: Any = Field(default=None, exclude=True)
+
+
+class LabelledRelation(Strict):
+    source: StrictInt
+    target: StrictInt
+    type: Literal[RelationType, "none"]
+    probability: Any = Field(default=None, exclude=True)
+
+
+_Proposition = Annotated[
+    Annotated[Text, Tag("text")] | Annotated[Extent, Tag("span")],
+    Discriminator(lambda value: "text" if isinstance(value, str) else "span"),
+]
+
+
+class DocumentExample(Strict):
+    text: Text | None = Field(default=None, description="Default: the propositions, joined.")
+    propositions: list[_Proposition] = Field(min_length=2, description="In the text's order.")
+    relations: list[LabelledRelation]
+    complete: StrictBool = Field(default=False, description="Whether unlisted pairs are unlinked.")
+
+    def located(self) -> tuple[str, list[Span]]:
+        strings = [each for each in self.propositions if isinstance(each, str)]
+        if self.text is None:
+            if len(strings) < len(self.propositions):
+                raise ValueError("needs text, since its propositions are spans")
+            return joined(strings)
+        spans = [(0, 0)]
+        for index, each in enumerate(self.propositions):
+            if isinstance(each, str):
+                start = self.text.find(each, spans[-1][1])
+                each = Extent(start=start, end=start + len(each))
+            fits = spans[-1][1] <= each.start < each.end <= len(self.text)
+            if not fits or is_blank(self.text[each.start : each.end]):
+                raise ValueError(f"has no propositions[{index}] in its text, after the one before")
+            if each.id not in (None, index):
+                raise ValueError(
+                    f"has the id {each.id} at propositions[{index}]; number them from 0"
+                )
+            spans.append((each.start, each.end))
+        return self.text, spans[1:]
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        numbers, seen = range(len(self.located()[1])), set()
+        for index, link in enumerate(self.relations):
+            pair = (link.source, link.target)
+            if (
+                link.source == link.target
+                or link.source not in numbers
+                or link.target not in numbers
+            ):
+                raise ValueError(f"needs two numbers from 0 to {numbers[-1]} in relations[{index}]")
+            if pair in seen:
+                raise ValueError(f"labels one pair twice; remove relations[{index}]")
+            seen.add(pair)
+        if not self.relations and not self.complete:
+            raise ValueError("labels nothing; list relations, or set complete")
+        return self
+
+
+def _kind(value: object) -> str:
+    fields = value if isinstance(value, dict) else getattr(value, "__dict__", {})
+    if "propositions" in fields or "relations" in fields:
+        return "document"
+    return "stance" if "camp" in fields or "text" in fields else "pair"
+
+
+Example = Annotated[
+    Annotated[PairExample, Tag("pair")]
+    | Annotated[StanceExample, Tag("stance")]
+    | Annotated[DocumentExample, Tag("document")],
+    Discriminator(_kind),
+]
+
+
+class ExamplesRequest(Strict):
+    model: Text = Field(description="The name of the model that should learn from them.")
+    examples: list[Example] = Field(min_length=1, fail_fast=True)
+
+
+class ExamplesReply(BaseModel):
+    ids: list[int]
+
+
+class StoredExample(BaseModel):
+    id: int
+    model: str
+    owner: str
+    created_at: datetime
+    example: Example

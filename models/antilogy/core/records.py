@@ -1,0 +1,82 @@
+"""What the service says about the models and jobs that it keeps."""
+
+from datetime import datetime
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, Field
+
+from antilogy.core.replies import ModelInfo
+
+T = TypeVar("T")
+
+Origin = Literal["bundled", "registered", "trained", "retrained"]
+JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+
+
+class Page(BaseModel, Generic[T]):
+    items: list[T]
+    next_cursor: str | None = Field(description="Send as `cursor` for more. Null at the end.")
+
+
+class Source(BaseModel):
+    name: str
+    credit: str
+    licence: str
+    commercial: bool | None = Field(description="Whether its terms allow that. Null if not known.")
+    examples: int
+
+
+class Version(BaseModel):
+    version: int
+    digest: str
+    origin: Origin | str
+    parent: int | None = Field(description="The version that it was retrained from.")
+    created_at: datetime
+    metrics: dict[str, dict[str, float]] = Field(description="On validation data, by corpus.")
+    sources: list[Source] = Field(description="Its training data, whose licences it carries.")
+    files: dict[str, str] = Field(description="Each file's SHA-256.")
+    data_fingerprint: str
+
+
+class AliasChange(BaseModel):
+    alias: str
+    version: int
+    action: Literal["release", "promote", "rollback"] | str
+    by: str
+    at: datetime
+
+
+class ModelSummary(BaseModel):
+    name: str
+    task: str
+    latest: int
+    aliases: dict[str, int]
+
+
+class ModelDetail(ModelSummary):
+    versions: list[Version]
+    history: list[AliasChange]
+
+
+class Failure(BaseModel):
+    code: str
+    detail: str
+
+
+class Progress(BaseModel):
+    done: int
+    total: int
+    failed: int = Field(description="How many of the rows that are done have an error.")
+
+
+class Job(BaseModel):
+    id: str
+    task: str
+    status: JobStatus | str
+    progress: Progress
+    model: ModelInfo
+    created_at: datetime
+    finished_at: datetime | None
+    expires_at: datetime | None = Field(description="When the job and its text are deleted.")
+    error: Failure | None
+    summary: dict[str, Any] | None = Field(default=None, description="The result, less its rows.")

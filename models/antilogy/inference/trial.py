@@ -1,0 +1,29 @@
+"""Tries a checkpoint before it is registered, since sound hashes do not make a working model."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from antilogy.core.errors import CheckpointError, InferenceError
+from antilogy.core.replies import ModelInfo
+from antilogy.core.requests import DichotomyRequest, StructureRequest
+from antilogy.core.settings import Settings
+from antilogy.doge.model import Doge
+from antilogy.inference.loading import load
+from antilogy.runtime.backend import finish, run_sequences
+from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.sequences import Plan
+
+
+def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
+    info = ModelInfo(name="the checkpoint", version=0, digest=checkpoint.manifest.digest)
+    with TemporaryDirectory() as scratch:
+        try:
+            loaded = load(checkpoint, info, settings.model_copy(update={"home": Path(scratch)}))
+            plan: Plan[object] = (
+                loaded.model.plan_dichotomy(DichotomyRequest(context="Rain", x="Wet", y="Dry"))
+                if isinstance(loaded.model, Doge)
+                else loaded.model.plan_structure(StructureRequest(propositions=["Stay.", "Rain."]))
+            )
+            finish(plan, run_sequences(loaded.backend, plan.sequences, loaded.token_budget))
+        except (InferenceError, ValueError, KeyError) as error:
+            raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error

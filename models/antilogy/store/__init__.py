@@ -1,0 +1,1 @@
+"""The database and the checkpoint store: registry, jobs, examples and schedules."""

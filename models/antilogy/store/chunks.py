@@ -1,0 +1,112 @@
+"""Jobs as workers see them: chunks to lease, and to finish exactly once.
+
+A transaction that writes both a job and its chunks takes the job first, so none waits in a circle.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy import Connection
+
+from antilogy.core.errors import AntilogyError
+from antilogy.store.database import Database
+from antilogy.store.jobs import Spec, add_chunk, end, spec_of
+from antilogy.store.tables import chunks, jobs
+
+LEASE_SECONDS = 15
+
+Key = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class Lease:
+    job: str
+    number: int
+    size: int
+    """0 for a job's last step, which summarises the others."""
+    attempts: int
+    input: str
+    spec: Spec
+
+    @property
+    def key(self) -> Key:
+        return self.job, self.number
+
+
+class Chunks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def depth(self) -> int:
+        with self._database.reading() as connection:
+            query = sql.select(sql.func.count()).where(chunks.c.finished == sql.false())
+            return connection.execute(query).scalar_one()
+
+    def claim(self) -> Lease | None:
+        """The lowest number goes first, so a small job never waits for a large one."""
+        now = self._database.now
+        is_free = (chunks.c.finished == sql.false()) & (chunks.c.leased_until < now)
+        free = sql.select(chunks.c.job, chunks.c.number).where(is_free)
+        free = free.order_by(chunks.c.number).limit(1)
+        with self._database.reading() as connection:
+            if connection.execute(free).first() is None:  # Idle workers take no write lock.
+                return None
+        with self._database.writing() as connection:
+            if not (found := connection.execute(free.with_for_update(skip_locked=True)).first()):
+                return None
+            update = chunks.update().where(_is((found.job, found.number)))
+            update = update.values(leased_until=now + LEASE_SECONDS, attempts=chunks.c.attempts + 1)
+            row = connection.execute(update.returning(chunks)).one()
+            job = connection.execute(jobs.select().where(jobs.c.id == row.job)).one()
+        if job.status == "queued":
+            with self._database.writing() as connection:
+                queued = jobs.update().where(jobs.c.id == job.id, jobs.c.status == "queued")
+                connection.execute(queued.values(status="running"))
+        return Lease(row.job, row.number, row.size, row.attempts, row.input, spec_of(job))
+
+    def renew(self, keys: Collection[Key]) -> set[Key]:
+        """Those that are still wanted."""
+        until = self._database.now + LEASE_SECONDS
+        return {key for key in keys if self._update(key, leased_until=until)}
+
+    def release(self, lease: Lease, *, delay: float = 0) -> None:
+        """Hand back a chunk that was not at fault, so the attempt does not count."""
+        until = self._database.now + delay if delay else 0
+        self._update(lease.key, leased_until=until, attempts=lease.attempts - 1)
+
+    def finish(self, lease: Lease, output: str, *, failed: int) -> None:
+        """Where a slow worker and its replacement both finish, the first counts."""
+        with self._database.writing() as connection:
+            this_job = jobs.select().where(jobs.c.id == lease.job).with_for_update()
+            job = connection.execute(this_job).first()
+            if job is None or not _update(connection, lease.key, finished=True, output=output):
+                return
+            progress = {"done": job.done + lease.size, "failed": job.failed + failed}
+            connection.execute(jobs.update().where(jobs.c.id == job.id).values(progress))
+            if progress["done"] == job.total:
+                count = sql.select(sql.func.count()).where(chunks.c.job == job.id)
+                add_chunk(connection, job.id, connection.execute(count).scalar_one(), 0, "")
+
+    def succeed(self, lease: Lease, summary: dict[str, Any]) -> None:
+        with self._database.writing() as connection:
+            end(connection, lease.job, "succeeded", summary=summary)
+            _update(connection, lease.key, finished=True)
+
+    def fail(self, lease: Lease, error: AntilogyError) -> None:
+        with self._database.writing() as connection:
+            end(connection, lease.job, "failed", error={"code": error.code, "detail": error.detail})
+
+    def _update(self, key: Key, **fields: object) -> bool:
+        with self._database.writing() as connection:
+            return _update(connection, key, **fields)
+
+
+def _is(key: Key) -> sql.ColumnElement[bool]:
+    return (chunks.c.job == key[0]) & (chunks.c.number == key[1])
+
+
+def _update(connection: Connection, key: Key, **fields: object) -> bool:
+    unfinished = chunks.update().where(_is(key), chunks.c.finished == sql.false())
+    return bool(connection.execute(unfinished.values(fields)).rowcount)

@@ -1,0 +1,105 @@
+"""Connections to Postgres or SQLite, and the few things that the two do differently."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sql
+from filelock import FileLock
+from sqlalchemy import ColumnElement, Connection, Double, Engine, exc
+
+from antilogy.core.errors import SetupError, UnavailableError
+from antilogy.store import tables
+
+_UNREACHABLE = (
+    "The database is not answering. Check that it is running and has room, and "
+    "ANTILOGY_DATABASE_URL."
+)
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        parsed = sql.make_url(url)
+        self.is_sqlite = parsed.get_backend_name() == "sqlite"
+        self.engine = _sqlite(parsed) if self.is_sqlite else _postgres(parsed)
+
+    @property
+    def now(self) -> ColumnElement[float]:
+        """Leases go by the database's clock, so that the workers' need not agree."""
+        if self.is_sqlite:
+            return sql.literal_column("((julianday('now') - 2440587.5) * 86400)", Double)
+        return sql.literal_column("extract(epoch from clock_timestamp())", Double)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            raise UnavailableError(_UNREACHABLE) from error
+
+    @contextmanager
+    def writing(self, lock: str | None = None) -> Iterator[Connection]:
+        """One transaction. Those that name the same lock take turns."""
+        with self.reading() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif lock:
+                key = sql.cast(zlib.crc32(lock.encode()), sql.BigInteger)
+                connection.execute(sql.select(sql.func.pg_advisory_xact_lock(key)))
+            yield connection
+            connection.commit()
+
+    def revision(self) -> str | None:
+        try:
+            with self.reading() as connection:
+                if not sql.inspect(connection).has_table("alembic_version"):
+                    return None
+                found: str | None = connection.scalar(sql.text("select * from alembic_version"))
+                return found
+        except exc.DatabaseError as error:
+            raise SetupError(f"Cannot open {self.engine.url}: {error.orig}.") from error
+
+    def prepare(self, *, upgrade: bool = False) -> None:
+        """Others may be using a Postgres schema, so an old one changes only when asked."""
+        revision = self.revision()
+        if revision == tables.REVISION:
+            return
+        if revision and revision > tables.REVISION:
+            raise SetupError("The database was made by a newer release. Upgrade Antilogy.")
+        if revision and not (upgrade or self.is_sqlite):
+            raise SetupError("The database is from an older release. Run `antilogy db upgrade`.")
+        from antilogy.migrations import migrate  # Alembic is slow to import.
+
+        with self.writing("schema") as connection:
+            migrate(connection)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def _postgres(url: sql.URL) -> Engine:
+    return sql.create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
+        pool_pre_ping=True,
+        pool_timeout=10,
+        hide_parameters=True,  # They hold users' text, and errors are logged.
+    )
+
+
+def _sqlite(url: sql.URL) -> Engine:
+    path = Path(url.database or "")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    options = {"timeout": 30, "isolation_level": None}  # `writing` begins its own transactions.
+    engine = sql.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
+
+    @sql.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        with FileLock(f"{path}.lock"):  # Switching to WAL fails at once if another is doing so.
+            for pragma in ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON"):
+                connection.execute(f"PRAGMA {pragma}")
+
+    return engine

@@ -1,0 +1,56 @@
+"""Users' labels, kept for a model's next retraining."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy import Row
+
+from antilogy.core.errors import NotFoundError
+from antilogy.core.labels import Example, StoredExample
+from antilogy.core.records import Page
+from antilogy.store.database import Database
+from antilogy.store.paging import paged
+from antilogy.store.tables import examples
+
+
+class Examples:
+    """Where `owner` may be None, that means everyone's."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, model: str, owner: str, given: Sequence[Example]) -> list[int]:
+        shared = {"model": model, "owner": owner, "created_at": time.time()}
+        insert = examples.insert().returning(examples.c.id, sort_by_parameter_order=True)
+        with self._database.writing() as connection:
+            rows = [shared | {"example": each.model_dump()} for each in given]
+            return list(connection.scalars(insert, rows))
+
+    def page(
+        self, model: str | None, owner: str | None, limit: int, cursor: int | None
+    ) -> Page[StoredExample]:
+        query = examples.select().where(*_matching(model=model, owner=owner))
+        with self._database.reading() as connection:
+            return paged(connection, query, examples.c.id, limit, cursor, _stored)
+
+    def all_for(self, model: str) -> list[Example]:
+        """Oldest first."""
+        query = examples.select().where(examples.c.model == model).order_by(examples.c.id)
+        with self._database.reading() as connection:
+            return [_stored(row).example for row in connection.execute(query)]
+
+    def delete(self, example_id: int, owner: str | None) -> None:
+        with self._database.writing() as connection:
+            delete = examples.delete().where(*_matching(id=example_id, owner=owner))
+            if not connection.execute(delete).rowcount:
+                raise NotFoundError("There is no such example, or it belongs to another key.")
+
+
+def _matching(**fields: object) -> list[sql.ColumnElement[bool]]:
+    return [examples.c[name] == value for name, value in fields.items() if value is not None]
+
+
+def _stored(row: Row[Any]) -> StoredExample:
+    return StoredExample.model_validate(row._asdict())

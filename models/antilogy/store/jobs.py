@@ -1,0 +1,173 @@
+"""Jobs as their owners see them: made, listed, read, cancelled and expired."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+from uuid import uuid4
+
+import sqlalchemy as sql
+from sqlalchemy import Connection, Row
+
+from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
+from antilogy.core.records import Job, Page, Progress
+from antilogy.core.replies import ModelInfo
+from antilogy.store.database import Database
+from antilogy.store.paging import paged
+from antilogy.store.tables import chunks, jobs
+
+_GONE = "There is no such job. It may have expired, or belong to another key."
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What all the chunks of a job have in common."""
+
+    task: str
+    model: ModelInfo
+    options: dict[str, Any]
+    columns: list[str] | None
+    """An uploaded table's."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    spec: Spec
+    chunks: Iterable[tuple[int, str]]
+    """Each one's number of rows, and its input."""
+    total: int
+    fingerprint: str
+
+
+class Jobs:
+    def __init__(self, database: Database, *, expiry_seconds: float, most_open: int) -> None:
+        self._database, self._expiry, self._most_open = database, expiry_seconds, most_open
+
+    def create(self, submission: Submission, owner: str, key: str | None = None) -> Job:
+        """A key that the owner has used before gives back the job that it made then."""
+        spec, job_id = submission.spec, uuid4().hex
+        with self._database.writing(f"jobs of {owner}") as connection:
+            self._expire(connection, jobs.c.owner == owner)
+            same_key = jobs.select().where(jobs.c.owner == owner, jobs.c.idempotency_key == key)
+            if key is not None and (earlier := connection.execute(same_key).first()):
+                if earlier.fingerprint != submission.fingerprint:
+                    raise ConflictError("Idempotency-Key was used for another job. Use a new one.")
+                return self._job(earlier)
+            self._check_room(connection, owner)
+            insert = jobs.insert().values(
+                **vars(spec) | {"model": spec.model.model_dump()},
+                id=job_id,
+                owner=owner,
+                status="queued",
+                total=submission.total,
+                done=0,
+                failed=0,
+                idempotency_key=key,
+                fingerprint=submission.fingerprint,
+                created_at=time.time(),
+            )
+            row = connection.execute(insert.returning(jobs)).one()
+            for number, (size, rows) in enumerate(submission.chunks):
+                add_chunk(connection, job_id, number, size, rows)
+        return self._job(row)
+
+    def get(self, job_id: str, owner: str) -> Job:
+        return self._job(self._row(job_id, owner))
+
+    def page(self, owner: str, limit: int, cursor: int | None) -> Page[Job]:
+        """Newest first."""
+        brief = [column for column in jobs.c if column.name not in ("summary", "options")]
+        query = sql.select(*brief).where(jobs.c.owner == owner, self._unexpired())
+        with self._database.reading() as connection:
+            return paged(connection, query, jobs.c.serial, limit, cursor, self._job)
+
+    def finished(self, job_id: str, owner: str) -> tuple[Spec, dict[str, Any]]:
+        """A job that has succeeded, and its summary."""
+        row = self._row(job_id, owner)
+        if row.status != "succeeded":
+            remedy = (
+                "Ask again when it has succeeded." if row.finished_at is None else "It has none."
+            )
+            raise ConflictError(
+                f"The job's status is {row.status}, so there is no result. {remedy}"
+            )
+        return spec_of(row), row.summary
+
+    def chunks(self, job_id: str) -> Iterator[tuple[str, str]]:
+        """Each chunk's input and output. No connection is held between two."""
+        query = sql.select(chunks.c.size, chunks.c.input, chunks.c.output)
+        for number in count():
+            with self._database.reading() as connection:
+                this = query.where(chunks.c.job == job_id, chunks.c.number == number)
+                row = connection.execute(this).first()
+            if row is None:
+                raise NotFoundError(_GONE)
+            if row.size == 0:  # The step that summarises.
+                return
+            yield row.input, row.output
+
+    def delete(self, job_id: str, owner: str) -> Job | None:
+        """Cancel an open job, or forget a finished one. Either way its text goes."""
+        if self._row(job_id, owner).finished_at is None:
+            with self._database.writing() as connection:
+                end(connection, job_id, "cancelled")
+            return self.get(job_id, owner)
+        with self._database.writing() as connection:
+            connection.execute(jobs.delete().where(jobs.c.id == job_id))
+        return None
+
+    def sweep(self) -> None:
+        with self._database.writing() as connection:
+            self._expire(connection)
+
+    def _expire(self, connection: Connection, *only: sql.ColumnElement[bool]) -> None:
+        connection.execute(jobs.delete().where(~self._unexpired(), *only))
+
+    def _unexpired(self) -> sql.ColumnElement[bool]:
+        return jobs.c.finished_at.is_(None) | (jobs.c.finished_at > time.time() - self._expiry)
+
+    def _check_room(self, connection: Connection, owner: str) -> None:
+        query = sql.select(sql.func.count()).where(jobs.c.owner == owner)
+        if (
+            connection.execute(query.where(jobs.c.finished_at.is_(None))).scalar_one()
+            >= self._most_open
+        ):
+            raise TooManyJobsError(
+                f"This key has {self._most_open} open jobs. Wait for one, cancel one, or raise "
+                "ANTILOGY_MAX_OPEN_JOBS."
+            )
+
+    def _row(self, job_id: str, owner: str) -> Row[Any]:
+        query = jobs.select().where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
+        with self._database.reading() as connection:
+            row = connection.execute(query).first() if job_id.isalnum() else None
+        if row is None:
+            raise NotFoundError(_GONE)
+        return row
+
+    def _job(self, row: Row[Any]) -> Job:
+        progress = Progress(done=row.done, total=row.total, failed=row.failed)
+        expires_at = row.finished_at and row.finished_at + self._expiry
+        return Job.model_validate(row._asdict() | {"progress": progress, "expires_at": expires_at})
+
+
+def spec_of(row: Row[Any]) -> Spec:
+    return Spec(row.task, ModelInfo(**row.model), row.options, row.columns)
+
+
+def add_chunk(connection: Connection, job_id: str, number: int, size: int, rows: str) -> None:
+    fields = {"job": job_id, "number": number, "size": size, "input": rows}
+    connection.execute(
+        chunks.insert(), fields | {"finished": False, "attempts": 0, "leased_until": 0}
+    )
+
+
+def end(connection: Connection, job_id: str, status: str, **fields: object) -> None:
+    """Only the first end counts. A job without a result keeps no text."""
+    is_open = (jobs.c.id == job_id) & jobs.c.finished_at.is_(None)
+    if status != "succeeded":
+        fields |= {"options": {}, "columns": None}
+    update = jobs.update().where(is_open).values(status=status, finished_at=time.time(), **fields)
+    if connection.execute(update).rowcount and status != "succeeded":
+        connection.execute(chunks.delete().where(chunks.c.job == job_id))

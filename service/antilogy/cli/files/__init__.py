@@ -1,0 +1,1 @@
+"""Whole files through jobs, for the commands in `antilogy.cli.analysis`."""

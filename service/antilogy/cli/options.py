@@ -1,0 +1,38 @@
+"""The options that several commands share, and what they open."""
+
+import logging
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from antilogy.core.settings import load_settings
+
+if TYPE_CHECKING:
+    from antilogy.client import Client
+    from antilogy.store.store import Store
+
+Url = Annotated[str | None, Option(help="A server to ask, in place of running the model here.")]
+Key = Annotated[str | None, Option(envvar="ANTILOGY_API_KEY", help="The server's key.")]
+Model = Annotated[str | None, Option(help="NAME, NAME@ALIAS or NAME:VERSION.")]
+Context = Annotated[str, Option(help="A claim, a question or a topic.")]
+Column = Annotated[str | None, Option(help="The column with the text, if that is not plain.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+Data = Annotated[Path, Option(help="The folder that holds a folder for each corpus.")]
+Overrides = Annotated[
+    list[str] | None, Option("--set", help="Change a field of the recipe: optimiser.epochs=1.")
+]
+
+
+def open_client(url: str | None, api_key: str | None, **settings: Any) -> "Client":
+    from antilogy.client import Client
+
+    for chatty in ("antilogy.worker", "antilogy.inference"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
+    return Client(url, api_key=api_key, **settings)
+
+
+def open_store(*, upgrade: bool = False) -> "Store":
+    from antilogy.store.store import Store
+
+    return Store(load_settings(), upgrade=upgrade)

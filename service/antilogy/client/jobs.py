@@ -1,0 +1,62 @@
+"""Runs a job to its end."""
+
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from antilogy.client.transport import Transport
+from antilogy.core.errors import AntilogyError, ConflictError, UnavailableError, error_with_code
+from antilogy.core.records import Job, Progress
+
+_OUTAGE_SECONDS = 120
+
+
+class JobResult:
+    """Readable for as long as the `with` block that made it."""
+
+    def __init__(self, transport: Transport, job: Job) -> None:
+        self._transport, self.job = transport, job
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """One for each row that was sent, in order. A bad one has `error`."""
+        return self._transport.rows(self.job.id)
+
+    def whole(self) -> dict[str, Any]:
+        """As the direct route would give it."""
+        return self._transport.result(self.job.id)
+
+
+@contextmanager
+def run_job(
+    transport: Transport,
+    task: str,
+    fields: Mapping[str, object],
+    progress: Callable[[Progress], object] | None,
+) -> Iterator[JobResult]:
+    job = transport.start(task, fields)
+    try:
+        while job.finished_at is None:
+            job = _polled(transport, job.id)
+            if progress:
+                progress(job.progress)
+        if job.error:
+            raise error_with_code(job.error.code, job.error.detail)
+        if job.status != "succeeded":
+            raise ConflictError(f"The job was {job.status} on the server.")
+        yield JobResult(transport, job)
+    finally:
+        with suppress(AntilogyError):  # It expires anyway.
+            transport.delete(job.id)
+
+
+def _polled(transport: Transport, job_id: str) -> Job:
+    """A job outlasts a restart of its server, and so does the wait for it."""
+    deadline = time.monotonic() + _OUTAGE_SECONDS
+    while True:
+        time.sleep(transport.poll_seconds)
+        try:
+            return transport.job(job_id)
+        except UnavailableError:
+            if time.monotonic() > deadline:
+                raise

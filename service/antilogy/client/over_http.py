@@ -1,0 +1,98 @@
+"""Answers from a server."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import Any
+
+import httpx
+
+from antilogy.core.errors import DeadlineError, SetupError, UnavailableError, error_with_code
+from antilogy.core.records import Job
+from antilogy.core.text import encoded
+from antilogy.inference.tasks import Kind, R
+
+
+class OverHttp:
+    poll_seconds = 0.5
+
+    def __init__(self, url: str, api_key: str | None, timeout: float) -> None:
+        headers = {b"Content-Type": b"application/json"}
+        if api_key:
+            headers[b"Authorization"] = f"Bearer {api_key.strip()}".encode()
+        try:
+            self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout)
+        except httpx.InvalidURL as error:
+            raise SetupError(f"The server's URL is not valid: {error}.") from error
+        if self._http.base_url.scheme not in ("http", "https"):
+            raise SetupError("The server's URL must start with http:// or https://.")
+        self._server = self._http.base_url.netloc.decode()
+
+    def ask(self, kind: Kind[R], fields: dict[str, object]) -> R:
+        with self._call("POST", kind.name, content=encoded(fields)) as response:
+            return kind.reply.model_validate_json(response.read())
+
+    def start(self, task: str, fields: Mapping[str, object]) -> Job:
+        """The body is made on disk first, so rows that fail halfway send nothing."""
+        with TemporaryFile() as body:
+            body.writelines(piece.encode() for piece in _pieces({"task": task, "input": fields}))
+            body.seek(0)
+            with self._call("POST", "jobs", content=body) as response:
+                return Job.model_validate_json(response.read())
+
+    def job(self, job_id: str) -> Job:
+        with self._call("GET", f"jobs/{job_id}") as response:
+            return Job.model_validate_json(response.read())
+
+    def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
+        with self._call("GET", f"jobs/{job_id}/result?format=jsonl") as response:
+            yield from map(json.loads, response.iter_lines())
+
+    def result(self, job_id: str) -> dict[str, Any]:
+        with self._call("GET", f"jobs/{job_id}/result") as response:
+            fields: dict[str, Any] = json.loads(response.read())
+            return fields
+
+    def delete(self, job_id: str) -> None:
+        with self._call("DELETE", f"jobs/{job_id}"):
+            pass
+
+    def close(self) -> None:
+        self._http.close()
+
+    @contextmanager
+    def _call(self, method: str, route: str, **options: Any) -> Iterator[httpx.Response]:
+        try:
+            with self._http.stream(method, route, **options) as response:
+                try:
+                    if not response.is_success:
+                        problem = json.loads(response.read())
+                        raise error_with_code(problem["code"], problem["detail"])
+                    yield response
+                except (ValueError, KeyError, TypeError) as error:
+                    raise UnavailableError(
+                        f"{self._server} answered {response.status_code}, but not as Antilogy "
+                        "does. Check the URL, and any proxy in between."
+                    ) from error
+        except httpx.ReadTimeout as error:
+            raise DeadlineError(f"{self._server} did not answer in time.") from error
+        except httpx.HTTPError as error:
+            raise UnavailableError(
+                f"Cannot reach {self._server} ({error}). Check that `antilogy serve` runs there."
+            ) from error
+
+
+def _pieces(value: object) -> Iterator[str]:
+    """JSON, with an iterator written as a list, one item at a time."""
+    if isinstance(value, Mapping):
+        for position, (key, item) in enumerate(value.items()):
+            yield f"{',' if position else '{'}{encoded(key)}:"
+            yield from _pieces(item)
+        yield "}" if value else "{}"
+    elif isinstance(value, Iterator):
+        yield "["
+        yield from ("," * bool(position) + encoded(item) for position, item in enumerate(value))
+        yield "]"
+    else:
+        yield encoded(value)

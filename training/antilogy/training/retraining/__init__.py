@@ -1,0 +1,1 @@
+"""Retrains a champion on users' examples, and decides whether the result may serve."""

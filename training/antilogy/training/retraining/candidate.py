@@ -1,0 +1,112 @@
+"""One retraining run. Nothing is registered until the candidate has been judged."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from antilogy.core.errors import ConflictError, DataError
+from antilogy.core.records import Source
+from antilogy.core.replies import ModelInfo
+from antilogy.core.settings import Settings
+from antilogy.inference.loading import load
+from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
+from antilogy.store.schedules import Result, RetrainingPlan, Run
+from antilogy.store.store import Store
+from antilogy.training.corpora import catalogue
+from antilogy.training.recipe import Data, Recipe
+from antilogy.training.retraining import judging
+from antilogy.training.retraining.examples import Split, for_training, split
+from antilogy.training.retraining.recipes import retraining_recipe
+from antilogy.training.run import fit, read_dataset, source_of
+from antilogy.training.trainee import Dataset
+
+_OWN = "examples"
+_OWN_PASSES = 2
+_REPLAYED_PER_EXAMPLE = 0.1  # From each other corpus. One of its entries holds several labels.
+
+
+def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result:
+    plan, registry = run.plan, store.registry
+    examples = split(store.examples.all_for(plan.model))
+    if examples.fingerprint == store.schedules.last_fingerprint(run.schedule):
+        return Result(verdict="skipped", reason="There are no new examples since the last run.")
+    if len(examples.held_out) < plan.min_held_out or not examples.train:
+        return Result(
+            verdict="skipped",
+            reason=f"A quarter of the examples are held out. That is {len(examples.held_out)} "
+            f"so far, and judging a candidate needs {plan.min_held_out}.",
+        )
+    info = registry.resolve(plan.model)
+    champion = registry.artifacts.get(info.digest)
+    recipe = retraining_recipe(champion.manifest, plan.overrides)
+    datasets, sources, probes = _data(recipe, champion, examples, plan)
+    # A run that resumes with another champion or other examples starts afresh.
+    folder = scratch / f"{info.digest[:12]}-{examples.fingerprint[:12]}"
+    if not (folder / MANIFEST).exists():
+        fit(recipe, datasets, sources, folder, parent=champion)
+    candidate = Checkpoint.open(folder)
+
+    def scores(checkpoint: Checkpoint) -> judging.Scores:
+        loaded = load(checkpoint, info, settings.model_copy(update={"home": scratch}))
+        return judging.Scores(
+            *(judging.score(loaded, each) for each in (examples.held_out, probes))
+        )
+
+    passes, reason = judging.verdict(
+        scores(champion), scores(candidate), len(examples.held_out), plan.tolerance
+    )
+    made = registry.register(plan.model, candidate, "retrained", parent=info.version)
+    result = Result(
+        verdict="rejected", reason=reason, candidate=made.version, fingerprint=examples.fingerprint
+    )
+    return _advance(store, run, result, made, info) if passes else result
+
+
+def _advance(store: Store, run: Run, result: Result, made: ModelInfo, parent: ModelInfo) -> Result:
+    if run.plan.promote:
+        try:
+            by = f"schedule {run.schedule}"
+            store.registry.promote(made.name, made.version, by=by, over=parent.version)
+            return result.model_copy(update={"verdict": "promoted"})
+        except ConflictError as error:
+            result.reason += f" {error.detail}"
+    approve = f" To serve it: antilogy models promote {made.name}:{made.version}"
+    return result.model_copy(update={"verdict": "passed", "reason": result.reason + approve})
+
+
+def _data(
+    recipe: Recipe, champion: Checkpoint, examples: Split, plan: RetrainingPlan
+) -> tuple[list[Dataset[Any]], list[Source], Sequence[Any]]:
+    """The written data's validation part is halved: one half calibrates, and the other probes."""
+    datasets: list[Dataset[Any]] = [Dataset(_OWN, for_training(examples.train), [], _OWN_PASSES)]
+    sources = {source.name: source for source in champion.manifest.sources}
+    sources[_OWN] = Source(
+        name=_OWN,
+        credit="this installation's users",
+        licence="not recorded",
+        commercial=None,
+        examples=len(examples.train),
+    )
+    probes: list[Any] = []
+    for entry in _replayed(recipe, plan):
+        dataset = read_dataset(entry, Path(plan.data or ""), recipe)
+        validation = dataset.validation if catalogue.CORPORA[entry.corpus].packaged else []
+        share = _REPLAYED_PER_EXAMPLE * len(examples.train) / max(1, len(dataset.train))
+        datasets.append(replace(dataset, validation=validation[::2], repeat=min(1, share)))
+        sources[entry.name] = source_of(entry, dataset)
+        probes += validation[1::2]
+    return datasets, list(sources.values()), list(judging.as_probes(probes))
+
+
+def _replayed(recipe: Recipe, plan: RetrainingPlan) -> list[Data]:
+    """The written data, and those of the champion's corpora that the schedule's folder holds."""
+    written = [name for name in catalogue.names(recipe.task) if catalogue.CORPORA[name].packaged]
+    entries = [Data(corpus=name) for name in written]
+    if plan.data is None:
+        return entries
+    others = [each for each in recipe.data if each.corpus not in written and each.repeat]
+    if not (present := [each for each in others if Path(plan.data, each.name).is_dir()]):
+        names = ", ".join(each.name for each in others)
+        raise DataError(f"{plan.data} holds none of the champion's corpora: {names}.")
+    return entries + present

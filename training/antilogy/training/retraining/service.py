@@ -1,0 +1,78 @@
+"""The scheduler's and the trainer's loop. The scheduler needs no torch."""
+
+import logging
+import shutil
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from antilogy.core.errors import AntilogyError, UnavailableError
+from antilogy.core.logs import wordless
+from antilogy.core.settings import Settings
+from antilogy.store.schedules import LEASE_SECONDS, Result, Run
+from antilogy.store.store import Store
+
+log = logging.getLogger(__name__)
+
+_PAUSE_SECONDS = 1
+_MOST_ATTEMPTS = 3
+
+
+def keep_going(store: Store, settings: Settings, *, schedules: bool, trains: bool) -> None:
+    log.info("Waiting for runs")
+    while True:
+        try:
+            for run_id in store.schedules.enqueue_due(time.time()) if schedules else ():
+                log.info("Queued run %d", run_id)
+            if trains and (run := store.schedules.claim()):
+                carry_out(store, settings, run)
+        except UnavailableError as error:
+            log.warning("%s Trying again.", error.detail)
+            time.sleep(5 * _PAUSE_SECONDS)
+        time.sleep(_PAUSE_SECONDS)
+
+
+def carry_out(store: Store, settings: Settings, run: Run) -> Result:
+    """A run that is interrupted stays open, and the next trainer resumes it."""
+    from antilogy.training.retraining.candidate import retrain
+
+    scratch = settings.home / "runs" / f"{run.id}-{run.created_at.timestamp():.0f}"
+    with _leased(store, run):
+        try:
+            if run.attempts > _MOST_ATTEMPTS:
+                raise AntilogyError("The trainer died each time it tried. Check its memory.")
+            result = retrain(store, settings, run, scratch)
+        except UnavailableError:
+            raise
+        except AntilogyError as error:
+            result = Result(verdict="failed", reason=error.detail)
+        except Exception as error:
+            log.error("Run %d failed", run.id, exc_info=wordless(error))
+            result = Result(
+                verdict="failed", reason=f"{type(error).__name__}. See the trainer's log."
+            )
+        store.schedules.finish(run, result)
+    shutil.rmtree(scratch, ignore_errors=True)
+    log.info("Run %d of %s: %s. %s", run.id, run.schedule, result.verdict, result.reason)
+    return result
+
+
+@contextmanager
+def _leased(store: Store, run: Run) -> Iterator[None]:
+    ended = threading.Event()
+
+    def renew() -> None:
+        while not ended.wait(LEASE_SECONDS / 5):
+            with suppress(UnavailableError):
+                store.schedules.renew(run)
+
+    thread = threading.Thread(target=renew, name="antilogy-lease", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        ended.set()
+        thread.join()
+        with suppress(UnavailableError):
+            store.schedules.release(run)
