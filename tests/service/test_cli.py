@@ -28,7 +28,7 @@ def test_structure_from_a_file_and_from_standard_input(client, http, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "phrase"),
     [
-        (["structure", "absent.txt"], "absent.txt: No such file"),
+        (["structure", "absent.txt"], "absent.txt: no such file"),
         (["dichotomy", "--context", "a", " ", "b"], "x is blank"),
         (["worker"], "ANTILOGY_REDIS_URL"),
         (["train", "absent", "--data", "."], "one of doge"),

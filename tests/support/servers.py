@@ -21,6 +21,8 @@ import pytest
 import redis
 
 ANTILOGY = str(Path(sys.executable).with_name("antilogy"))
+_CONDA = Path(__file__).parents[2] / ".tools/conda"
+_TOOLS = (_CONDA / "bin", _CONDA / "lib/docker/cli-plugins")
 _PATIENCE_SECONDS = 300  # A first start downloads a backbone.
 
 
@@ -42,8 +44,8 @@ def wait_until(condition, *, process=None):
 
 
 def program(name):
-    folders = [os.environ["PATH"], *map(str, Path("/usr/lib/postgresql").glob("*/bin"))]
-    if path := shutil.which(name, path=os.pathsep.join(folders)):
+    folders = [os.environ["PATH"], *Path("/usr/lib/postgresql").glob("*/bin"), *_TOOLS]
+    if path := shutil.which(name, path=os.pathsep.join(map(str, folders))):
         return path
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
     return give_up(f"{name} is not installed, and `make test` could not install it")

@@ -19,6 +19,7 @@ class Settings(BaseSettings, Limits):
     database_url: str | None = Field(default=None, repr=False)
     artifacts: str | None = Field(default=None, repr=False)
     checkpoints: Annotated[dict[str, Path], NoDecode] = {}
+    heartbeat_file: Path | None = None
     log_format: Literal["text", "json"] = "text"
 
     host: str = "127.0.0.1"

@@ -3,6 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from safetensors import SafetensorError
+
 from antilogy.core.errors import CheckpointError, InferenceError
 from antilogy.core.replies import ModelInfo
 from antilogy.core.requests import DichotomyRequest, StructureRequest
@@ -25,5 +27,5 @@ def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
                 else loaded.model.plan_structure(StructureRequest(propositions=["Stay.", "Rain."]))
             )
             finish(plan, run_sequences(loaded.backend, plan.sequences, loaded.token_budget))
-        except (InferenceError, ValueError, KeyError) as error:
+        except (InferenceError, ValueError, KeyError, SafetensorError) as error:
             raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import onnx
 from filelock import FileLock
+from google.protobuf.message import DecodeError
 from onnx.external_data_helper import uses_external_data
 
 from antilogy.core.errors import CheckpointError, SetupError
@@ -47,7 +48,10 @@ def _build(checkpoint: Checkpoint, folder: Path) -> None:
     log.info("Building %s on %s. This happens once.", manifest.task, manifest.backbone.source)
     folder.mkdir(exist_ok=True)
     shutil.copyfile(checkpoint.tokenizer_file(), folder / TOKENIZER)
-    model = onnx.load(checkpoint.folder / GRAPH, load_external_data=False)
+    try:
+        model = onnx.load(checkpoint.folder / GRAPH, load_external_data=False)
+    except DecodeError as error:
+        raise CheckpointError(f"{checkpoint.folder / GRAPH} is not an ONNX graph.") from error
     empty = {each.name: each for each in model.graph.initializer if uses_external_data(each)}
     with (folder / _DATA).open("wb") as data:
         for name, weight in checkpoint.weights():

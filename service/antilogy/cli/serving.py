@@ -2,15 +2,21 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import closing
-from typing import Annotated
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from antilogy.cli.options import open_store
 from antilogy.core.errors import SetupError
 from antilogy.core.extras import needs_extra
-from antilogy.core.settings import load_settings
+from antilogy.core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from antilogy.store.store import Store
 
 
 def serve(
@@ -33,6 +39,7 @@ def worker() -> None:
         raise SetupError("Set ANTILOGY_REDIS_URL. Without Redis, `antilogy serve` needs no worker.")
     # The API bounds the queue, so what a worker has taken from it is never refused.
     with open_store() as store, closing(Engine(store, settings, limit=sys.maxsize)) as engine:
+        _beat(settings, store, engine.queue.check_ready)
         rq_worker.work(settings.redis_url, engine.queue)
 
 
@@ -54,7 +61,22 @@ def _retrain(*, schedules: bool, trains: bool) -> None:
             import antilogy.training.retraining.candidate  # noqa: F401
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_store() as store:
-        service.keep_going(store, load_settings(), schedules=schedules, trains=trains)
+        _beat(settings := load_settings(), store)
+        service.keep_going(store, settings, schedules=schedules, trains=trains)
+
+
+def _beat(settings: Settings, store: "Store", *checks: Callable[[], None]) -> None:
+    """A process without a port shows a health check that it is well by touching a file."""
+    from antilogy.worker.repeating import Repeating
+
+    def touch(path: Path) -> None:
+        store.registry.resolve("doge")
+        for check in checks:
+            check()
+        path.touch()
+
+    if settings.heartbeat_file:
+        Repeating("health", partial(touch, settings.heartbeat_file), pause=5)
 
 
 def upgrade() -> None:

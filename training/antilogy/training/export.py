@@ -12,7 +12,7 @@ import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass, NameFixPass
 from peft.tuners.lora import Linear as LoraLinear
 from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from antilogy.runtime import backbone, checkpoint
 from antilogy.runtime.encoder import Network
@@ -40,7 +40,8 @@ def export(network: Network, start: Pretrained, folder: Path) -> Exported:
     borrowed = _unchanged(weights, start.file(backbone.WEIGHTS))
     own |= {name: weight for name, weight in weights.items() if name not in borrowed}
 
-    save_file({k: v.astype(np.float16) for k, v in own.items()}, folder / checkpoint.WEIGHTS)
+    halved = {name: weight.astype(np.float16) for name, weight in own.items()}
+    (folder / checkpoint.WEIGHTS).write_bytes(save(halved))  # `save_file` would make it private.
     (folder / checkpoint.BORROWED).write_text(json.dumps(borrowed, indent=0))
     network.encoder.config.name_or_path = ""
     network.encoder.config.to_json_file(folder / checkpoint.ENCODER_CONFIG)

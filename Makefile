@@ -1,0 +1,39 @@
+# `make run` and `make test` each set up all that they need. Add GPU=1 for a CUDA card.
+PYTHON ?= python3
+FLAVOUR := $(if $(filter 1,$(GPU)),-gpu)
+SERVE := .venv-serve$(FLAVOUR)
+DEV := .venv$(FLAVOUR)
+PINS := --constraint constraints.txt
+SPECIFICATIONS := pyproject.toml constraints.txt
+
+.PHONY: run test lint bench pin
+
+run: $(SERVE)/installed
+	$(SERVE)/bin/antilogy serve $(ARGS)
+
+test: $(DEV)/installed
+	tests/install-tools.sh $(DEV)
+	$(DEV)/bin/pytest $(ARGS)
+
+lint: $(DEV)/installed
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports --no-logo
+
+pin: $(DEV)/installed
+	$(DEV)/bin/pip freeze --exclude-editable | sed 's/+cpu$$//' \
+		| grep -Eiv '^(nvidia|cuda|triton)' > constraints.txt
+
+$(SERVE)/installed: EXTRAS :=
+$(DEV)/installed: EXTRAS := [dev]
+$(SERVE)/installed $(DEV)/installed: $(SPECIFICATIONS)
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Antilogy needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(@D)
+	@echo "Installing into $(@D). This happens once."
+	$(@D)/bin/pip install --quiet --disable-pip-version-check $(PINS) --editable '.$(EXTRAS)'
+ifdef FLAVOUR
+	$(@D)/bin/pip uninstall --quiet --yes onnxruntime onnxruntime-gpu
+	$(@D)/bin/pip install --quiet $(PINS) 'onnxruntime-gpu[cuda,cudnn]'
+endif
+	touch $@

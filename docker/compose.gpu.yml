@@ -1,0 +1,24 @@
+# docker compose -f docker-compose.yml -f docker/compose.gpu.yml up
+x-gpu: &gpu
+  resources:
+    reservations:
+      devices:
+        - driver: nvidia
+          count: 1
+          capabilities: [gpu]
+
+services:
+  worker:
+    build:
+      target: serve-gpu
+    image: antilogy-worker-gpu
+    environment:
+      ANTILOGY_DEVICE: cuda
+    deploy: *gpu
+
+  trainer:
+    build:
+      args:
+        TORCH_INDEX: ""
+    image: antilogy-trainer-gpu
+    deploy: *gpu

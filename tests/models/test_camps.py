@@ -1,0 +1,112 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from antilogy.doge.camps import Placed, summarise
+from antilogy.doge.duplicates import duplicates
+from antilogy.doge.placement import Placement, packed, place
+from antilogy.doge.settings import DogeCalibration
+
+LETTER = (
+    "I am writing to object to the planned closure of the library, which my family has used for "
+    "years and which is the only quiet place in town where pupils can do their homework."
+)
+CONTEXT = "We should build the park"
+
+
+def placed(*rows):
+    """From (stance, point)."""
+    found = []
+    for number, (stance, point) in enumerate(rows):
+        vector = np.eye(8)[point]
+        placement = Placement(
+            camp="neutral" if abs(stance) < 0.3 else "for" if stance > 0 else "against",
+            stance=stance,
+            confidence=0.9,
+            truncated=False,
+            point=packed(vector),
+            embedding=packed(np.r_[stance, np.sqrt(1 - stance**2) * vector]),
+        )
+        found.append(Placed(number, f"Statement {number}", placement))
+    return found
+
+
+def summary(*rows):
+    return summarise(lambda: placed(*rows))[0]
+
+
+@pytest.mark.parametrize(
+    ("stances", "index"),
+    [
+        ([1, 1], 0),
+        ([0, 0], 0),
+        ([1, -1], 1),
+        ([0.5, -0.5], 0.5),
+        ([1, 1, 1, -1], 0.5),
+        ([1, -1, 0, 0], 0.5),
+    ],
+)
+def test_the_polarization_index(stances, index):
+    assert summary(*((stance, 0) for stance in stances)).polarization == index
+
+
+def test_representatives_make_different_points_and_count_their_own():
+    camp = summary(*[(1, 0)] * 5, *[(0.9, 1)] * 3, (0.8, 2)).camps["for"]
+    assert [(each.index, each.count) for each in camp.representatives] == [(0, 5), (5, 3), (8, 1)]
+
+
+@given(st.lists(st.tuples(st.floats(-1, 1), st.integers(0, 7)), max_size=60))
+def test_every_statement_is_counted_once(rows):
+    found = summary(*rows)
+    assert sum(camp.count for camp in found.camps.values()) == len(rows)
+    assert all(
+        sum(r.count for r in camp.representatives) == camp.count for camp in found.camps.values()
+    )
+    ends = [end for pair in found.opposed_pairs for end in (pair.x, pair.y)]
+    assert len(set(ends)) == len(ends) <= 40
+    assert all(rows[pair.x][0] > 0 > rows[pair.y][0] for pair in found.opposed_pairs)
+    scores = [pair.score for pair in found.opposed_pairs]
+    assert scores == sorted(scores, reverse=True)
+
+
+def test_copies_and_form_letters_are_flagged_and_other_texts_are_not():
+    rows = [
+        ("against", LETTER),
+        ("against", "Keep it open."),
+        ("against", f"Dear council, {LETTER} Yours, a reader"),
+        ("against", "KEEP  IT OPEN!"),
+        ("against", "Do not keep it open."),
+        ("for", LETTER.replace("object to", "support")),
+        ("against", f"Dear council, {LETTER} Yours, a reader"),
+        ("against", " ".join(reversed(LETTER.split()))),
+        ("neutral", "👍"),
+        ("neutral", "👎"),
+    ]
+    assert duplicates((index, *row) for index, row in enumerate(rows)) == {2: 0, 3: 1, 6: 0}
+
+
+def test_an_opinion_after_pages_of_background_decides_the_camp():
+    vectors = {"point": np.ones(2), "embedding": np.ones(2)}
+    background, opinion = (
+        vectors | {"stance": np.array(logits)} for logits in ([0, 0, 4], [0, 4, 0])
+    )
+    assert place([background] * 8 + [opinion], DogeCalibration(), truncated=False).camp == "against"
+
+
+def test_a_long_response_is_read_to_its_end(client):
+    long = ["Cars keep a park " * 200 + end * 60 for end in ("It is good ", "It is bad ")]
+    first, second = client.polarization(CONTEXT, long).statements
+    assert first.stance != second.stance
+    assert not first.truncated
+
+
+def test_counterarguments_oppose_or_are_not_given(client):
+    candidates = ["It is good", "It is bad", "Cars keep a park", "It is bad"]
+    (found,) = client.counterarguments(CONTEXT, "The park is good", candidates).results
+    pair = client.dichotomy(CONTEXT, "The park is good", "It is bad")
+    assert (found.index, found.text) == (1, "It is bad")
+    assert (found.score, found.probability) == pytest.approx(
+        (pair.score, pair.probabilities.opposed), abs=1e-3
+    )
+    assert client.counterarguments(CONTEXT, "The park is good", candidates[::2]).results == []

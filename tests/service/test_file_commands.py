@@ -1,0 +1,128 @@
+import csv
+import json
+
+import openpyxl
+import pytest
+
+from antilogy.training.corpora import catalogue
+from support import servers
+
+CONTEXT = "We should build the park"
+SURVEY = 'Ward,Comment\nNorth,It is good\nSouth,It is bad\nSouth,"The park\nis bad"\nNorth,\n'
+ESSAY = "We should build the park because it is good.\r\n"
+
+
+@pytest.fixture
+def run(tiny_models, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, status=0):
+        result = servers.antilogy(*arguments, checkpoints=tiny_models)
+        assert result.returncode == status, result.stderr
+        assert "Traceback" not in result.stderr
+        return result
+
+    return command
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_camps_as_a_table_a_report_and_groups(run, http, tmp_path, remote):
+    (tmp_path / "survey.csv").write_text(SURVEY)
+    options = ["--output", "camps.csv", "--output", "report.html", "--group-by", "ward", "--json"]
+    options += ["--url", http.base_url] * remote
+    result = run("polarization", "survey.csv", "--context", CONTEXT, *options)
+    assert "1 of 4 got no answer. Row 4: text is blank" in result.stderr
+    assert json.loads(result.stdout)["groups"]["South"] == {"for": 0, "against": 2, "neutral": 0}
+    written = rows(tmp_path / "camps.csv")
+    assert [row["camp"] for row in written] == ["for", "against", "against", ""]
+    assert written[2]["Comment"] == "The park\nis bad"
+    assert "South" in (tmp_path / "report.html").read_text()
+
+
+def test_the_input_is_never_written_over(run, tmp_path):
+    (tmp_path / "survey.csv").write_text(SURVEY)
+    run(
+        "polarization",
+        "survey.csv",
+        "--context",
+        CONTEXT,
+        "--output",
+        tmp_path / "survey.csv",
+        status=1,
+    )
+    assert (tmp_path / "survey.csv").read_text() == SURVEY
+
+
+def test_a_table_of_pairs_into_a_workbook(run, tmp_path):
+    (tmp_path / "pairs.csv").write_text(f"Context,X,Y\n{CONTEXT},It is good,It is bad\n")
+    run("dichotomy", "pairs.csv", "--output", "scored.xlsx")
+    header, cells = openpyxl.load_workbook(tmp_path / "scored.xlsx").active.values
+    assert header[:8] == (
+        "Context",
+        "X",
+        "Y",
+        "score",
+        "relation",
+        "opposed",
+        "aligned",
+        "unrelated",
+    )
+    assert cells[4] == "opposed"
+
+
+def test_counterarguments_cite_the_file_and_offsets(run, tmp_path):
+    (tmp_path / "sources").mkdir()
+    text = "The park is good\n\nThe park is bad"
+    (tmp_path / "sources/notes.md").write_text(text)
+    (tmp_path / "sources/scan.pdf").write_text("not really")
+    search = ("--context", CONTEXT, "--statement", "It is good", "sources")
+    result = run("counterarguments", *search, "--output", "found.csv")
+    (found,) = rows(tmp_path / "found.csv")
+    assert (found["file"], text[int(found["start"]) : int(found["end"])]) == (
+        "sources/notes.md",
+        "The park is bad",
+    )
+    assert "characters 18–33" in result.stdout
+    assert "scan.pdf" in result.stderr
+
+
+def test_a_folder_of_documents_to_graphs_and_back_into_training(run, tmp_path):
+    (tmp_path / "reviews/old").mkdir(parents=True)
+    for name in ("a.txt", "old/a.md"):
+        (tmp_path / "reviews" / name).write_bytes(ESSAY.encode())
+    run("structure", "reviews", "--threshold", "0", "--output", "graphs.jsonl")
+    graphs = [json.loads(line) for line in (tmp_path / "graphs.jsonl").read_text().splitlines()]
+    assert [(each["file"], len(each["propositions"])) for each in graphs] == [
+        ("a.txt", 2),
+        ("old/a.md", 2),
+    ]
+    run("structure", "reviews", "--threshold", "0", "--format", "brat", "--output", "brat")
+    for split in ("train", "validation"):
+        (document,) = catalogue.read("brat", tmp_path, split)
+        assert [link._asdict() for link in document.links] == [
+            {name: link[name] for name in ("source", "target", "type")}
+            for link in graphs[0]["relations"]
+        ]
+
+
+def test_one_document_in_the_format_of_its_output(run, tmp_path):
+    (tmp_path / "essay.txt").write_bytes(ESSAY.encode())
+    for name, start in (("essay.svg", "<"), ("essay.ann", "T"), ("essay.html", "<!")):
+        run("structure", "essay.txt", "--output", name)
+        assert (tmp_path / name).read_text().startswith(start)
+    assert (tmp_path / "essay.txt").read_bytes() == ESSAY.encode()
+
+
+def test_real_exports_come_back_whole(run, corpora, tmp_path):
+    counts = []
+    for path in sorted(corpora.glob("polis/**/*.csv")):
+        run("polarization", path, "--context", "The plan is right", "--output", "camps.csv")
+        given, written = rows(path), rows(tmp_path / "camps.csv")
+        assert [row["comment-id"] for row in written] == [row["comment-id"] for row in given]
+        counts.append(sum(bool(row["camp"]) for row in written))
+    assert sorted(counts) == [54, 896]

@@ -1,0 +1,134 @@
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError, TooManyJobsError
+from antilogy.core.settings import Settings
+from antilogy.jobs.submission import CHUNK_ROWS, from_fields, submission
+from antilogy.store import tables
+from antilogy.store.jobs import Jobs
+from antilogy.store.schedules import Result, RetrainingPlan
+from antilogy.worker.engine import Engine
+from antilogy.worker.job_runner import MOST_ATTEMPTS
+from support.servers import wait_until
+
+
+def create(store, rows, owner="desk", key=None, jobs=None):
+    given = from_fields("polarization", {"context": "Parks", "statements": ["Secret"] * rows})
+    with submission(given, store.registry, Settings()) as ready:
+        return (jobs or store.jobs).create(ready, owner, key)
+
+
+def change_chunks(store, **fields):
+    with store.database.writing() as connection:
+        connection.execute(tables.chunks.update().values(fields))
+
+
+def stored_text(store):
+    with store.database.reading() as connection:
+        return repr(
+            [connection.execute(table.select()).all() for table in (tables.jobs, tables.chunks)]
+        )
+
+
+def test_workers_never_hold_the_same_chunk(store):
+    create(store, 12 * CHUNK_ROWS)
+    with ThreadPoolExecutor(6) as pool:
+        leases = list(pool.map(lambda _: store.chunks.claim(), range(20)))
+    assert sorted(lease.number for lease in leases if lease) == list(range(12))
+
+
+def test_a_chunk_that_two_workers_finish_counts_once(store):
+    job = create(store, 3)
+    slow = store.chunks.claim()
+    change_chunks(store, leased_until=0)
+    replacement = store.chunks.claim()
+    store.chunks.finish(replacement, "first", failed=1)
+    store.chunks.finish(slow, "second", failed=0)
+    assert dict(store.jobs.get(job.id, "desk").progress) == {"done": 3, "total": 3, "failed": 1}
+    assert [output for _, output in store.jobs.chunks(job.id)] == ["first"]
+
+
+def test_a_small_job_does_not_wait_for_a_large_one(store):
+    create(store, 3 * CHUNK_ROWS)
+    store.chunks.claim()
+    small = create(store, 1)
+    assert store.chunks.claim().job == small.id
+
+
+def test_a_chunk_that_kills_workers_fails_only_its_rows(store, settings):
+    job = create(store, CHUNK_ROWS + 2)
+    with store.database.writing() as connection:
+        last = tables.chunks.update().where(tables.chunks.c.number == 1)
+        connection.execute(last.values(attempts=MOST_ATTEMPTS))
+    engine = Engine(store, settings, limit=1)
+    wait_until(lambda: store.jobs.get(job.id, "desk").status == "succeeded")
+    engine.close()
+    assert store.jobs.get(job.id, "desk").progress.failed == 2
+
+
+def test_cancelling_deletes_the_text_and_ends_the_lease(store):
+    job, lease = create(store, 3), store.chunks.claim()
+    assert store.jobs.delete(job.id, "desk").status == "cancelled"
+    assert store.chunks.renew([lease.key]) == set()
+    store.chunks.finish(lease, "late", failed=0)
+    assert store.jobs.get(job.id, "desk").status == "cancelled"
+    assert not any(word in stored_text(store) for word in ("Secret", "Parks", "late"))
+
+
+def test_expiry_deletes_finished_jobs_only(store):
+    brief = Jobs(store.database, expiry_seconds=0, most_open=9)
+    job = create(store, 1)
+    store.chunks.succeed(store.chunks.claim(), {})
+    waiting = create(store, 2)
+    with pytest.raises(NotFoundError):
+        brief.get(job.id, "desk")
+    brief.sweep()
+    assert job.id not in stored_text(store)
+    assert brief.get(waiting.id, "desk").status == "queued"
+
+
+def test_a_key_makes_one_job_however_many_ask(store):
+    with ThreadPoolExecutor(4) as pool:
+        assert len({job.id for job in pool.map(lambda _: create(store, 2, key="k"), range(4))}) == 1
+    with pytest.raises(ConflictError):
+        create(store, 3, key="k")
+    assert create(store, 3, owner="other", key="k").progress.total == 3
+
+
+def test_each_owner_has_its_own_cap(store):
+    capped = Jobs(store.database, expiry_seconds=60, most_open=1)
+    first = create(store, 1, jobs=capped)
+    with pytest.raises(TooManyJobsError):
+        create(store, 1, jobs=capped)
+    create(store, 1, owner="other", jobs=capped)
+    capped.delete(first.id, "desk")
+    assert create(store, 1, jobs=capped).status == "queued"
+
+
+def test_a_schedule_runs_once_for_any_number_of_schedulers_and_missed_times(store):
+    store.schedules.add("hourly", "0 * * * *", RetrainingPlan(model="doge"))
+    assert store.schedules.enqueue_due(time.time() - 1) == []
+    with ThreadPoolExecutor(4) as pool:
+        queued = pool.map(store.schedules.enqueue_due, [time.time() + 86_400] * 4)
+    assert sorted(map(len, queued)) == [0, 0, 0, 1]
+    assert len(store.schedules.runs("hourly", 10)) == 1
+
+
+def test_a_model_is_retrained_by_one_run_at_a_time(store):
+    for name in ("first", "second"):
+        store.schedules.add(name, "0 * * * *", RetrainingPlan(model="doge"))
+        store.schedules.enqueue(name)
+    run = store.schedules.claim()
+    assert store.schedules.claim() is None
+    store.schedules.release(run)
+    assert store.schedules.claim() == run
+    store.schedules.finish(run, Result(verdict="skipped", reason=""))
+    assert store.schedules.claim().schedule == "second"
+
+
+@pytest.mark.parametrize("cron", ["daily", "0 3 31 2 *", "61 * * * *", ""])
+def test_a_time_that_never_comes_is_refused(store, cron):
+    with pytest.raises(InvalidInputError, match="--cron"):
+        store.schedules.add("bad", cron, RetrainingPlan(model="doge"))
