@@ -1,0 +1,29 @@
+import { button, html } from "./dom.js";
+import { showProblem } from "./notices.js";
+
+const KEPT_MILLISECONDS = 60_000;
+
+/** A plain link could not carry the key, so `load` fetches the file as a blob. */
+export function downloadButton({ label, name, load, problem, attributes }) {
+  let busy = false;
+  const download = async () => {
+    if (busy) return;
+    busy = true;
+    made.textContent = `${label}…`;
+    problem.replaceChildren();
+    await load().then(
+      (blob) => save(blob, name),
+      (error) => showProblem(problem, error),
+    );
+    made.textContent = label;
+    busy = false;
+  };
+  const made = button(label, download, attributes);
+  return made;
+}
+
+function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), KEPT_MILLISECONDS);
+}

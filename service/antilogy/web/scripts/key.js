@@ -1,0 +1,37 @@
+import { recall, remember } from "./session.js";
+
+const dialog = document.getElementById("key-dialog");
+const opener = document.getElementById("key-open");
+const field = dialog.querySelector("input");
+
+export const currentKey = () => recall("key") ?? "";
+
+export function startKey() {
+  opener.addEventListener("click", () => open("Only a server that has keys needs one."));
+  dialog.addEventListener("close", () => {
+    if (dialog.returnValue === "save") remember("key", field.value.trim());
+    showState();
+  });
+  showState();
+}
+
+/** Resolves to whether the user gave a key to try. */
+export function askForKey() {
+  const fault = currentKey() ? "The server did not accept that key." : "This server needs a key.";
+  if (!dialog.open) open(`${fault} Whoever runs the server can give you one.`);
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "save"), { once: true });
+  });
+}
+
+function open(reason) {
+  document.getElementById("key-reason").textContent = reason;
+  field.value = currentKey();
+  dialog.returnValue = "";
+  dialog.showModal();
+  field.select();
+}
+
+function showState() {
+  opener.textContent = currentKey() ? "Key set" : "Key";
+}

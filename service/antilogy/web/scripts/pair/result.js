@@ -1,0 +1,70 @@
+import { corrector } from "../corrections.js";
+import { aside, html, svg, titled } from "../dom.js";
+import { credit, warnings } from "../notices.js";
+import { shares } from "../shares.js";
+import { capitalised, percent, shortened, signed } from "../wording.js";
+import { angleFigure } from "./angle.js";
+
+const MEANINGS = {
+  opposed: "In this context, the two statements disagree.",
+  aligned: "In this context, the two statements are on the same side.",
+  unrelated: "In this context, the two statements neither agree nor disagree.",
+};
+const TRUNCATED = "The text was longer than the model can read at once, and was shortened.";
+const SURE = 0.6;
+const LONGEST_QUOTE = 160;
+
+export function pairResult(pair, reply) {
+  const chances = Object.entries(reply.probabilities).map(([name, share]) => ({ name, share }));
+  return [
+    verdict(reply),
+    warnings([...reply.warnings, reply.truncated && TRUNCATED]),
+    html(
+      "div",
+      { class: "halves" },
+      titled("Probabilities", shares("Probabilities", chances), correction(pair, reply)),
+      titled("Angle", angleFigure(reply)),
+    ),
+    html(
+      "div",
+      { class: "halves ruled" },
+      stance("A", pair.x, reply.stance.x),
+      stance("B", pair.y, reply.stance.y),
+    ),
+    credit(reply.model),
+  ];
+}
+
+export function announcement({ relation, probabilities }) {
+  return `Verdict: ${relation}, with a probability of ${percent(probabilities[relation])}.`;
+}
+
+function verdict({ relation, probabilities }) {
+  const word = html("h3", { class: `verdict ${relation}` }, capitalised(relation));
+  const doubt = probabilities[relation] < SURE && " The model is unsure of this.";
+  return html("div", {}, word, html("p", {}, MEANINGS[relation], doubt));
+}
+
+function correction(pair, { model }) {
+  const example = (relation) => ({ ...pair, relation });
+  return corrector({ title: "Correct this verdict", labels: Object.keys(MEANINGS), model, example });
+}
+
+function stance(name, text, value) {
+  const ends = ["−1 against", "no side", "for +1"].map((end) => html("span", {}, end));
+  return titled(
+    `Stance of ${name}: ${signed(value)}`,
+    html("div", {}, gauge(value), html("p", { class: "aside ends" }, ends)),
+    aside(html("q", { dir: "auto" }, shortened(text, LONGEST_QUOTE))),
+  );
+}
+
+function gauge(value) {
+  return svg(
+    "svg",
+    { class: "gauge", "aria-hidden": true },
+    svg("line", { x1: 0, x2: "100%", y1: "50%", y2: "50%" }),
+    svg("line", { x1: "50%", x2: "50%", y1: "20%", y2: "80%" }),
+    svg("circle", { cx: `${50 + 50 * value}%`, cy: "50%", r: 8 }),
+  );
+}

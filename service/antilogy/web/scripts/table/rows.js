@@ -1,0 +1,36 @@
+import { aside, html } from "../dom.js";
+import { counted, number } from "../wording.js";
+
+const MOST_REPEATED = 5;
+
+/** Counted from 1, like `duplicate_of_row` in the CSV. */
+export const rowName = (index) => `Row ${number(index + 1)}`;
+
+export function duplicates(copies) {
+  if (copies.size === 0) return aside("No statement repeats another.");
+  const total = [...copies.values()].reduce((sum, count) => sum + count);
+  const commonest = [...copies].sort((a, b) => b[1] - a[1]).slice(0, MOST_REPEATED);
+  return [
+    html("p", {}, `The counts include ${counted(total, "exact or near duplicate")}.`),
+    list(
+      commonest.map(([index, count]) => `${rowName(index)} occurs ${number(count + 1)} times.`),
+      copies.size,
+    ),
+  ];
+}
+
+export function failures(first, total) {
+  if (total === 0) return aside("Every row got an answer.");
+  return [
+    html("p", {}, `The counts leave out ${counted(total, "row")}.`),
+    list(first.map(({ index, error }) => `${rowName(index)}: ${error.detail}`), total),
+  ];
+}
+
+function list(lines, total) {
+  const more = total - lines.length;
+  return [
+    html("ul", { class: "rows" }, lines.map((line) => html("li", {}, line))),
+    more > 0 && aside(`The download marks these and ${number(more)} more.`),
+  ];
+}
