@@ -6,7 +6,7 @@ DEV := .venv$(FLAVOUR)
 PINS := --constraint constraints.txt
 SPECIFICATIONS := pyproject.toml constraints.txt
 
-.PHONY: run test lint bench pin
+.PHONY: run test lint pin
 
 run: $(SERVE)/installed
 	$(SERVE)/bin/antilogy serve $(ARGS)
