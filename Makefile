@@ -23,7 +23,8 @@ lint: $(DEV)/installed
 
 pin: $(DEV)/installed
 	$(DEV)/bin/pip freeze --exclude-editable | sed 's/+cpu$$//' \
-		| grep -Eiv '^(nvidia|cuda|triton)' > constraints.txt
+		| grep -Eiv '^(nvidia|cuda|triton)' \
+		| awk '1; sub(/^onnxruntime==/, "onnxruntime-gpu==")' > constraints.txt
 
 $(SERVE)/installed: EXTRAS :=
 $(DEV)/installed: EXTRAS := [dev]

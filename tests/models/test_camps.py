@@ -86,6 +86,14 @@ def test_copies_and_form_letters_are_flagged_and_other_texts_are_not():
     assert duplicates((index, *row) for index, row in enumerate(rows)) == {2: 0, 3: 1, 6: 0}
 
 
+def test_the_most_copied_texts_are_quoted(client):
+    reply = client.polarization(CONTEXT, ["It is bad", "It is good", "it is  good", "It is good"])
+    assert [each.duplicate_of for each in reply.statements] == [None, None, 1, 1]
+    assert [dict(each) for each in reply.repeated] == [
+        {"index": 1, "text": "It is good", "count": 3}
+    ]
+
+
 def test_an_opinion_after_pages_of_background_decides_the_camp():
     vectors = {"point": np.ones(2), "embedding": np.ones(2)}
     background, opinion = (

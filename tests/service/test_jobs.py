@@ -63,7 +63,7 @@ def test_documents_as_a_job(http):
     good, bad = jobs.result(http, location).json()["results"]
     direct = http.post("/argument-structure", json=document).json()
     assert good == close_to(
-        {"id": "a"} | {name: direct[name] for name in ("propositions", "relations")}
+        {"id": "a"} | {name: direct[name] for name in ("propositions", "relations", "threshold")}
     )
     assert (bad["id"], bad["error"]["code"]) == ("b", "invalid_input")
 

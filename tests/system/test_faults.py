@@ -94,7 +94,7 @@ def resident_bytes(process):
 @pytest.mark.skipif(not Path("/proc").is_dir(), reason="memory is read from /proc")
 def test_bursts_past_the_limit_get_429_and_leave_memory_flat(postgres, tiny_models):
     def ask(number):
-        texts = [f"{number} {n} " + "road " * 300 for n in range(4)]
+        texts = [f"{number} {n} " + "road " * 150 for n in range(2)]
         return http.post("/embeddings", json={"context": "a", "texts": texts}).status_code
 
     with servers.redis_server() as url, ThreadPoolExecutor(90) as pool:

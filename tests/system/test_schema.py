@@ -6,7 +6,9 @@ from support import servers
 
 
 def test_schemathesis_finds_no_server_error(postgres, tiny_models, tmp_path):
-    with servers.api_server(checkpoints=tiny_models, database_url=postgres.new_database()) as http:
+    with servers.api_server(
+        log=subprocess.DEVNULL, checkpoints=tiny_models, database_url=postgres.new_database()
+    ) as http:
         command = [
             Path(sys.executable).with_name("schemathesis"),
             "run",

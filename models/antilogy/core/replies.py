@@ -82,6 +82,7 @@ class Relation(BaseModel):
 class StructureReply(Reply):
     propositions: list[Proposition]
     relations: list[Relation]
+    threshold: float | None = Field(default=None, description="The one that applied to support.")
 
 
 class Counterargument(BaseModel):
@@ -108,7 +109,7 @@ class PlacedStatement(BaseModel):
 class Representative(BaseModel):
     index: int
     text: str
-    count: int = Field(description="How many of the camp's statements it stands for.")
+    count: int = Field(description="How many statements it stands for.")
 
 
 class Camp(BaseModel):
@@ -126,6 +127,7 @@ class CampSummary(BaseModel):
     camps: dict[CampName, Camp]
     polarization: float = Field(description="From 0, one camp, to 1, two equal and firm camps.")
     opposed_pairs: list[OpposedPair]
+    repeated: list[Representative] = Field(default=[], description="The ten most copied texts.")
 
 
 class PolarizationReply(Reply, CampSummary):

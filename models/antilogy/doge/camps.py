@@ -17,6 +17,7 @@ from antilogy.runtime.sequences import Array
 
 REPRESENTATIVES = 5
 OPPOSED_PAIRS = 20
+_REPEATED = 10
 _SAMPLE = 1500
 _CANDIDATES = 200
 _FIRMEST = 100
@@ -72,7 +73,10 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> tuple[CampSummary, 
     copies = Counter(originals.values())
     samples = {camp: _Best(_SAMPLE) for camp in CAMPS}
     firmest = {camp: _Best(_FIRMEST) for camp in CAMPS}
+    repeated = _Best(_REPEATED)
     for entry in statements():
+        if entry.number in copies:
+            repeated.offer(copies[entry.number], entry)
         if entry.number not in originals:
             luck = (1 + copies[entry.number]) / (1 + zlib.crc32(entry.text.encode()))
             samples[entry.placement.camp].offer(luck, entry)
@@ -89,6 +93,10 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> tuple[CampSummary, 
         camps=camps,
         polarization=2 * min(weights["for"], weights["against"]) / max(1, total),
         opposed_pairs=_opposed(firmest["for"].entries, firmest["against"].entries),
+        repeated=[
+            Representative(index=each.number, text=each.text, count=1 + copies[each.number])
+            for each in repeated.entries
+        ],
     )
     return summary, originals
 

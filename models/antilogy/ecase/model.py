@@ -45,7 +45,10 @@ class Ecase:
                 )
                 for index, (start, end) in enumerate(spans)
             ]
-            return StructureReply(model=self.info, propositions=propositions, relations=relations)
+            threshold, _ = self._thresholds(heads, request.threshold)
+            return StructureReply(
+                model=self.info, propositions=propositions, relations=relations, threshold=threshold
+            )
 
         return Plan(plan.sequences, finish)
 
@@ -67,13 +70,23 @@ class Ecase:
         heads: Collection[int] | None = None,
         threshold: float | None = None,
     ) -> list[Relation]:
-        own = self.calibration
-        least = (own.support_threshold, own.attack_threshold)
         if heads is not None:
-            candidates, least = candidates.into(heads), (own.head_threshold, own.head_threshold)
-        if threshold is not None:
-            least = (threshold, threshold)
+            candidates = candidates.into(heads)
         shares = decoding.link_shares(
-            candidates, own, competition=self.settings.competition, heads_given=heads is not None
+            candidates,
+            self.calibration,
+            competition=self.settings.competition,
+            heads_given=heads is not None,
         )
-        return decoding.relations(candidates, shares, least)
+        return decoding.relations(candidates, shares, self._thresholds(heads, threshold))
+
+    def _thresholds(
+        self, heads: Collection[int] | None, asked: float | None
+    ) -> tuple[float, float]:
+        """For support and for attack."""
+        own = self.calibration
+        if asked is not None:
+            return asked, asked
+        if heads is not None:
+            return own.head_threshold, own.head_threshold
+        return own.support_threshold, own.attack_threshold

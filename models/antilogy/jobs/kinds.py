@@ -68,7 +68,7 @@ def _vectors(reply: EmbeddingsReply, _: int) -> list[Fields]:
 
 
 def _graph(reply: StructureReply, _: int) -> list[Fields]:
-    return [reply.model_dump(include={"propositions", "relations"})]
+    return [reply.model_dump(include={"propositions", "relations", "threshold"})]
 
 
 def _opposing(reply: CounterargumentsReply, count: int) -> list[Fields]:

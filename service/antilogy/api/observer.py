@@ -39,6 +39,8 @@ class Observer:
                 status = message["status"]
                 headers = MutableHeaders(scope=message)
                 headers.update({"X-Request-ID": request_id, "X-Content-Type-Options": "nosniff"})
+                # Or after an upgrade, a browser could mix the page's old scripts with its new.
+                headers.setdefault("Cache-Control", "no-cache")
             await send(message)
 
         try:

@@ -49,6 +49,7 @@ class DocumentView {
 
   #show(request, reply) {
     this.#graph = new Graph(request.text, reply, this.#graph);
+    this.#slider.rest(reply.threshold);
     this.#add.hidden = reply.propositions.length < 2;
     this.#draw();
     fill(document.getElementById("graph-downloads"), graphDownloads(request, reply.model));

@@ -22,8 +22,12 @@ export class ThresholdSlider {
   }
 
   reset() {
-    this.#slider.value = 0.5;
     this.#set(undefined);
+  }
+
+  /** So that the first nudge starts from where the model stands. */
+  rest(applied) {
+    if (this.value === undefined) this.#slider.value = applied;
   }
 
   #set(value) {

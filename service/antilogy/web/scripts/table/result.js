@@ -26,7 +26,7 @@ export function campsResult({ upload, job, tally }) {
     html(
       "div",
       { class: "halves ruled" },
-      titled("Duplicates and form letters", duplicates(tally.copies)),
+      titled("Duplicates and form letters", duplicates(tally.copies, summary.repeated)),
       titled("Rows with no answer", failures(tally.failures, job.progress.failed)),
     ),
     html(

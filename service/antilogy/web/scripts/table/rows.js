@@ -2,21 +2,26 @@ import { aside, html } from "../dom.js";
 import { counted, number } from "../wording.js";
 
 const MOST_REPEATED = 5;
+const QUOTED_CHARACTERS = 120;
 
 /** Counted from 1, like `duplicate_of_row` in the CSV. */
 export const rowName = (index) => `Row ${number(index + 1)}`;
 
-export function duplicates(copies) {
+export function duplicates(copies, repeated) {
   if (copies.size === 0) return aside("No statement repeats another.");
   const total = [...copies.values()].reduce((sum, count) => sum + count);
-  const commonest = [...copies].sort((a, b) => b[1] - a[1]).slice(0, MOST_REPEATED);
+  const line = ({ index, text, count }) =>
+    `${rowName(index)} occurs ${number(count)} times. “${opening(text)}”`;
   return [
     html("p", {}, `The counts include ${counted(total, "exact or near duplicate")}.`),
-    list(
-      commonest.map(([index, count]) => `${rowName(index)} occurs ${number(count + 1)} times.`),
-      copies.size,
-    ),
+    list(repeated.slice(0, MOST_REPEATED).map(line), copies.size),
   ];
+}
+
+function opening(text) {
+  const characters = [...text];
+  const rest = characters.length > QUOTED_CHARACTERS ? "…" : "";
+  return characters.slice(0, QUOTED_CHARACTERS).join("") + rest;
 }
 
 export function failures(first, total) {
