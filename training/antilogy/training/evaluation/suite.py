@@ -7,8 +7,8 @@ from typing import Any
 
 from antilogy.core.errors import DataError
 from antilogy.runtime.manifest import Method
-from antilogy.training.corpora import catalogue
-from antilogy.training.corpora.examples import Split
+from antilogy.training.corpora import catalogue, files
+from antilogy.training.corpora.examples import Group, Split
 from antilogy.training.evaluation import probes, structure
 from antilogy.training.evaluation.dichotomy import (
     DogeJudge,
@@ -19,6 +19,7 @@ from antilogy.training.evaluation.dichotomy import (
 from antilogy.training.evaluation.figures import Figure
 from antilogy.training.evaluation.structure import EcaseJudge, Graphs
 
+_NEUTRALS = "neutrals="
 _BENCHMARKS = {
     "doge": ("perspectrum", "delta-snli", "delta-causal", "argkp"),
     "ecase": ("cdcp", "abstrct", "microtexts"),
@@ -39,17 +40,17 @@ class Section:
 class Suite:
     data: Path
     corpora: Sequence[str]
-    """Each is NAME, or FORMAT=FOLDER. With none, the benchmarks that `data` holds."""
+    """Each is NAME, FORMAT=FOLDER or neutrals=SCENARIO. With none, the benchmarks that `data` holds."""
     split: Split
     cases: Path | None
 
     def doge(self, judge: DogeJudge) -> Iterator[Section]:
+        neutrals = self._neutrals()
         for name, groups in self._read("doge"):
             embedded = judge.embed(groups)
             yield Section(name, [*judge.sides(embedded), *judge.neutrals(groups)], embedded)
-        if not self.corpora and (self.data / probes.NEUTRALS).exists():
-            for scenario, rows in probes.neutrals(self.data / probes.NEUTRALS).items():
-                yield Section(f"neutrals: {scenario}", [*judge.neutrals(rows)], judge.embed(rows))
+        for scenario, rows in neutrals.items():
+            yield Section(f"neutrals: {scenario}", [*judge.neutrals(rows)], judge.embed(rows))
         if self.cases and judge.has_heads:
             for form, units in probes.everyday_groups(self.cases).items():
                 yield Section(f"everyday groups: {form}", [verdict_recall(judge.verdicts(units))])
@@ -65,6 +66,17 @@ class Suite:
             everyday = probes.everyday_documents(self.cases)
             yield Section("everyday documents", [judge.from_raw_text(everyday)])
 
+    def _neutrals(self) -> dict[str, list[Group]]:
+        path = self.data / probes.NEUTRALS
+        if not self.corpora:
+            return probes.neutrals(path) if path.exists() else {}
+        wanted = [
+            each.removeprefix(_NEUTRALS) for each in self.corpora if each.startswith(_NEUTRALS)
+        ]
+        found = probes.neutrals(path) if wanted else {}
+        with files.reading(path):
+            return {scenario: found[scenario] for scenario in wanted}
+
     def _read(self, task: Method) -> list[tuple[str, Sequence[Any]]]:
         """All at once, so that a bad file shows before the first long wait."""
         entries = self.corpora or [n for n in _BENCHMARKS[task] if (self.data / n).is_dir()]
@@ -73,7 +85,7 @@ class Suite:
                 f"{self.data} holds none of {', '.join(_BENCHMARKS[task])}. "
                 "Get one with `antilogy corpora fetch`, or name your own with --corpus."
             )
-        return [self._read_one(entry, task) for entry in entries]
+        return [self._read_one(entry, task) for entry in entries if not entry.startswith(_NEUTRALS)]
 
     def _read_one(self, entry: str, task: Method) -> tuple[str, Sequence[Any]]:
         name, _, path = entry.partition("=")
