@@ -1,7 +1,8 @@
 name: antilogy
 
 x-settings: &settings
-  ANTILOGY_DATABASE_URL: postgresql://antilogy:${POSTGRES_PASSWORD:-antilogy}@postgres:5432/antilogy
+  ANTILOGY_DATABASE_URL: postgresql://antilogy@postgres:5432/antilogy
+  PGPASSWORD: ${POSTGRES_PASSWORD:-antilogy}
   ANTILOGY_REDIS_URL: redis://redis:6379
   ANTILOGY_HOME: /data/home
   ANTILOGY_LOG_FORMAT: json

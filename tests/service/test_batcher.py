@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from antilogy.core.errors import UnavailableError
 from antilogy.core.requests import EmbeddingsRequest
 from antilogy.core.settings import Settings
 from antilogy.inference.loaded_models import LoadedModels
@@ -70,3 +71,11 @@ def test_direct_requests_go_ahead_of_jobs_without_starving_them(batcher, task, m
     assert not any(batcher.run_round() for _ in range(5))
     monkeypatch.setattr("antilogy.worker.batcher._STARVING_SECONDS", 0)
     assert list(batcher.run_round()) == ["chunk"]
+
+
+def test_a_dead_backend_is_unready_and_blames_no_task(batcher, task, monkeypatch):
+    monkeypatch.setattr("antilogy.runtime.onnx_backend.OnnxBackend.run", lambda *_: 1 / 0)
+    batcher.add("chunk", task("good", background=True))
+    assert batcher.run_round()["chunk"].error == "unavailable"
+    with pytest.raises(UnavailableError, match="fails on any input"):
+        batcher.check_ready()

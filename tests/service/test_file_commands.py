@@ -110,6 +110,18 @@ def test_a_folder_of_documents_to_graphs_and_back_into_training(run, tmp_path):
         ]
 
 
+def test_a_corrected_brat_file_is_never_replaced(run, tmp_path):
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "brat").mkdir()
+    for name in ("old.md", "new.md"):
+        (tmp_path / "texts" / name).write_text(ESSAY)
+    (tmp_path / "brat/old.md.ann").write_text("corrected")
+    result = run("structure", "texts", "--format", "brat", "--output", "brat")
+    assert "old.md.ann is there already" in result.stderr
+    assert (tmp_path / "brat/old.md.ann").read_text() == "corrected"
+    assert (tmp_path / "brat/new.md.ann").read_text().startswith("T")
+
+
 def test_one_document_in_the_format_of_its_output(run, tmp_path):
     (tmp_path / "essay.txt").write_bytes(ESSAY.encode())
     for name, start in (("essay.svg", "<"), ("essay.ann", "T"), ("essay.html", "<!")):

@@ -57,6 +57,16 @@ def test_a_small_job_does_not_wait_for_a_large_one(store):
     assert store.chunks.claim().job == small.id
 
 
+def test_newer_jobs_never_bring_an_older_one_to_a_halt(store):
+    old = create(store, CHUNK_ROWS + 1)
+    store.chunks.finish(store.chunks.claim(), "", failed=0)
+    for _ in range(6):
+        create(store, 1)
+    (last,) = (lease for lease in [store.chunks.claim() for _ in range(4)] if lease.job == old.id)
+    store.chunks.finish(last, "", failed=0)
+    assert store.chunks.claim().size == 0
+
+
 def test_a_chunk_that_kills_workers_fails_only_its_rows(store, settings):
     job = create(store, CHUNK_ROWS + 2)
     with store.database.writing() as connection:
@@ -128,7 +138,7 @@ def test_a_model_is_retrained_by_one_run_at_a_time(store):
     assert store.schedules.claim().schedule == "second"
 
 
-@pytest.mark.parametrize("cron", ["daily", "0 3 31 2 *", "61 * * * *", ""])
+@pytest.mark.parametrize("cron", ["daily", "0 3 31 2 *", "61 * * * *", "0 3 1 1 * 0 2090", ""])
 def test_a_time_that_never_comes_is_refused(store, cron):
     with pytest.raises(InvalidInputError, match="--cron"):
         store.schedules.add("bad", cron, RetrainingPlan(model="doge"))

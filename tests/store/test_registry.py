@@ -86,3 +86,8 @@ def test_processes_that_start_together_register_once(settings):
 
     with ThreadPoolExecutor(4) as pool:
         assert {(m.latest, len(m.history)) for m in pool.map(start, range(4))} == {(1, 1)}
+
+
+def test_the_bundled_models_follow_a_move_of_the_checkpoint_store(store, settings, tmp_path):
+    with Store(settings.model_copy(update={"artifacts": str(tmp_path)})) as moved:
+        assert (tmp_path / moved.registry.resolve("doge").digest / "manifest.json").exists()

@@ -98,7 +98,7 @@ class Postgres(ExitStack):
             "-k",
             "",
         ]
-        self._process = subprocess.Popen(command, **self._options)
+        self._process = subprocess.Popen([*command, "-F"], **self._options)  # Without fsync.
         wait_until(lambda: psycopg.connect(self._url("postgres")), process=self._process).close()
 
     def stop(self):

@@ -47,7 +47,7 @@ def deployment(postgres, tiny_models, tmp_path):
     port, database = servers.free_port(), postgres.new_database()
     with ExitStack() as stack:
         places = {
-            "postgresql://antilogy:antilogy@postgres:5432/antilogy": database,
+            "postgresql://antilogy@postgres:5432/antilogy": database,
             "redis://redis:6379": stack.enter_context(servers.redis_server()),
             "0.0.0.0": "127.0.0.1",
             "8000": str(port),

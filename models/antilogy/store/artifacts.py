@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -27,6 +27,12 @@ class Artifacts:
                 partial = f"{folder}/.{uuid4().hex}"
                 files.put_file(str(checkpoint.folder / name), partial)
                 files.mv(partial, f"{folder}/{name}")
+
+    def lacks(self, digest: str) -> bool:
+        """False while the store is down, since that says nothing of what it holds."""
+        with suppress(UnavailableError), self._folder(digest) as (files, folder):
+            return not files.exists(f"{folder}/{MANIFEST}")
+        return False
 
     def verify(self, digest: str) -> None:
         """Check the stored copy, which is the one that a new worker would get."""

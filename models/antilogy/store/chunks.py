@@ -5,6 +5,7 @@ A transaction that writes both a job and its chunks takes the job first, so none
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 import sqlalchemy as sql
@@ -16,6 +17,16 @@ from antilogy.store.jobs import Spec, add_chunk, end, spec_of
 from antilogy.store.tables import chunks, jobs
 
 LEASE_SECONDS = 15
+_SUMMARY = -1
+_OLDEST_EVERY = 4
+_IS_OLDEST = (
+    chunks.c.job
+    == sql.select(jobs.c.id)
+    .where(jobs.c.finished_at.is_(None))
+    .order_by(jobs.c.serial)
+    .limit(1)
+    .scalar_subquery()
+)
 
 Key = tuple[str, int]
 
@@ -37,7 +48,7 @@ class Lease:
 
 class Chunks:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._claims = database, count(1)
 
     def depth(self) -> int:
         with self._database.reading() as connection:
@@ -45,10 +56,18 @@ class Chunks:
             return connection.execute(query).scalar_one()
 
     def claim(self) -> Lease | None:
-        """The lowest number goes first, so a small job never waits for a large one."""
+        """The lowest number goes first, so a small job never waits for a large one.
+
+        Now and then the oldest job goes first, so that new ones never bring it to a halt.
+        """
+        if next(self._claims) % _OLDEST_EVERY == 0 and (lease := self._claim(_IS_OLDEST)):
+            return lease
+        return self._claim(sql.true())
+
+    def _claim(self, wanted: sql.ColumnElement[bool]) -> Lease | None:
         now = self._database.now
         is_free = (chunks.c.finished == sql.false()) & (chunks.c.leased_until < now)
-        free = sql.select(chunks.c.job, chunks.c.number).where(is_free)
+        free = sql.select(chunks.c.job, chunks.c.number).where(is_free, wanted)
         free = free.order_by(chunks.c.number).limit(1)
         with self._database.reading() as connection:
             if connection.execute(free).first() is None:  # Idle workers take no write lock.
@@ -86,8 +105,7 @@ class Chunks:
             progress = {"done": job.done + lease.size, "failed": job.failed + failed}
             connection.execute(jobs.update().where(jobs.c.id == job.id).values(progress))
             if progress["done"] == job.total:
-                count = sql.select(sql.func.count()).where(chunks.c.job == job.id)
-                add_chunk(connection, job.id, connection.execute(count).scalar_one(), 0, "")
+                add_chunk(connection, job.id, _SUMMARY, 0, "")
 
     def succeed(self, lease: Lease, summary: dict[str, Any]) -> None:
         with self._database.writing() as connection:

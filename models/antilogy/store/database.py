@@ -21,7 +21,12 @@ _UNREACHABLE = (
 
 class Database:
     def __init__(self, url: str) -> None:
-        parsed = sql.make_url(url)
+        try:
+            parsed = sql.make_url(url)
+        except (ValueError, exc.ArgumentError):
+            raise SetupError(
+                "ANTILOGY_DATABASE_URL is not a URL. Percent-encode its password."
+            ) from None
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
         self.engine = _sqlite(parsed) if self.is_sqlite else _postgres(parsed)
 

@@ -96,26 +96,26 @@ class Jobs:
 
     def chunks(self, job_id: str) -> Iterator[tuple[str, str]]:
         """Each chunk's input and output. No connection is held between two."""
-        query = sql.select(chunks.c.size, chunks.c.input, chunks.c.output)
+        query = sql.select(chunks.c.size, chunks.c.input, chunks.c.output, jobs.c.total)
+        query, rows = query.join_from(chunks, jobs).where(chunks.c.job == job_id), 0
         for number in count():
             with self._database.reading() as connection:
-                this = query.where(chunks.c.job == job_id, chunks.c.number == number)
-                row = connection.execute(this).first()
+                row = connection.execute(query.where(chunks.c.number == number)).first()
             if row is None:
                 raise NotFoundError(_GONE)
-            if row.size == 0:  # The step that summarises.
-                return
             yield row.input, row.output
+            rows += row.size
+            if rows == row.total:
+                return
 
     def delete(self, job_id: str, owner: str) -> Job | None:
         """Cancel an open job, or forget a finished one. Either way its text goes."""
-        if self._row(job_id, owner).finished_at is None:
-            with self._database.writing() as connection:
-                end(connection, job_id, "cancelled")
-            return self.get(job_id, owner)
+        self._row(job_id, owner)
         with self._database.writing() as connection:
-            connection.execute(jobs.delete().where(jobs.c.id == job_id))
-        return None
+            if not end(connection, job_id, "cancelled"):
+                connection.execute(jobs.delete().where(jobs.c.id == job_id))
+                return None
+        return self.get(job_id, owner)
 
     def sweep(self) -> None:
         with self._database.writing() as connection:
@@ -163,11 +163,13 @@ def add_chunk(connection: Connection, job_id: str, number: int, size: int, rows:
     )
 
 
-def end(connection: Connection, job_id: str, status: str, **fields: object) -> None:
+def end(connection: Connection, job_id: str, status: str, **fields: object) -> bool:
     """Only the first end counts. A job without a result keeps no text."""
     is_open = (jobs.c.id == job_id) & jobs.c.finished_at.is_(None)
     if status != "succeeded":
         fields |= {"options": {}, "columns": None}
     update = jobs.update().where(is_open).values(status=status, finished_at=time.time(), **fields)
-    if connection.execute(update).rowcount and status != "succeeded":
+    has_ended = bool(connection.execute(update).rowcount)
+    if has_ended and status != "succeeded":
         connection.execute(chunks.delete().where(chunks.c.job == job_id))
+    return has_ended

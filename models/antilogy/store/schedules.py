@@ -35,7 +35,7 @@ class Result(BaseModel):
     reason: str
     candidate: int | None = None
     fingerprint: str | None = None
-    """Of the examples, if they were trained on."""
+    """Of the examples and the plan, if it trained."""
 
 
 class Run(BaseModel):
@@ -159,6 +159,8 @@ def _enqueue(connection: Connection, schedule: Row[Any]) -> int:
 
 
 def _next(cron: str, after: float) -> float:
+    if len(cron.split()) > 6:
+        raise InvalidInputError("--cron may not name a year, since the schedule would run out.")
     try:
         return float(croniter(cron, datetime.fromtimestamp(after, UTC)).get_next(float))
     except CroniterError as error:

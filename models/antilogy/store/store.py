@@ -29,7 +29,8 @@ class Store:
         folders = {"doge": BUNDLED / "doge", "ecase": BUNDLED / "ecase", **settings.checkpoints}
         for name, folder in folders.items():
             checkpoint = Checkpoint.open(folder)
-            if not self.registry.holds(name, checkpoint.manifest.digest):
+            digest = checkpoint.manifest.digest
+            if not self.registry.holds(name, digest) or artifacts.lacks(digest):
                 self.registry.register(name, checkpoint, "bundled")
 
     def __enter__(self) -> Self:

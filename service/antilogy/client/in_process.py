@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from antilogy.core.errors import InferenceError, UnavailableError
 from antilogy.core.records import Job
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
@@ -58,6 +59,10 @@ class InProcess:
         return job
 
     def job(self, job_id: str) -> Job:
+        try:
+            self._queue.check_ready()
+        except UnavailableError as error:  # No other worker will come to take the job.
+            raise InferenceError(error.detail) from error
         job = self._open()[0].get(job_id, _OWNER)
         return job.model_copy(update={"summary": job.summary and public(job.summary)})
 
@@ -91,6 +96,9 @@ class InProcess:
                 with database.writing() as connection:
                     tables.metadata.create_all(connection)
                 jobs, chunks = job_tables(database, self._settings)
-                self._opened = jobs, JobRunner(self._queue, jobs, chunks, self._settings)
+                self._opened = (
+                    jobs,
+                    JobRunner(self._queue, self._models, jobs, chunks, self._settings),
+                )
                 self._stack.callback(self._opened[1].close)
             return self._opened

@@ -6,9 +6,16 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from antilogy.client.transport import Transport
-from antilogy.core.errors import AntilogyError, ConflictError, UnavailableError, error_with_code
+from antilogy.core.errors import (
+    AntilogyError,
+    ConflictError,
+    DeadlineError,
+    UnavailableError,
+    error_with_code,
+)
 from antilogy.core.records import Job, Progress
 
+_OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
 
 
@@ -34,7 +41,7 @@ def run_job(
     fields: Mapping[str, object],
     progress: Callable[[Progress], object] | None,
 ) -> Iterator[JobResult]:
-    job = transport.start(task, fields)
+    job, is_kept = transport.start(task, fields), False
     try:
         while job.finished_at is None:
             job = _polled(transport, job.id)
@@ -45,9 +52,13 @@ def run_job(
         if job.status != "succeeded":
             raise ConflictError(f"The job was {job.status} on the server.")
         yield JobResult(transport, job)
+    except _OUTAGES as error:  # Hours of work may be there for the asking.
+        is_kept = True
+        raise type(error)(f"{error.detail} The job is kept, at /jobs/{job.id}.") from error
     finally:
-        with suppress(AntilogyError):  # It expires anyway.
-            transport.delete(job.id)
+        if not is_kept:
+            with suppress(AntilogyError):  # It expires anyway.
+                transport.delete(job.id)
 
 
 def _polled(transport: Transport, job_id: str) -> Job:
@@ -57,6 +68,6 @@ def _polled(transport: Transport, job_id: str) -> Job:
         time.sleep(transport.poll_seconds)
         try:
             return transport.job(job_id)
-        except UnavailableError:
+        except _OUTAGES:
             if time.monotonic() > deadline:
                 raise

@@ -23,6 +23,8 @@ MOST_TASKS = 64
 _BATCHES_A_ROUND = 4  # Enough for sorting by length to pay.
 _BACKGROUND_BATCH = 0.25  # A direct request may have to wait for one of these.
 _STARVING_SECONDS = 2
+_RESTING_SECONDS = 10
+_BROKEN = "The model fails on any input. See the worker's log, and restart it if this lasts."
 
 K = TypeVar("K", bound=Hashable)
 
@@ -57,7 +59,8 @@ class Batcher(Generic[K]):
         self._background_ran = time.monotonic()
         self._active: dict[K, _Active] = {}
         self._failed: dict[K, Outcome] = {}
-        self._round_started: float | None = None
+        self._step_started: float | None = None
+        self._broken_until = 0.0
 
     @property
     def keys(self) -> list[K]:
@@ -65,18 +68,26 @@ class Batcher(Generic[K]):
 
     @property
     def is_stuck(self) -> bool:
-        """Whether the backend has been in one round for longer than any caller would wait."""
-        started = self._round_started
+        """Whether it has been at one step for longer than any caller would wait."""
+        started = self._step_started
         return started is not None and time.monotonic() - started > self._deadline_seconds
+
+    def check_ready(self) -> None:
+        if self.is_stuck:
+            raise UnavailableError("The model is not responding. Restart Antilogy if this lasts.")
+        if time.monotonic() < self._broken_until:
+            raise UnavailableError(_BROKEN)
 
     def room(self, *, background: bool) -> int:
         return MOST_TASKS - sum(a.task.background == background for a in self._active.values())
 
     def add(self, key: K, task: Task) -> None:
+        self._step_started = time.monotonic()
         try:
             self._active[key] = self._planned(task)
         except Exception as error:
             self._failed[key] = _failure(error, task)
+        self._step_started = None
 
     def drop(self, key: K) -> None:
         self._active.pop(key, None)
@@ -84,10 +95,14 @@ class Batcher(Generic[K]):
 
     def run_round(self) -> dict[K, Outcome]:
         """Give the tasks that have waited longest a turn, and return those that are now done."""
-        self._round_started = time.monotonic()
+        self._step_started = time.monotonic()
         for loaded, sequences in self._next_round().items():
-            self._share(loaded, run_sequences(loaded.backend, sequences, loaded.token_budget))
-        self._round_started = None
+            results = run_sequences(loaded.backend, sequences, loaded.token_budget)
+            if _any_failed(results) and _is_broken(loaded):
+                self._give_up_on(loaded)
+            else:
+                self._share(loaded, results)
+        self._step_started = None
         done = [key for key, active in self._active.items() if not active.todo]
         outcomes, self._failed = self._failed, {}
         return outcomes | {key: _outcome(self._active.pop(key)) for key in done}
@@ -124,6 +139,13 @@ class Batcher(Generic[K]):
         self._background_ran = time.monotonic()
         return True in waiting
 
+    def _give_up_on(self, loaded: Loaded) -> None:
+        """The fault is not the tasks', so they may be tried again, here or on another worker."""
+        self._broken_until = time.monotonic() + _RESTING_SECONDS
+        for key in [key for key, active in self._active.items() if active.loaded is loaded]:
+            del self._active[key]
+            self._failed[key] = Outcome.failure(UnavailableError(_BROKEN))
+
     def _share(self, loaded: Loaded, results: Results) -> None:
         """Hand each result to every task that needs it, whoever's turn it was."""
         served = []
@@ -143,6 +165,16 @@ class Batcher(Generic[K]):
         }
         fields = {"model": loaded.model.info.name, **sizes, "request_ids": ",".join(direct)}
         log.log(logging.INFO if direct else logging.DEBUG, "batch", extra={"fields": fields})
+
+
+def _any_failed(results: Results) -> bool:
+    return any(isinstance(result, InferenceError) for result in results.values())
+
+
+def _is_broken(loaded: Loaded) -> bool:
+    tokenizer = loaded.model.tokenizer
+    harmless = tokenizer.marked([tokenizer.encode("a")] * 2)
+    return _any_failed(run_sequences(loaded.backend, [harmless], loaded.token_budget))
 
 
 def _outcome(active: _Active) -> Outcome:

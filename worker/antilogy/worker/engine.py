@@ -28,7 +28,7 @@ class Engine:
         self._champions: dict[str, ModelInfo] = {}
         self._follow()
         self.queue = batch_loop(self._models, settings, limit=limit)
-        self.jobs = JobRunner(self.queue, store.jobs, store.chunks, settings)
+        self.jobs = JobRunner(self.queue, self._models, store.jobs, store.chunks, settings)
         self._follower = Repeating("champions", self._follow, pause=2)
 
     def close(self) -> None:

@@ -11,6 +11,7 @@ from antilogy.core.errors import AntilogyError, InferenceError, NotFoundError, U
 from antilogy.core.limits import Limits
 from antilogy.core.replies import Reply
 from antilogy.core.requests import Request
+from antilogy.inference.loaded_models import LoadedModels
 from antilogy.jobs.answering import answer_chunk, failure
 from antilogy.jobs.kinds import JOB_KINDS
 from antilogy.jobs.results import Results
@@ -29,8 +30,11 @@ _ABANDONED = InferenceError(
 
 
 class JobRunner:
-    def __init__(self, queue: LocalQueue, jobs: Jobs, chunks: Chunks, limits: Limits) -> None:
+    def __init__(
+        self, queue: LocalQueue, models: LoadedModels, jobs: Jobs, chunks: Chunks, limits: Limits
+    ) -> None:
         self._queue, self._jobs, self._chunks, self._limits = queue, jobs, chunks, limits
+        self._models = models
         self._held: dict[Key, list[Future[Outcome]]] = {}
         self._claiming = threading.Lock()
         self._closing = False
@@ -78,19 +82,16 @@ class JobRunner:
                 self._chunks.succeed(lease, results.summarise())
         except (CancelledError, NotFoundError):
             self._chunks.release(lease)
-        except UnavailableError:
+        except AntilogyError:  # Not the chunk's fault. Later, or on another worker, it may do.
             with suppress(UnavailableError):
                 self._chunks.release(lease, delay=_RETRY_SECONDS)
-            raise
-        except AntilogyError as error:  # The model does not load here. It may on another worker.
-            if lease.attempts >= MOST_ATTEMPTS:
-                self._chunks.fail(lease, error)
             raise
 
     def _answer(self, lease: Lease) -> None:
         if lease.attempts > MOST_ATTEMPTS:
             rows = [failure(_ABANDONED)] * lease.size
         else:
+            self._models.get(lease.spec.model)  # Here, where it holds up no direct request.
             rows = answer_chunk(lease.spec, lease.input, partial(self._ask, lease), self._limits)
         self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
 

@@ -45,8 +45,7 @@ class LocalQueue:
     def check_ready(self) -> None:
         if self._closed:
             raise UnavailableError(_STOPPED)
-        if self._batcher.is_stuck:
-            raise UnavailableError("The model is not responding. Restart Antilogy if this lasts.")
+        self._batcher.check_ready()
 
     def close(self) -> None:
         with self._changed:

@@ -76,7 +76,7 @@ class BatchWorker(SimpleWorker):
     ) -> tuple[Job, rq.Queue]:
         while not self._stopping.is_set():
             # Until the loop has room, the jobs stay where an idle worker can take them.
-            if not self._local.wait_until_taken(_BEAT_SECONDS):
+            if not self._has_room():
                 continue
             with suppress(rq.exceptions.DequeueTimeout):
                 found = rq.Queue.dequeue_any(
@@ -89,6 +89,16 @@ class BatchWorker(SimpleWorker):
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
         """Start this job and the others that wait. `_deliver` ends them."""
         self._admit([job.id, *self._take(MOST_TASKS - 1 - len(self._in_hand))])
+
+    def _has_room(self) -> bool:
+        if not self._local.wait_until_taken(_BEAT_SECONDS):
+            return False
+        try:
+            self._local.check_ready()
+        except UnavailableError:
+            self._stopping.wait(_BEAT_SECONDS)
+            return False
+        return True
 
     def _take(self, room: int) -> list[str]:
         waiting = 0 if self._stopping.is_set() else min(room, self._queue.count)

@@ -11,8 +11,9 @@ from antilogy.formats.tables.source import Source
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
-# Its remarks on each oddity that it repairs would otherwise go to the terminal.
+# Its remarks on each oddity that it repairs quote the file, so they go to no log.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
+logging.getLogger("pypdf").propagate = False
 
 
 def read_pdf(source: Source) -> str:

@@ -53,16 +53,22 @@ class GraphRun:
                 "brat is two files. Give --output NAME.ann, and NAME.txt comes too."
             )
         text = _read_one(self.source)
+        if name == "brat" and self.output:
+            if not _write_brat(self.output, text, self._reply(text), [self.source]):
+                raise InvalidInputError("Choose another --output, or delete that file.")
+            return
         with writing(self.output, [self.source]) as stream:
-            reply = self.client.argument_structure(text, threshold=self.threshold, model=self.model)
-            for warning in reply.warnings:
-                warn(warning)
+            reply = self._reply(text)
             if name == _REPORT:
                 stream.write(graph_report([(self.source.name, text, reply)]).encode())
             else:
                 stream.write(FORMATS[name].write(text, reply).encode())
-            if name == "brat" and self.output:
-                _write_text(self.output.with_suffix(".txt"), text, [self.source])
+
+    def _reply(self, text: str) -> StructureReply:
+        reply = self.client.argument_structure(text, threshold=self.threshold, model=self.model)
+        for warning in reply.warnings:
+            warn(warning)
+        return reply
 
     def _from_folder(self, paths: list[Path]) -> JobInput:
         documents = readable(paths, strict=False)
@@ -102,10 +108,11 @@ class GraphRun:
         for name, text, reply in graphs:
             path = folder / f"{name}{FORMATS[format].suffix}"
             path.parent.mkdir(parents=True, exist_ok=True)
-            with writing(path, inputs) as stream:
-                stream.write(FORMATS[format].write(text, reply).encode())
             if format == "brat":
-                _write_text(path.with_suffix(".txt"), text, inputs)
+                _write_brat(path, text, reply, inputs)
+            else:
+                with writing(path, inputs) as stream:
+                    stream.write(FORMATS[format].write(text, reply).encode())
 
 
 def _format_of(output: Path | None) -> str:
@@ -129,12 +136,21 @@ def _read_one(source: Path) -> str:
         raise InvalidInputError(f"Cannot read the input: {error}.") from error
 
 
-def _write_text(path: Path, text: str, inputs: list[Path]) -> None:
-    """Where the input is itself the .txt that brat needs, it is left alone."""
-    content = storable(text).encode()
-    if not (path.is_file() and path.read_bytes() == content):
-        with writing(path, inputs) as stream:
-            stream.write(content)
+def _write_brat(path: Path, text: str, reply: StructureReply, inputs: list[Path]) -> bool:
+    """Neither file is ever replaced: an .ann that is there may hold hours of corrections."""
+    contents = {
+        path.with_suffix(".txt"): storable(text).encode(),
+        path: FORMATS["brat"].write(text, reply).encode(),
+    }
+    for file, content in contents.items():
+        if file.exists() and file.read_bytes() != content:
+            warn(f"{file} is there already with other content, so {path.name} was not written.")
+            return False
+    for file, content in contents.items():
+        if not file.exists():
+            with writing(file, inputs) as stream:
+                stream.write(content)
+    return True
 
 
 def _graphs(given: JobInput, result: JobResult) -> Iterator[tuple[str, str, StructureReply]]:

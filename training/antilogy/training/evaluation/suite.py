@@ -40,7 +40,7 @@ class Section:
 class Suite:
     data: Path
     corpora: Sequence[str]
-    """Each is NAME, FORMAT=FOLDER or neutrals=SCENARIO. With none, the benchmarks that `data` holds."""
+    """Each is NAME, FORMAT=FOLDER or neutrals=SCENARIO. With none, what `data` holds."""
     split: Split
     cases: Path | None
 

@@ -1,5 +1,6 @@
 """One retraining run. Nothing is registered until the candidate has been judged."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,12 @@ from typing import Any
 
 from antilogy.core.errors import ConflictError, DataError
 from antilogy.core.records import Source
-from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
+from antilogy.formats.output import replacing
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
-from antilogy.store.schedules import Result, RetrainingPlan, Run
+from antilogy.store.registry import CHAMPION
+from antilogy.store.schedules import Result, RetrainingPlan, Run, RunVerdict
 from antilogy.store.store import Store
 from antilogy.training.corpora import catalogue
 from antilogy.training.recipe import Data, Recipe
@@ -28,8 +30,12 @@ _REPLAYED_PER_EXAMPLE = 0.1  # From each other corpus. One of its entries holds 
 
 def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result:
     plan, registry = run.plan, store.registry
+    judged = scratch / "result.json"
+    if judged.exists():  # It was interrupted at the very end.
+        return _advance(store, run, Result.model_validate_json(judged.read_bytes()))
     examples = split(store.examples.all_for(plan.model))
-    if examples.fingerprint == store.schedules.last_fingerprint(run.schedule):
+    fingerprint = hashlib.sha256(f"{examples.fingerprint} {plan!r}".encode()).hexdigest()
+    if fingerprint == store.schedules.last_fingerprint(run.schedule):
         return Result(verdict="skipped", reason="There are no new examples since the last run.")
     if len(examples.held_out) < plan.min_held_out or not examples.train:
         return Result(
@@ -57,22 +63,28 @@ def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result
         scores(champion), scores(candidate), len(examples.held_out), plan.tolerance
     )
     made = registry.register(plan.model, candidate, "retrained", parent=info.version)
-    result = Result(
-        verdict="rejected", reason=reason, candidate=made.version, fingerprint=examples.fingerprint
-    )
-    return _advance(store, run, result, made, info) if passes else result
+    verdict: RunVerdict = "passed" if passes else "rejected"
+    result = Result(verdict=verdict, reason=reason, candidate=made.version, fingerprint=fingerprint)
+    with replacing(judged, inputs=()) as stream:
+        stream.write(result.model_dump_json().encode())
+    return _advance(store, run, result)
 
 
-def _advance(store: Store, run: Run, result: Result, made: ModelInfo, parent: ModelInfo) -> Result:
+def _advance(store: Store, run: Run, result: Result) -> Result:
+    if result.verdict != "passed":
+        return result
+    model = store.registry.describe(run.plan.model)
+    made = next(each for each in model.versions if each.version == result.candidate)
     if run.plan.promote:
         try:
-            by = f"schedule {run.schedule}"
-            store.registry.promote(made.name, made.version, by=by, over=parent.version)
+            if model.aliases[CHAMPION] != made.version:
+                by = f"schedule {run.schedule}"
+                store.registry.promote(model.name, made.version, by=by, over=made.parent)
             return result.model_copy(update={"verdict": "promoted"})
         except ConflictError as error:
             result.reason += f" {error.detail}"
-    approve = f" To serve it: antilogy models promote {made.name}:{made.version}"
-    return result.model_copy(update={"verdict": "passed", "reason": result.reason + approve})
+    approve = f" To serve it: antilogy models promote {model.name}:{made.version}"
+    return result.model_copy(update={"reason": result.reason + approve})
 
 
 def _data(
