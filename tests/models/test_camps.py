@@ -102,6 +102,11 @@ def test_an_opinion_after_pages_of_background_decides_the_camp():
     assert place([background] * 8 + [opinion], DogeCalibration(), truncated=False).camp == "against"
 
 
+def test_a_statement_joins_a_side_only_if_that_is_likelier_than_not():
+    torn = {"point": np.ones(2), "embedding": np.ones(2), "stance": np.log([0.38, 0.42, 0.2])}
+    assert place([torn], DogeCalibration(), truncated=False).camp == "neutral"
+
+
 def test_a_long_response_is_read_to_its_end(client):
     long = ["Cars keep a park " * 200 + end * 60 for end in ("It is good ", "It is bad ")]
     first, second = client.polarization(CONTEXT, long).statements

@@ -36,14 +36,15 @@ def place(
     shares = verdicts.camp_shares(np.stack([each["stance"] for each in passages]), calibration)
     weights = (1 - shares[:, NEUTRAL]) ** 2 + _BACKGROUND_WEIGHT
     whole = weights @ shares / weights.sum()
+    camp = int(whole.argmax()) if whole.max() > 0.5 else NEUTRAL
     point, embedding = (
         unit(weights @ np.stack([each[name] for each in passages]))
         for name in ("point", "embedding")
     )
     return Placement(
-        camp=CAMPS[whole.argmax()],
+        camp=CAMPS[camp],
         stance=whole[FOR] - whole[AGAINST],
-        confidence=whole.max(),
+        confidence=whole[camp],
         truncated=truncated,
         point=packed(point),
         embedding=packed(embedding),

@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import Body
 
 _CONTEXT = "The town should close Market Street to cars."
-_FOR = "Children could finally cross the road safely."
-_AGAINST = "Traders would lose the customers who come by car."
+_FOR = "Without the traffic, children could finally walk to school safely."
+_AGAINST = "Banning cars would drive away the customers that our shops depend on."
 _PROPOSITIONS = [
     "We should replace the boiler this year.",
     "It broke down three times last winter.",

@@ -89,16 +89,12 @@ class DogeJudge:
         for name, column in zip(("DCF", "DCF positive", "DCF negative"), scores.T, strict=True):
             if len(column):
                 yield bootstrap(name, list(column[:, None] / 100), percentage)
-        if self.has_heads and (triples or any(group.pairs for group in groups)):
-            mixes = [mix for mix in metrics.even_mix(groups, 1) if mix]
-            rows = self.verdicts(sampling.at_most(mixes, _CALIBRATION_GROUPS))
-            if rows:
-                yield verdict_recall(rows)
-                yield bootstrap(
-                    "calibration error",
-                    rows,
-                    lambda r: metrics.calibration_error(r[:, :3], r[:, 3]),
-                )
+
+    def even_mix(self, groups: Sequence[Group]) -> list[Array]:
+        """Its verdicts on equally many pairs of each kind, where the groups have all three."""
+        has_third = any(g.pairs or any(s.camp == NEUTRAL for s in g.statements) for g in groups)
+        mixes = metrics.even_mix(groups, 1) if self.has_heads and has_third else []
+        return self.verdicts(sampling.at_most([mix for mix in mixes if mix], _CALIBRATION_GROUPS))
 
     def verdicts(self, units: Sequence[Sequence[Question]]) -> list[Array]:
         """For each unit, (questions, 4): the three probabilities and the true verdict."""
@@ -110,6 +106,14 @@ class DogeJudge:
             return np.column_stack([shares, [VERDICTS.index(q.verdict) for q in questions]])
 
         return concurrently(ask, units)
+
+
+def calibration(rows: Sequence[Array]) -> Iterator[Figure]:
+    if rows:
+        yield verdict_recall(rows)
+        yield bootstrap(
+            "calibration error", rows, lambda r: metrics.calibration_error(r[:, :3], r[:, 3])
+        )
 
 
 def verdict_recall(rows: Sequence[Array]) -> Figure:

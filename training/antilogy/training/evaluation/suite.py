@@ -13,6 +13,7 @@ from antilogy.training.evaluation import probes, structure
 from antilogy.training.evaluation.dichotomy import (
     DogeJudge,
     Embedded,
+    calibration,
     verdict_accuracy,
     verdict_recall,
 )
@@ -48,9 +49,15 @@ class Suite:
         neutrals = self._neutrals()
         for name, groups in self._read("doge"):
             embedded = judge.embed(groups)
-            yield Section(name, [*judge.sides(embedded), *judge.neutrals(groups)], embedded)
+            figures = [*judge.sides(embedded), *judge.neutrals(groups)]
+            yield Section(name, [*figures, *calibration(judge.even_mix(groups))], embedded)
+        pooled = []
         for scenario, rows in neutrals.items():
-            yield Section(f"neutrals: {scenario}", [*judge.neutrals(rows)], judge.embed(rows))
+            pooled += (mix := judge.even_mix(rows))
+            figures = [*judge.neutrals(rows), *calibration(mix)]
+            yield Section(f"neutrals: {scenario}", figures, judge.embed(rows))
+        if pooled and len(neutrals) > 1:
+            yield Section("neutrals: all", [*calibration(pooled)])
         if self.cases and judge.has_heads:
             for form, units in probes.everyday_groups(self.cases).items():
                 yield Section(f"everyday groups: {form}", [verdict_recall(judge.verdicts(units))])
