@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from antilogy.core.errors import AntilogyError
 from antilogy.core.logs import JsonFormatter, TextFormatter
 from antilogy.core.settings import load_settings
 
-_Commands = Sequence[Callable[..., Any]]
+_Commands = Sequence[Any]
 
 _COMMANDS: dict[str, _Commands] = {
     "Analyse": [
