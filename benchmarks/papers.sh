@@ -3,7 +3,6 @@
 # benchmarks/papers.sh DATA OUTPUT
 set -eu
 data=$1 output=$2
-backbone=cross-encoder/nli-MiniLM2-L6-H768
 
 run() {
     name=$1 recipe=$2
@@ -18,6 +17,7 @@ run() {
     echo "== $name"
 }
 
+backbone=cross-encoder/nli-MiniLM2-L6-H768
 debate='data=[{corpus="perspectrum"}, {corpus="delta-snli", repeat=0, validation_limit=0},
     {corpus="delta-causal", repeat=0, validation_limit=0}]'
 for recipe in doge-paper doge; do
@@ -25,6 +25,7 @@ for recipe in doge-paper doge; do
     antilogy evaluate "$output/$recipe" --data "$data" --corpus perspectrum --corpus neutrals=debate
 done
 
+backbone=sentence-transformers/all-MiniLM-L6-v2
 # One epoch in the paper's layout is about as many steps as ten in ours.
 run ecase-paper ecase-paper --set optimiser.epochs=1
 antilogy evaluate "$output/ecase-paper" --data "$data" --corpus cdcp

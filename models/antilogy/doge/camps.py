@@ -12,6 +12,7 @@ import numpy as np
 from antilogy.core.replies import CAMPS, Camp, CampSummary, OpposedPair, Representative
 from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement, unpacked
+from antilogy.doge.points import PointSpace
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
 
@@ -52,12 +53,13 @@ class _Panel:
     """A camp's representatives. Each statement counts for the one whose point is nearest."""
 
     members: list[Placed]
-    centre: Array
+    space: PointSpace
     points: Array
     counts: Counter[int] = field(default_factory=Counter)
 
     def count(self, entry: Placed) -> None:
-        self.counts[int((self.points @ (_points([entry])[0] - self.centre)).argmax())] += 1
+        (point,) = self.space.vectors([entry.text], [entry.placement.point])
+        self.counts[int((self.points @ point).argmax())] += 1
 
     def camp(self) -> Camp:
         representatives = [
@@ -101,15 +103,11 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> tuple[CampSummary, 
     return summary, originals
 
 
-def _points(entries: list[Placed]) -> Array:
-    return unpacked([entry.placement.point for entry in entries])
-
-
 def _panel(sample: list[Placed], copies: Mapping[int, int]) -> _Panel:
     """Greedy facility location: each next representative best covers what the others do not."""
-    raw = _points(sample)
-    centre = raw.mean(0)  # What the whole camp shares is its topic, and tells no points apart.
-    points = unit(raw - centre)
+    texts, packed = [each.text for each in sample], [each.placement.point for each in sample]
+    space = PointSpace(texts, packed)
+    points = space.vectors(texts, packed)
     weights = np.array([1 + copies[entry.number] for entry in sample])
     fitness = np.array([_fitness(entry) for entry in sample])
     candidates = np.argsort(-fitness * weights, kind="stable")[:_CANDIDATES]
@@ -118,12 +116,13 @@ def _panel(sample: list[Placed], copies: Mapping[int, int]) -> _Panel:
     chosen: list[int] = []
     while is_new.any() and len(chosen) < REPRESENTATIVES:
         gains = (similarity - covered).clip(0) @ weights * fitness[candidates]
+        gains *= 1 - covered[candidates]  # Prefer what is unlike those already chosen.
         best = np.where(is_new, gains, -1).argmax()
         chosen.append(candidates[best])
         covered = np.maximum(covered, similarity[best])
         is_new &= similarity[best, candidates] < _SAME_POINT
         is_new[best] = False
-    return _Panel([sample[index] for index in chosen], centre, points[chosen])
+    return _Panel([sample[index] for index in chosen], space, points[chosen])
 
 
 def _fitness(entry: Placed) -> float:
