@@ -77,17 +77,17 @@ def test_a_table_of_pairs_into_a_workbook(run, tmp_path):
 
 def test_counterarguments_cite_the_file_and_offsets(run, tmp_path):
     (tmp_path / "sources").mkdir()
-    text = "The park is good\n\nThe park is bad"
+    text = "It is good\n\nIt is bad"
     (tmp_path / "sources/notes.md").write_text(text)
     (tmp_path / "sources/scan.pdf").write_text("not really")
-    search = ("--context", CONTEXT, "--statement", "It is good", "sources")
+    search = ("--context", CONTEXT, "--statement", "The park is good", "sources")
     result = run("counterarguments", *search, "--output", "found.csv")
     (found,) = rows(tmp_path / "found.csv")
     assert (found["file"], text[int(found["start"]) : int(found["end"])]) == (
         "sources/notes.md",
-        "The park is bad",
+        "It is bad",
     )
-    assert "characters 18–33" in result.stdout
+    assert "characters 12–21" in result.stdout
     assert "scan.pdf" in result.stderr
 
 
