@@ -79,7 +79,7 @@ def test_counterarguments_cite_the_file_and_offsets(run, tmp_path):
     (tmp_path / "sources").mkdir()
     text = "It is good\n\nIt is bad"
     (tmp_path / "sources/notes.md").write_text(text)
-    (tmp_path / "sources/scan.pdf").write_text("not really")
+    (tmp_path / "sources/scan.pdf").write_text("%PDF-1.4 torn")
     search = ("--context", CONTEXT, "--statement", "The park is good", "sources")
     result = run("counterarguments", *search, "--output", "found.csv")
     (found,) = rows(tmp_path / "found.csv")

@@ -6,7 +6,7 @@ import threading
 import time
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import rq
 from redis import RedisError
@@ -78,12 +78,10 @@ class BatchWorker(SimpleWorker):
             # Until the loop has room, the jobs stay where an idle worker can take them.
             if not self._has_room():
                 continue
-            with suppress(rq.exceptions.DequeueTimeout):
-                found = rq.Queue.dequeue_any(
-                    [self._queue], timeout, self.connection, TaskJob, JSONSerializer
-                )
-                if found:
-                    return found
+            # RQ's own dequeue would leave an expired job's id in the intermediate queue.
+            keys = self._queue.key, self._queue.intermediate_queue_key
+            if job_id := cast(bytes | None, self.connection.blmove(*keys, timeout or 1)):
+                return TaskJob(job_id.decode(), connection=self.connection), self._queue
         raise StopRequested
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:

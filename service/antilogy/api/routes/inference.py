@@ -62,7 +62,7 @@ async def counterarguments(
 
 @routes.post(
     "/argument-structure",
-    response_model=replies.StructureReply,
+    response_model=replies.StructureReply | dict[str, object],  # AIF is JSON too.
     responses={200: {"content": _GRAPH_TYPES}},
 )
 async def argument_structure(
