@@ -87,8 +87,8 @@ def test_camp_report_states_the_findings():
         "Warning: Not English.",
         "For 3 60% Against 1 20% Neutral 1 20%",
         "polarization index is 0.63",
-        "Cleaner air. (no. 0) Stands for 3 statements",
-        "Score 1.80 Cleaner air. (no. 0) For It hurts shops. (no. 2) Against",
+        "Cleaner air. (no. 1) Stands for 3 statements",
+        "Score 1.80 Cleaner air. (no. 1) For It hurts shops. (no. 3) Against",
         "No statement repeats another",
         "describes a text, not a person",
         "model tiny, version 7",
@@ -107,7 +107,7 @@ def test_form_letters_are_counted_with_and_without_their_copies():
     text = Page(camp_report("Charge cars?", TEXTS, polarization(duplicates={3: 0, 4: 0}))).text
     assert "include 2 exact or near duplicates" in text
     assert "for 1 (33%), against 1 (33%), neutral 1 (33%)." in text
-    assert "Cleaner air. (no. 0) Occurs 3 times" in text
+    assert "Cleaner air. (no. 1) Occurs 3 times" in text
 
 
 def test_groups_count_only_the_statements_that_were_placed():
@@ -121,10 +121,10 @@ def test_a_large_report_says_what_it_cut():
     groups = {str(index): [index] for index in range(60)}
     text = Page(camp_report("Charge cars?", ["x" * 700] + ["Yes."] * 1199, reply, groups)).text
     assert "Only the first 1,000 of 1,200 are shown" in text
-    assert "(no. 999)" in text
-    assert "(no. 1000)" not in text
+    assert "(no. 1000)" in text
+    assert "(no. 1001)" not in text
     assert "Only the largest 50 of 60 are shown" in text
-    assert "x […] (no. 0)" in text
+    assert "x […] (no. 1)" in text
     assert "For 1,199 >99% Against 1 <1% Neutral 0 0%" in text
 
 
