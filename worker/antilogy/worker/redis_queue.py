@@ -10,10 +10,11 @@ from uuid import uuid4
 
 from redis import RedisError
 from rq import Worker, worker_registration
+from rq.job import Job
 
 from antilogy.core.errors import UnavailableError
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
-from antilogy.worker.transport import FUNCTION, TaskJob, open_queue
+from antilogy.worker.transport import FUNCTION, open_queue
 
 _CHECK_SECONDS = 0.5
 _NO_REDIS = "Redis cannot be reached. Check that it is running, and ANTILOGY_REDIS_URL."
@@ -125,10 +126,10 @@ class RedisQueue:
             return
         with self._redis.pipeline() as pipeline:
             for job_id in awaited:
-                pipeline.hmget(TaskJob.key_for(job_id), ["status", "worker_name"])
+                pipeline.hmget(Job.key_for(job_id), ["status", "worker_name"])
             pipeline.llen(self._inbox)
             for job_id in abandoned:
-                pipeline.delete(TaskJob.key_for(job_id))
+                pipeline.delete(Job.key_for(job_id))
                 pipeline.lrem(self._queue.key, 1, job_id)
             *states, unread = pipeline.execute()[: len(awaited) + 1]
         alive = self._live_workers()

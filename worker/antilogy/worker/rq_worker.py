@@ -12,7 +12,7 @@ import rq
 from redis import RedisError
 from redis.client import Pipeline
 from rq import SimpleWorker, worker_registration
-from rq.exceptions import DeserializationError, StopRequested
+from rq.exceptions import StopRequested
 from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
@@ -22,7 +22,7 @@ from antilogy.worker.batcher import MOST_TASKS
 from antilogy.worker.local_queue import LocalQueue
 from antilogy.worker.messages import Outcome, Task
 from antilogy.worker.repeating import Repeating
-from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, TaskJob, open_queue
+from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, open_queue
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,6 @@ class BatchWorker(SimpleWorker):
             [queue],
             connection=queue.connection,
             serializer=JSONSerializer,
-            job_class=TaskJob,
             worker_ttl=_WORKER_TTL,
             log_job_description=False,
         )
@@ -81,7 +80,7 @@ class BatchWorker(SimpleWorker):
             # RQ's own dequeue would leave an expired job's id in the intermediate queue.
             keys = self._queue.key, self._queue.intermediate_queue_key
             if job_id := cast(bytes | None, self.connection.blmove(*keys, timeout or 1)):
-                return TaskJob(job_id.decode(), connection=self.connection), self._queue
+                return Job(job_id.decode(), connection=self.connection), self._queue
         raise StopRequested
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
@@ -108,12 +107,12 @@ class BatchWorker(SimpleWorker):
     def _admit(self, job_ids: list[str]) -> None:
         with self.connection.pipeline(transaction=False) as pipeline:
             for job_id in job_ids:
-                pipeline.hgetall(TaskJob.key_for(job_id))
-                pipeline.pttl(TaskJob.key_for(job_id))
+                pipeline.hgetall(Job.key_for(job_id))
+                pipeline.pttl(Job.key_for(job_id))
             found = pipeline.execute()
             tasks = {}
             for job_id, fields, left in zip(job_ids, found[::2], found[1::2], strict=True):
-                job = TaskJob(job_id, connection=self.connection, serializer=JSONSerializer)
+                job = Job(job_id, connection=self.connection, serializer=JSONSerializer)
                 if read := _read(job, fields):
                     tasks[job_id, read[0]] = read[1]
                     job.prepare_for_execution(self.name, pipeline)
@@ -147,9 +146,9 @@ class BatchWorker(SimpleWorker):
         """In one transaction. Returns the keys whose jobs were still there."""
         with self.connection.pipeline() as pipeline:
             for job_id, _ in keys:
-                pipeline.exists(TaskJob.key_for(job_id))
+                pipeline.exists(Job.key_for(job_id))
             for (job_id, inbox), outcome in outcomes.items():
-                pipeline.delete(TaskJob.key_for(job_id))
+                pipeline.delete(Job.key_for(job_id))
                 pipeline.rpush(inbox, f"{job_id} {outcome.model_dump_json()}")
                 pipeline.expire(inbox, INBOX_SECONDS)
                 count = "failed_job_count" if outcome.error else "successful_job_count"
@@ -169,7 +168,7 @@ class BatchWorker(SimpleWorker):
 
 def _read(job: Job, fields: dict[bytes, bytes]) -> tuple[str, Task] | None:
     """The job's inbox and task, unless it has expired or is not one of ours."""
-    with suppress(rq.exceptions.NoSuchJobError, DeserializationError, ValueError, TypeError):
+    with suppress(Exception):  # A corrupt job can raise anything, and must not end the loop.
         job.restore(fields)
         if job.func_name == FUNCTION:
             inbox, task = job.args

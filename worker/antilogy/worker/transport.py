@@ -5,14 +5,10 @@ nobody is waiting, no clocks need agree, and no text outlives its request. The o
 the inbox of the API process that asked, which needs one blocking read for all its callers.
 """
 
-from typing import Any
-
 import rq
 from redis import Redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
-from rq.exceptions import NoSuchJobError
-from rq.job import Job
 from rq.serializers import JSONSerializer
 
 QUEUE = "antilogy"
@@ -21,18 +17,9 @@ FUNCTION = "antilogy.answer"
 INBOX_SECONDS = 60
 
 
-class TaskJob(Job):
-    def restore(self, raw_data: Any) -> Any:
-        """A corrupt job would end RQ's work loop. Treat it as gone."""
-        try:
-            return super().restore(raw_data)
-        except Exception as error:
-            raise NoSuchJobError(self.id) from error
-
-
 def open_queue(url: str) -> rq.Queue:
     """One retry replaces a connection that a restart broke. More would hold up a 503."""
     connection = Redis.from_url(
         url, socket_connect_timeout=1, socket_timeout=3, retry=Retry(NoBackoff(), 1)
     )
-    return rq.Queue(QUEUE, connection=connection, serializer=JSONSerializer, job_class=TaskJob)
+    return rq.Queue(QUEUE, connection=connection, serializer=JSONSerializer)
