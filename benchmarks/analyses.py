@@ -18,36 +18,45 @@ from antilogy.training.corpora.microtexts import read_graph
 from antilogy.training.evaluation.figures import bootstrap
 
 SIMILARITY = "sentence-transformers/all-MiniLM-L6-v2"
-QUERIES, CANDIDATES, RIVALS = 10, 40, 15
+QUERIES, CANDIDATES, RIVALS, DRAWS = 10, 40, 15, 30
 
 
 def show(name, values, scale=100):
     _, value, low, high = bootstrap(name, list(np.array(values, float)[:, None]), np.mean)
-    print(
-        f"{name:<44}{scale * value:6.1f}  ({scale * low:.1f}–{scale * high:.1f}), n={len(values)}"
-    )
+    value, low, high = (f"{scale * each:.{1 if scale > 1 else 2}f}" for each in (value, low, high))
+    print(f"{name:<46}{value:>6}  ({low} to {high}), n={len(values)}", flush=True)
 
 
 def key_points(statements):
     return len({each.point for each in statements} - {None})
 
 
+def coverage(client, context, statements, rng):
+    """For each camp: the key points among its representatives, and among as many at random."""
+    reply = client.polarization(context, [each.text for each in statements])
+    for name in ("for", "against"):
+        members = [statements[each.index] for each in reply.statements if each.camp == name]
+        chosen = [statements[each.index] for each in reply.camps[name].representatives]
+        by_chance = [key_points(rng.sample(members, len(chosen))) for _ in range(500)]
+        yield key_points(chosen), np.mean(by_chance)
+
+
 def camps(client, topics, rng):
-    right, ours, by_chance = [], [], []
+    right, whole, drawn = [], [], []
     for topic in topics:
-        reply = client.polarization(topic.context, [each.text for each in topic.statements])
-        placed = list(zip(reply.statements, topic.statements, strict=True))
-        right += [found.camp == CAMPS[true.camp] for found, true in placed]
-        for name in ("for", "against"):
-            members = [true for found, true in placed if found.camp == name]
-            chosen = [topic.statements[each.index] for each in reply.camps[name].representatives]
-            ours.append(key_points(chosen))
-            by_chance.append(
-                np.mean([key_points(rng.sample(members, len(chosen))) for _ in range(500)])
-            )
+        context, statements = topic.context, topic.statements
+        placed = client.polarization(context, [each.text for each in statements]).statements
+        right += [a.camp == CAMPS[b.camp] for a, b in zip(placed, statements, strict=True)]
+        whole += coverage(client, context, statements, rng)
+        # One choice of five is mostly luck, so each camp also gets the mean over many.
+        draws = [rng.sample(statements, len(statements) * 3 // 4) for _ in range(DRAWS)]
+        drawn += list(np.mean([list(coverage(client, context, each, rng)) for each in draws], 0))
     show("ArgKP: in the right camp", right)
-    show("ArgKP: key points among representatives", ours, 1)
-    show("ArgKP: key points in a random pick", by_chance, 1)
+    for name, pairs in (("whole topics", whole), ("draws", drawn)):
+        ours, by_chance = np.transpose(pairs)
+        show(f"Key points, {name}: representatives", ours, 1)
+        show(f"Key points, {name}: a random pick", by_chance, 1)
+        show(f"Key points, {name}: the gain", ours - by_chance, 1)
 
 
 def other_side(client, topics, rng):
@@ -62,7 +71,7 @@ def other_side(client, topics, rng):
     show("ArgKP: top five from the other side", shares)
 
 
-def rebuttals(data, splits, rng):
+def rebuttals(data, splits):
     """(context, statement, candidates). The first candidate is the true rebuttal."""
     wanted = {doc for split in splits for doc in catalogue.read("microtexts", data, split)}
     graphs = [each for each in map(read_graph, sorted(data.glob("microtexts/**/*.xml"))) if each[0]]
@@ -73,12 +82,16 @@ def rebuttals(data, splits, rng):
             own = {link.target, *(each.source for each in attacks if each.target == link.target)}
             rivals = sorted(pool - {document.propositions[index] for index in own})
             if len(rivals) >= RIVALS:
-                candidates = [document.propositions[link.source], *rng.sample(rivals, RIVALS)]
+                candidates = [document.propositions[link.source], *rivals]
                 yield topic.replace("_", " "), document.propositions[link.target], candidates
 
 
 def reciprocal_rank(scores):
-    return 1 / (np.asarray(scores) >= scores[0]).sum()
+    """Of the first, among itself and RIVALS others, over many draws. Ties fall at random."""
+    rng, scores = np.random.default_rng(0), np.asarray(scores)
+    rivals = rng.permuted(np.tile(scores[1:], (2000, 1)), axis=1)[:, :RIVALS]
+    ahead = (rivals > scores[0]).sum(1) + rng.integers((rivals == scores[0]).sum(1) + 1)
+    return np.mean(1 / (1 + ahead))
 
 
 def true_rebuttal(client, questions):
@@ -87,10 +100,13 @@ def true_rebuttal(client, questions):
         AutoModel.from_pretrained(SIMILARITY),
     )
     ranks = {"/counterarguments": [], "stance alone": [], "similarity alone": []}
+    returned = []
     for context, statement, candidates in questions:
         found = client.counterarguments(context, statement, candidates, top_k=len(candidates))
-        order = [each.index for each in found.results]
-        ranks["/counterarguments"].append(1 / (order.index(0) + 1) if 0 in order else 0)
+        strengths = {each.index: each.strength for each in found.results}
+        scores = [strengths.get(index, 0) for index in range(len(candidates))]
+        ranks["/counterarguments"].append(reciprocal_rank(scores))
+        returned.append(0 in strengths)
         own, *stances = client.embeddings(context, [statement, *candidates]).stances
         ranks["stance alone"].append(reciprocal_rank(np.abs(np.array(stances) - own)))
         inputs = tokenizer([statement, *candidates], padding=True, return_tensors="pt")
@@ -101,6 +117,10 @@ def true_rebuttal(client, questions):
         )
     for name, values in ranks.items():
         show(f"Microtexts: MRR of {name}", values)
+    ours = np.array(ranks.pop("/counterarguments"))
+    for name, values in ranks.items():
+        show(f"Microtexts: the gain over {name}", ours - values)
+    show("Microtexts: true rebuttals judged opposed", returned)
 
 
 if __name__ == "__main__":
@@ -109,4 +129,4 @@ if __name__ == "__main__":
         topics = catalogue.read("argkp", data, "validation")
         camps(client, topics, random.Random(0))
         other_side(client, topics, random.Random(0))
-        true_rebuttal(client, rebuttals(data, ["validation", "test"], random.Random(0)))
+        true_rebuttal(client, rebuttals(data, ["validation", "test"]))

@@ -92,7 +92,9 @@ def tiny_models(checkpoints):
 
 @pytest.fixture(scope="session")
 def client(checkpoints, tmp_path_factory):
-    with Client(checkpoints=checkpoints, home=tmp_path_factory.mktemp("client")) as made:
+    """Without a cache, which would hide what a batch does to an answer."""
+    home = tmp_path_factory.mktemp("client")
+    with Client(checkpoints=checkpoints, home=home, cache_bytes=0) as made:
         yield made
 
 

@@ -16,8 +16,13 @@ STREET = "The town should close Market Street to cars."
 
 
 @pytest.fixture(scope="module")
-def bundled(tmp_path_factory):
-    with Client(home=tmp_path_factory.mktemp("bundled")) as client:
+def built(tmp_path_factory):
+    return tmp_path_factory.mktemp("bundled")
+
+
+@pytest.fixture(scope="module")
+def bundled(built):
+    with Client(home=built, device="cpu", cache_bytes=0) as client:
         yield client
 
 
@@ -48,16 +53,49 @@ def test_support_attack_and_no_argument(bundled):
     )
 
 
-def test_both_backends_agree(bundled):
+def test_onnx_is_near_pytorch(bundled):
     def ask(client):
         pair = client.dichotomy(
             STREET, "Children could cross safely.", "Traders would suffer. " * 60
         )
-        graph = client.argument_structure("Close it, because the air is foul. " * 40, threshold=0.9)
+        graph = client.argument_structure("Close it, because the air is foul. But shops may fail.")
         return pair.model_dump(), graph.model_dump()
 
     with Client(backend="torch") as on_torch:
-        assert list(ask(bundled)) == close_to(list(ask(on_torch)))
+        (pair, graph), expected = ask(bundled), ask(on_torch)
+    assert pair == close_to(expected[0])
+    assert graph == close_to(expected[1], 0.05)  # It runs in int8.
+
+
+def test_ecase_passes_its_int8_check_on_this_machine(bundled, built):
+    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"]
+
+
+def test_in_int8_a_document_does_not_depend_on_its_batch(bundled):
+    documents = [
+        {"text": f"{who} should {what} it, because the air is foul. But shops may fail."}
+        for who in ("We", "You", "The town council")
+        for what in ("close", "pave")
+    ]
+    alone = [
+        bundled.argument_structure(each["text"]).model_dump()["relations"] for each in documents
+    ]
+    with bundled.job("argument-structure", {"items": documents}) as result:
+        assert [row["relations"] for row in result.rows()] == close_to(alone)
+    assert all(alone)
+
+
+def test_the_counterargument_on_the_same_point_comes_first(bundled):
+    statements = [
+        "Closing it would bring the shops more customers.",
+        "Closing it would give us cleaner air.",
+    ]
+    candidates = [
+        "Closing it would be a disaster for trade in our stores.",
+        "Closing it would only make pollution worse nearby.",
+    ]
+    for index, statement in enumerate(statements):
+        assert bundled.counterarguments(STREET, statement, candidates).results[0].index == index
 
 
 def test_the_python_in_the_docs_runs(bundled, monkeypatch, capsys):

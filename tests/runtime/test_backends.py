@@ -1,33 +1,19 @@
+import threading
+
 import numpy as np
 import pytest
 import torch
 from transformers import AutoModel
 
-from antilogy.client import AntilogyError, Client
 from antilogy.core.errors import InferenceError
 from antilogy.runtime.backend import run_sequences
 from antilogy.runtime.cores import usable_cores
 from antilogy.runtime.deberta import TrimmedAttention, trim_attention
-from antilogy.runtime.sequences import TokenSequence
+from antilogy.runtime.sequences import Batching, TokenSequence
 from antilogy.training.recipe import load_recipe
 from antilogy.training.run import train
 from support import tiny
-from support.replies import close_to
-
-TEXTS = ["a", "It is good", "The park is bad because it costs " * 9, "road " * 700]
-
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA card")
-
-
-def answers(checkpoints, **settings):
-    with Client(checkpoints=checkpoints, **settings) as client:
-        replies = [
-            client.embeddings("Build the park", TEXTS),
-            client.embeddings("a", ["a"]),
-            client.dichotomy("Build the park", *TEXTS[1:3]),
-            client.argument_structure(propositions=TEXTS, threshold=0.2),
-        ]
-        return [reply.model_dump() for reply in replies]
+from support.replies import answers, close_to
 
 
 def test_onnx_and_torch_agree(adapters):
@@ -44,21 +30,6 @@ def test_other_encoders_train_and_serve(architecture, checkpoints, recipes, data
     assert answers(served) == close_to(answers(served, backend="torch"))
 
 
-@pytest.mark.gpu
-@needs_cuda
-@pytest.mark.parametrize("backend", ["onnx", "torch"])
-def test_cuda_agrees_with_the_cpu(checkpoints, backend):
-    on_cuda = answers(checkpoints, backend=backend, device="cuda")
-    assert on_cuda == close_to(answers(checkpoints, device="cpu"))
-
-
-@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA card")
-@pytest.mark.parametrize("backend", ["onnx", "torch"])
-def test_cuda_that_is_asked_for_and_absent_is_an_error(checkpoints, backend):
-    with pytest.raises(AntilogyError, match="ANTILOGY_DEVICE is cuda, but"):
-        answers(checkpoints, backend=backend, device="cuda")
-
-
 def test_an_answer_does_not_depend_on_its_batch(client):
     texts = ["It is good " + "a " * count for count in range(12)]
     alone = [client.embeddings("Parks", [text]).embeddings[0] for text in texts]
@@ -71,10 +42,11 @@ def test_trimmed_attention_matches_the_stock_layer(backbone, tokens):
     ids = torch.randint(5, 90, (2, tokens), generator=torch.Generator().manual_seed(0))
     mask = torch.ones_like(ids)
     mask[1, tokens // 2 :] = 0
-    stock = encoder(ids, mask).last_hidden_state
+    stock = encoder(ids, mask).last_hidden_state[mask.bool()]
     trim_attention(encoder)
     assert any(isinstance(module, TrimmedAttention) for module in encoder.modules())
-    torch.testing.assert_close(encoder(ids, mask).last_hidden_state, stock, atol=1e-4, rtol=0)
+    trimmed = encoder(ids, mask).last_hidden_state[mask.bool()]
+    torch.testing.assert_close(trimmed, stock, atol=1e-4, rtol=0)
 
 
 class Fragile:
@@ -89,12 +61,35 @@ class Fragile:
         return {"value": np.where(ids == 0, np.nan, ids)}
 
 
-def test_one_bad_row_never_fails_its_batch():
+@pytest.mark.parametrize("lanes", [1, 3])
+def test_one_bad_row_never_fails_its_batch(lanes):
     sequences = [TokenSequence((token,), ((0, 1),)) for token in (1, 2, 13, 3, 0, 4, 5)]
-    results = run_sequences(Fragile(), sequences, 100)
+    results = run_sequences(Fragile(), sequences, Batching(100, lanes=lanes))
     failed = {s.ids[0] for s, result in results.items() if isinstance(result, InferenceError)}
     assert failed == {13, 0}
     assert all(results[s]["value"] == s.ids for s in sequences if s.ids[0] not in failed)
+
+
+def test_one_lane_does_it_all_if_no_thread_can_start(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    sequences = [TokenSequence((token,), ((0, 1),)) for token in range(1, 6)]
+    assert set(run_sequences(Fragile(), sequences, Batching(1, lanes=3))) == set(sequences)
+
+
+def test_lanes_run_side_by_side_and_stop_when_interrupted():
+    together = threading.Barrier(2, timeout=30)
+
+    class Meeting:
+        def run(self, inputs):
+            together.wait()
+            return {"value": inputs["input_ids"]}
+
+    sequences = [TokenSequence((token,), ((0, 1),)) for token in range(6)]
+    results = run_sequences(Meeting(), sequences, Batching(1, lanes=2), interrupted=lambda: True)
+    assert {s.ids[0]: result["value"] for s, result in results.items()} == {0: [0], 1: [1]}
 
 
 @pytest.mark.parametrize(

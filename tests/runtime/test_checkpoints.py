@@ -17,6 +17,10 @@ def copy(adapters, tmp_path):
     return shutil.copytree(adapters["doge"], tmp_path / "copy")
 
 
+def build(folder, home):
+    return built(Checkpoint.open(folder), home, "fp32", trial=None)
+
+
 def edit_manifest(folder, **changes):
     path = folder / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_text()) | changes))
@@ -53,7 +57,7 @@ def test_a_changed_backbone_is_refused(copy, tmp_path):
     backbone.files["model.safetensors"] = "0" * 64
     edit_manifest(copy, backbone=backbone.model_dump())
     with pytest.raises(CheckpointError, match="not the file that this checkpoint was trained on"):
-        built(Checkpoint.open(copy), tmp_path)
+        build(copy, tmp_path)
     assert not [path for path in (tmp_path / "built").iterdir() if path.is_dir()]
 
 
@@ -70,7 +74,7 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing(tmp_path, monkeypa
 
 def test_builders_that_start_together_share_one_model(copy, tmp_path):
     with ThreadPoolExecutor(4) as pool:
-        (folder,) = set(pool.map(built, [Checkpoint.open(copy)] * 4, [tmp_path] * 4))
+        (folder,) = set(pool.map(build, [copy] * 4, [tmp_path] * 4))
     assert {path.name for path in folder.iterdir()} == {
         "model.onnx",
         "model.data",

@@ -3,7 +3,7 @@ import tokenizers
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antilogy.runtime.sequences import TokenSequence, batches, padded
+from antilogy.runtime.sequences import Batching, TokenSequence, padded
 from antilogy.runtime.tokens import Tokenizer
 from support import tiny
 
@@ -14,14 +14,23 @@ def sequence(length, token=7):
     return TokenSequence((token,) * length, ((0, 1),))
 
 
-@given(st.lists(st.builds(sequence, st.integers(1, 80), st.integers(5, 6))), st.integers(1, 300))
-def test_batches_hold_each_sequence_once_sorted_and_within_the_budget(sequences, budget):
-    found = batches(sequences, budget)
+@given(
+    st.lists(st.builds(sequence, st.integers(1, 80), st.integers(5, 9))),
+    st.builds(Batching, st.integers(1, 300), st.booleans(), st.integers(1, 4)),
+)
+def test_batches_hold_each_sequence_once_sorted_and_within_the_budget(sequences, batching):
+    found, budget = batching.batches(sequences), batching.token_budget
+    assert batching.pads or all(padded(batch)["attention_mask"].all() for batch in found)
     flat = [each for batch in found for each in batch]
     assert len(flat) == len(set(flat))
     assert set(flat) == set(sequences)
     assert flat == sorted(flat, key=len, reverse=True)
     assert all(len(batch) == 1 or padded(batch)["input_ids"].size <= budget for batch in found)
+
+
+def test_one_pair_keeps_two_lanes_busy():
+    alike = [sequence(9, token) for token in (5, 6, 7)]
+    assert list(map(len, Batching(100, lanes=2).batches(alike))) == [2, 1]
 
 
 def test_a_pair_is_laid_out_as_the_tokenizer_would():

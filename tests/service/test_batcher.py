@@ -1,4 +1,6 @@
 import logging
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -6,6 +8,7 @@ from antilogy.core.errors import UnavailableError
 from antilogy.core.requests import EmbeddingsRequest
 from antilogy.core.settings import Settings
 from antilogy.inference.loaded_models import LoadedModels
+from antilogy.runtime.cache import Cache
 from antilogy.store.store import Store
 from antilogy.worker.batcher import Batcher
 from antilogy.worker.messages import Task
@@ -19,8 +22,8 @@ def registry(checkpoints):
 
 @pytest.fixture
 def batcher(registry):
-    models = LoadedModels(registry.artifacts.get, Settings(token_budget=64))
-    return Batcher(models, deadline_seconds=60)
+    models = LoadedModels(registry.artifacts.get, Settings(token_budget=16, threads=1))
+    return Batcher(models, Cache(size=2**20), deadline_seconds=60)
 
 
 @pytest.fixture
@@ -71,6 +74,34 @@ def test_direct_requests_go_ahead_of_jobs_without_starving_them(batcher, task, m
     assert not any(batcher.run_round() for _ in range(5))
     monkeypatch.setattr("antilogy.worker.batcher._STARVING_SECONDS", 0)
     assert list(batcher.run_round()) == ["chunk"]
+
+
+def test_a_slow_round_of_a_job_does_not_earn_it_the_next(batcher, task, monkeypatch):
+    clock = [time.monotonic() + 60]
+    monkeypatch.setattr("antilogy.worker.batcher.time", SimpleNamespace(monotonic=lambda: clock[0]))
+
+    def slowly():
+        clock[0] += 60
+        return True
+
+    batcher.add("chunk", task(*"abcdefghijkl", background=True))
+    batcher.run_round(is_wanted=slowly)
+    batcher.add("direct", task("good"))
+    assert list(batcher.run_round()) == ["direct"]
+
+
+def test_a_job_gives_way_within_its_round(batcher, task):
+    batcher.add("chunk", task(*"abcdefghijkl", background=True))
+    assert not batcher.run_round(is_wanted=lambda: True)
+    assert list(batcher.run_round()) == ["chunk"]
+
+
+def test_a_text_that_was_seen_needs_no_backend(batcher, task, monkeypatch):
+    batcher.add("first", task("good", "bad"))
+    first = batcher.run_round()["first"]
+    monkeypatch.setattr("antilogy.runtime.onnx_backend.OnnxBackend.run", lambda *_: 1 / 0)
+    batcher.add("again", task("good", "bad"))
+    assert batcher.run_round()["again"].reply() == first.reply()
 
 
 def test_a_dead_backend_is_unready_and_blames_no_task(batcher, task, monkeypatch):

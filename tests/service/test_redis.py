@@ -23,6 +23,7 @@ def service(tiny_models, tmp_path):
         port = servers.free_port()
         url = redis_stack.enter_context(servers.redis_server(port))
         settings = {"checkpoints": tiny_models, "redis_url": url, "queue_limit": 70}
+        settings["cache_bytes"] = 0  # Or a repeated request would never reach a batch.
         http = stack.enter_context(servers.api_server(**settings))
         log = tmp_path / "worker.log"
         worker = servers.worker(http, log=stack.enter_context(log.open("w")), **settings)

@@ -106,7 +106,9 @@ def _document(thing):
 
 def write_recipe(folder, task, backbone):
     corpora = {"doge": ["groups", "pairs"], "ecase": ["documents"]}[task]
-    extra = {"doge": "side = 0.2\npoint = 0.2", "ecase": "selection = 1\nown_units = 0.2"}[task]
+    taught = f"gist_teacher = {json.dumps(str(backbone))}\n[network]\ngist = true"
+    doge = f"side = 0.2\npoint = 0.2\n{taught}"
+    extra = {"doge": doge, "ecase": "selection = 1\nown_units = 0.2"}[task]
     path = folder / f"{task}.toml"
     path.write_text(
         f'task = "{task}"\nbackbone = {json.dumps(str(backbone))}\n[adapter]\nrank = 4\n'

@@ -37,8 +37,10 @@ class Settings(BaseSettings, Limits):
 
     backend: Literal["onnx", "torch"] = "onnx"
     device: Literal["auto", "cpu", "cuda"] = "auto"
+    precision: Literal["auto", "fp32", "fp16", "int8"] = "auto"
     threads: PositiveInt | None = None
     token_budget: PositiveInt | None = None
+    cache_bytes: int = Field(default=64 * 2**20, ge=0)
     max_loaded_models: PositiveInt = 4
 
     @property

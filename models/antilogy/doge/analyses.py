@@ -14,12 +14,11 @@ from antilogy.core.replies import (
 from antilogy.core.requests import CounterargumentsRequest, Pair, PolarizationRequest
 from antilogy.doge.camps import Placed, summarise
 from antilogy.doge.model import Doge
-from antilogy.doge.placement import PlacementReply, place
-from antilogy.runtime.numerics import unit
+from antilogy.doge.placement import PlacementReply, place, point_of
 from antilogy.runtime.sequences import Arrays, Plan
 from antilogy.runtime.tokens import Tokens
 
-_POINT_WEIGHT = 2.0
+_POINT_WEIGHT = 4  # Chosen on the microtexts' training topics.
 
 
 def plan_placement(model: Doge, request: PolarizationRequest) -> Plan[PlacementReply]:
@@ -80,7 +79,7 @@ def plan_counterarguments(
             statement, candidate, _ = own = outputs[3 * index : 3 * index + 3]
             if (verdict := plan.finish(own)).relation == "opposed":
                 probability = verdict.probabilities.opposed
-                nearness = (1 + float(unit(statement["point"]) @ unit(candidate["point"]))) / 2
+                nearness = (1 + float(point_of(statement) @ point_of(candidate))) / 2
                 found.append(
                     Counterargument(
                         index=index,

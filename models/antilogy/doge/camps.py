@@ -12,7 +12,6 @@ import numpy as np
 from antilogy.core.replies import CAMPS, Camp, CampSummary, OpposedPair, Representative
 from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement, unpacked
-from antilogy.doge.points import PointSpace
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
 
@@ -23,6 +22,7 @@ _SAMPLE = 1500
 _CANDIDATES = 200
 _FIRMEST = 100
 _SAME_POINT = 0.7
+_ANY_LIKENESS = 0.2  # Less covers nothing. Chosen on ArgKP's training topics.
 _QUOTABLE_CHARACTERS = 400
 
 
@@ -53,12 +53,12 @@ class _Panel:
     """A camp's representatives. Each statement counts for the one whose point is nearest."""
 
     members: list[Placed]
-    space: PointSpace
+    centre: Array
     points: Array
     counts: Counter[int] = field(default_factory=Counter)
 
     def count(self, entry: Placed) -> None:
-        (point,) = self.space.vectors([entry.text], [entry.placement.point])
+        (point,) = unpacked([entry.placement.point]) - self.centre
         self.counts[int((self.points @ point).argmax())] += 1
 
     def camp(self) -> Camp:
@@ -105,14 +105,14 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> tuple[CampSummary, 
 
 def _panel(sample: list[Placed], copies: Mapping[int, int]) -> _Panel:
     """Greedy facility location: each next representative best covers what the others do not."""
-    texts, packed = [each.text for each in sample], [each.placement.point for each in sample]
-    space = PointSpace(texts, packed)
-    points = space.vectors(texts, packed)
+    points = unpacked([each.placement.point for each in sample])
+    centre = points.mean(0)  # What the whole camp shares tells no points apart.
+    points = unit(points - centre)
     weights = np.array([1 + copies[entry.number] for entry in sample])
     fitness = np.array([_fitness(entry) for entry in sample])
     candidates = np.argsort(-fitness * weights, kind="stable")[:_CANDIDATES]
     similarity = points[candidates] @ points.T  # (candidates, sample)
-    covered, is_new = np.zeros(len(sample)), np.ones(len(candidates), bool)
+    covered, is_new = np.full(len(sample), _ANY_LIKENESS), np.ones(len(candidates), bool)
     chosen: list[int] = []
     while is_new.any() and len(chosen) < REPRESENTATIVES:
         gains = (similarity - covered).clip(0) @ weights * fitness[candidates]
@@ -122,7 +122,7 @@ def _panel(sample: list[Placed], copies: Mapping[int, int]) -> _Panel:
         covered = np.maximum(covered, similarity[best])
         is_new &= similarity[best, candidates] < _SAME_POINT
         is_new[best] = False
-    return _Panel([sample[index] for index in chosen], space, points[chosen])
+    return _Panel([sample[index] for index in chosen], centre, points[chosen])
 
 
 def _fitness(entry: Placed) -> float:

@@ -5,8 +5,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
+from antilogy.doge.gist import Gist
 from antilogy.doge.settings import AGAINST, FOR, DogeSettings
-from antilogy.runtime.encoder import Network
+from antilogy.runtime.encoder import Network, Pooled
 
 POINT_WIDTH = 127  # With the stance, 128 complex dimensions.
 
@@ -28,11 +29,10 @@ class Classifier(nn.Module):
 class DogeNetwork(Network):
     """Reads (statement, context) for the embedding and stance, and (x, y) for the pair head."""
 
-    outputs = ("embedding", "point", "stance", "pair")
-
     def __init__(self, *, encoder: PreTrainedModel, settings: DogeSettings) -> None:
         super().__init__(encoder=encoder)
         self.settings = settings
+        self.outputs = ("embedding", "point", "stance", "pair", *["gist"] * settings.gist)
         activation = getattr(encoder.config, "pooler_hidden_act", "tanh")
         self.stance = Classifier(width=self.width, activation=activation)
         self.pair = Classifier(width=self.width, activation=activation)
@@ -40,11 +40,22 @@ class DogeNetwork(Network):
         self.meaning = nn.Linear(self.width, POINT_WIDTH)
         self.wording = nn.Linear(int(word_width), POINT_WIDTH, bias=False)
         self.phase = nn.Linear(self.width, 1)
+        # It has a teacher of its own, and no part in the losses.
+        self.gist = Gist(width=int(word_width)).requires_grad_(False) if settings.gist else None
 
     def forward(
         self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor, spans: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        pooled = self.pool(input_ids, attention_mask, token_type_ids, spans)
+    ) -> tuple[Tensor, ...]:
+        outputs = self._heads(self.pool(input_ids, attention_mask, token_type_ids, spans))
+        if self.gist is None:
+            return outputs
+        position, end = torch.arange(input_ids.shape[1], device=spans.device), spans[:, 0, 1:]
+        statement = ((position > 0) & (position < end)).float()
+        context = ((position >= end) & attention_mask.bool()).float()
+        words = self.encoder.get_input_embeddings()(input_ids)
+        return *outputs, self.gist(words, statement, context)
+
+    def _heads(self, pooled: Pooled) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         marker, mean, words = (view[:, 0] for view in pooled)  # (batch, width)
         if self.settings.embedding != "stance":
             vector = marker if self.settings.embedding == "cls" else mean

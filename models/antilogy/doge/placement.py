@@ -37,10 +37,8 @@ def place(
     weights = (1 - shares[:, NEUTRAL]) ** 2 + _BACKGROUND_WEIGHT
     whole = weights @ shares / weights.sum()
     camp = int(whole.argmax()) if whole.max() > 0.5 else NEUTRAL
-    point, embedding = (
-        unit(weights @ np.stack([each[name] for each in passages]))
-        for name in ("point", "embedding")
-    )
+    point = unit(weights @ np.stack([point_of(each) for each in passages]))
+    embedding = unit(weights @ np.stack([each["embedding"] for each in passages]))
     return Placement(
         camp=CAMPS[camp],
         stance=whole[FOR] - whole[AGAINST],
@@ -49,6 +47,11 @@ def place(
         point=packed(point),
         embedding=packed(embedding),
     )
+
+
+def point_of(outputs: Arrays) -> Array:
+    """What a statement is about, whatever its side."""
+    return unit(outputs.get("gist", outputs["point"]))
 
 
 def packed(vector: Array) -> str:

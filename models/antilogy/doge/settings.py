@@ -14,6 +14,8 @@ class DogeSettings(BaseModel):
     embedding: Literal["stance", "cls", "mean"] = "stance"
     """`stance` is built by `network.embed`. The paper's `cls`, and `mean`, are plain pooling."""
     use_context: bool = True
+    gist: bool = False
+    """Whether it has the head of `gist.py`. Without one, the embedding's point stands in."""
     max_tokens: int = Field(default=512, ge=16)
 
 

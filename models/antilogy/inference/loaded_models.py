@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.inference.loading import Loaded, load
+from antilogy.inference.loaded import Loaded
+from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
 
 

@@ -11,7 +11,7 @@ from antilogy.core.requests import DichotomyRequest, StructureRequest
 from antilogy.core.settings import Settings
 from antilogy.doge.model import Doge
 from antilogy.inference.loading import load
-from antilogy.runtime.backend import finish, run_sequences
+from antilogy.runtime.backend import finish
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.sequences import Plan
 
@@ -20,12 +20,13 @@ def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
     info = ModelInfo(name="the checkpoint", version=0, digest=checkpoint.manifest.digest)
     with TemporaryDirectory() as scratch:
         try:
-            loaded = load(checkpoint, info, settings.model_copy(update={"home": Path(scratch)}))
+            quick = settings.model_copy(update={"home": Path(scratch), "precision": "fp32"})
+            loaded = load(checkpoint, info, quick)
             plan: Plan[object] = (
                 loaded.model.plan_dichotomy(DichotomyRequest(context="Rain", x="Wet", y="Dry"))
                 if isinstance(loaded.model, Doge)
                 else loaded.model.plan_structure(StructureRequest(propositions=["Stay.", "Rain."]))
             )
-            finish(plan, run_sequences(loaded.backend, plan.sequences, loaded.token_budget))
+            finish(plan, loaded.run(plan.sequences))
         except (InferenceError, ValueError, KeyError, SafetensorError) as error:
             raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error

@@ -1,13 +1,16 @@
 """What a backend is, and how sequences are run through one without one spoiling the rest."""
 
 import logging
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from threading import Thread
 from typing import Protocol, TypeVar
 
 import numpy as np
 
 from antilogy.core.errors import InferenceError
-from antilogy.runtime.sequences import Arrays, Plan, TokenSequence, batches, padded
+from antilogy.runtime.sequences import Arrays, Batching, Plan, TokenSequence, padded
 
 log = logging.getLogger(__name__)
 
@@ -23,12 +26,38 @@ class Backend(Protocol):
 
 
 def run_sequences(
-    backend: Backend, sequences: Iterable[TokenSequence], token_budget: int
+    backend: Backend,
+    sequences: Iterable[TokenSequence],
+    batching: Batching,
+    interrupted: Callable[[], bool] = lambda: False,
 ) -> Results:
+    """A lane that finds itself `interrupted` after a batch leaves the rest undone."""
+    waiting = deque(batching.batches(sequences))
     results: Results = {}
-    for batch in batches(sequences, token_budget):
-        results |= run_batch(backend, batch)
+
+    def work() -> None:
+        while (batch := _next(waiting)) is not None:
+            results.update(_run_batch(backend, batch))
+            if interrupted():
+                return
+
+    # Not an executor, whose threads would keep the process alive if the backend hung.
+    others = []
+    with suppress(RuntimeError):  # No more threads can start, so fewer lanes do it all.
+        for _ in range(min(batching.lanes, len(waiting)) - 1):
+            (lane := Thread(target=work, daemon=True)).start()
+            others.append(lane)
+    work()
+    for lane in others:
+        lane.join()
     return results
+
+
+def _next(waiting: deque[T]) -> T | None:
+    try:
+        return waiting.popleft()
+    except IndexError:  # Asking first would not do: another lane may take the last in between.
+        return None
 
 
 def finish(plan: Plan[T], results: Results) -> T:
@@ -42,22 +71,25 @@ def finish(plan: Plan[T], results: Results) -> T:
     return plan.finish(outputs)
 
 
-def run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
+def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
     """A batch that fails, for want of memory or because of one row, is tried in halves."""
     try:
         outputs = backend.run(padded(batch))
+        return {sequence: _row(outputs, index) for index, sequence in enumerate(batch)}
     except Exception as error:
         if len(batch) == 1:
             log.exception("The backend failed on a sequence of %d tokens", len(batch[0]))
             detail = f"The model failed on this input ({type(error).__name__}). See its log."
             return {batch[0]: InferenceError(detail)}
         half = len(batch) // 2
-        return run_batch(backend, batch[:half]) | run_batch(backend, batch[half:])
-    return {sequence: _row(outputs, index) for index, sequence in enumerate(batch)}
+        return _run_batch(backend, batch[:half]) | _run_batch(backend, batch[half:])
 
 
 def _row(outputs: Arrays, index: int) -> Arrays | InferenceError:
     row = {name: values[index] for name, values in outputs.items()}
     if all(np.isfinite(values).all() for values in row.values()):
         return row
-    return InferenceError("The model gave a value that is not a number for this input.")
+    return InferenceError(
+        "The model gave a value that is not a number for this input. "
+        "If it runs in fp16, set ANTILOGY_PRECISION=fp32."
+    )

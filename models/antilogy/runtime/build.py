@@ -2,36 +2,45 @@
 
 import logging
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
-import onnx
 from filelock import FileLock
-from google.protobuf.message import DecodeError
-from onnx.external_data_helper import uses_external_data
 
-from antilogy.core.errors import CheckpointError, SetupError
+from antilogy.core.errors import SetupError
 from antilogy.runtime.backbone import TOKENIZER
-from antilogy.runtime.checkpoint import GRAPH, Checkpoint
+from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.precision import Precision, Trial
 
 log = logging.getLogger(__name__)
 
-MODEL = "model.onnx"
-_DATA = "model.data"
-_ALIGNMENT = 2**16  # Lets the runtime map the weights into memory on any system.
+_VERSION = 1  # Raise it when the steps of a build change, or the trial's requests do.
 
 
-def built(checkpoint: Checkpoint, home: Path) -> Path:
-    """A folder with the merged model and its tokenizer. It appears whole or not at all."""
-    folder = home / "built" / checkpoint.manifest.digest
+def built(
+    checkpoint: Checkpoint, home: Path, precision: Precision, trial: Callable[[Path], Trial]
+) -> Path:
+    """A folder with the merged model and its tokenizer. It appears whole or not at all.
+
+    `trial` is given the tokenizer's file, if the precision is a reduced one.
+    """
+    manifest = checkpoint.manifest
+    folder = home / "built" / f"{manifest.digest}-{_VERSION}-{precision}"
     if folder.is_dir():
         return folder
+    from antilogy.runtime.compiling import compile_into  # Most starts can do without onnx.
+
     partial = folder.with_suffix(".partial")
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
+                what = (manifest.task, manifest.backbone.source, precision)
+                log.info("Building %s on %s in %s. This happens once.", *what)
                 try:
-                    _build(checkpoint, partial)
+                    partial.mkdir(exist_ok=True)
+                    tokenizer = shutil.copyfile(checkpoint.tokenizer_file(), partial / TOKENIZER)
+                    compile_into(partial, checkpoint, precision, lambda: trial(tokenizer))
                     partial.rename(folder)
                 finally:
                     shutil.rmtree(partial, ignore_errors=True)
@@ -41,26 +50,3 @@ def built(checkpoint: Checkpoint, home: Path) -> Path:
             "Make room there, or set ANTILOGY_HOME to another folder."
         ) from error
     return folder
-
-
-def _build(checkpoint: Checkpoint, folder: Path) -> None:
-    manifest = checkpoint.manifest
-    log.info("Building %s on %s. This happens once.", manifest.task, manifest.backbone.source)
-    folder.mkdir(exist_ok=True)
-    shutil.copyfile(checkpoint.tokenizer_file(), folder / TOKENIZER)
-    try:
-        model = onnx.load(checkpoint.folder / GRAPH, load_external_data=False)
-    except DecodeError as error:
-        raise CheckpointError(f"{checkpoint.folder / GRAPH} is not an ONNX graph.") from error
-    empty = {each.name: each for each in model.graph.initializer if uses_external_data(each)}
-    with (folder / _DATA).open("wb") as data:
-        for name, weight in checkpoint.weights():
-            if tensor := empty.pop(name, None):
-                offset = data.seek(-data.tell() % _ALIGNMENT, 1)
-                length = data.write(weight.tobytes())
-                del tensor.external_data[:]
-                for key, value in {"location": _DATA, "offset": offset, "length": length}.items():
-                    tensor.external_data.add(key=key, value=str(value))
-    if empty:
-        raise CheckpointError(f"{checkpoint.folder} has no weight for {next(iter(empty))}.")
-    (folder / MODEL).write_bytes(model.SerializeToString())

@@ -1,7 +1,10 @@
-"""How many threads this process can really keep busy."""
+"""What kind of CPU this is, and how many threads this process can really keep busy on it."""
 
 import math
 import os
+import platform
+import re
+from contextlib import suppress
 from pathlib import Path
 
 _CGROUP = Path("/sys/fs/cgroup")
@@ -20,3 +23,11 @@ def usable_cores(cgroup: Path = _CGROUP) -> int:
         if quota > 0:
             return min(cores, math.ceil(quota / period))
     return cores
+
+
+def cpu_kind() -> str:
+    """Tells apart CPUs for which a runtime may choose different kernels."""
+    features = None
+    with suppress(OSError):
+        features = re.search(r"^(flags|Features).*", Path("/proc/cpuinfo").read_text(), re.M)
+    return f"{platform.machine()} {features[0] if features else platform.processor()}"

@@ -20,28 +20,42 @@ class TrimmedAttention(DisentangledSelfAttention):
         rel_embeddings: Tensor,
         **__: object,
     ) -> tuple[Tensor, None]:
-        batch, tokens, _width = hidden_states.shape
-        reach = torch.sym_min(tokens, self.pos_ebd_size)
-        positions = rel_embeddings[self.pos_ebd_size - reach : self.pos_ebd_size + reach][None]
         scale = (3 * self.attention_head_size) ** -0.5
-
         # Each is (batch, heads, tokens, head width).
-        query = self._split(self.query_proj(hidden_states)) * scale
+        query = self._split(self.query_proj(hidden_states))
         key = self._split(self.key_proj(hidden_states))
         value = self._split(self.value_proj(hidden_states))
-        to_position = query @ self._split(self.key_proj(positions)).mT
-        from_position = key @ (self._split(self.query_proj(positions)) * scale).mT
 
-        index = (relative_pos + reach).clamp(min=0).clamp(max=2 * reach - 1)
-        shape = (batch, self.num_attention_heads, tokens, tokens)
-        scores = query @ key.mT + to_position.gather(-1, index.expand(shape))
-        scores = scores + from_position.gather(-1, index.mT.expand(shape)).mT
-        scores = scores.masked_fill(~attention_mask.bool(), torch.finfo(scores.dtype).min)
-        mixed = self.dropout(functional.softmax(scores, dim=-1)) @ value
+        # The table's row for each distance, from a last query's first key to the reverse.
+        buckets = torch.cat([relative_pos[0, :, 0].flip(0), relative_pos[0, 0, 1:]])
+        rows = (buckets + self.pos_ebd_size).clamp(0, 2 * self.pos_ebd_size - 1)
+        to_position = query @ self._positions(self.key_proj, rel_embeddings, rows).mT
+        from_position = key @ self._positions(self.query_proj, rel_embeddings, rows.flip(0)).mT
+
+        scores = query @ key.mT + _by_token(to_position) + _by_token(from_position).mT
+        padding = (1 - attention_mask[:, :, :1].to(scores.dtype)) * torch.finfo(scores.dtype).min
+        mixed = self.dropout(functional.softmax(scores * scale + padding, dim=-1)) @ value
         return mixed.transpose(1, 2).flatten(2), None
+
+    def _positions(self, project: nn.Module, table: Tensor, rows: Tensor) -> Tensor:
+        """(1, heads, distances, head width). A built model holds the whole table ready."""
+        if torch.compiler.is_exporting():
+            return self._split(functional.embedding(rows, project(table))[None])
+        return self._split(project(table[rows][None]))
 
     def _split(self, vectors: Tensor) -> Tensor:
         return torch.unflatten(vectors, -1, (self.num_attention_heads, -1)).transpose(1, 2)
+
+
+def _by_token(scores: Tensor) -> Tensor:
+    """From (..., tokens, distances) to (..., tokens, tokens).
+
+    Each row wants a run that starts one place before that of the row above. Rows that are read one
+    place shorter line those runs up, which is a copy and far cheaper than a gather.
+    """
+    tokens = scores.shape[-2]
+    runs = scores.flatten(-2).narrow(-1, tokens - 1, tokens * (2 * tokens - 2))
+    return torch.unflatten(runs, -1, (tokens, 2 * tokens - 2)).narrow(-1, 0, tokens)
 
 
 def trim_attention(encoder: nn.Module) -> None:

@@ -37,6 +37,8 @@ class Manifest(BaseModel):
     sources: list[Source]
     metrics: Metrics
     """On validation data."""
+    harmless_precisions: list[str] = []
+    """Those that were measured to cost it at most half a point on every metric."""
 
     @property
     def digest(self) -> str:

@@ -1,5 +1,6 @@
 """Token sequences, and how they are packed into batches."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -12,6 +13,7 @@ from antilogy.core.text import Span
 Array = NDArray[Any]
 Arrays = dict[str, Array]
 T = TypeVar("T", covariant=True)
+U = TypeVar("U")
 
 # A row shorter than this share of its batch's longest would be mostly padding.
 _LEAST_FILL = 0.75
@@ -37,22 +39,38 @@ class Plan(Generic[T]):
     sequences: list[TokenSequence]
     finish: Callable[[list[Arrays]], T]
 
-
-def batches(sequences: Iterable[TokenSequence], token_budget: int) -> list[list[TokenSequence]]:
-    """Group the distinct sequences by length, so that no padded batch exceeds the budget."""
-    groups: list[list[TokenSequence]] = []
-    for sequence in sorted(dict.fromkeys(sequences), key=len, reverse=True):
-        if groups and _fits(sequence, groups[-1], token_budget):
-            groups[-1].append(sequence)
-        else:
-            groups.append([sequence])
-    return groups
+    def then(self, step: Callable[[T], U]) -> "Plan[U]":
+        return Plan(self.sequences, lambda outputs: step(self.finish(outputs)))
 
 
-def _fits(sequence: TokenSequence, group: list[TokenSequence], token_budget: int) -> bool:
-    longest = len(group[0])
-    shortest = min(_LEAST_FILL * longest, longest - _FREE_PADDING)
-    return len(sequence) >= shortest and longest * (len(group) + 1) <= token_budget
+@dataclass(frozen=True)
+class Batching:
+    token_budget: int
+    """The most tokens in a batch, padding included."""
+    pads: bool = True
+    """Otherwise only sequences of one length share a batch, so none can change another's last bit.
+
+    Rounding to integers would make much of that bit.
+    """
+    lanes: int = 1
+    """How many batches run at once."""
+
+    def batches(self, sequences: Iterable[TokenSequence]) -> list[list[TokenSequence]]:
+        """The distinct sequences, longest first. If they are few, each lane still gets some."""
+        ordered = sorted(dict.fromkeys(sequences), key=len, reverse=True)
+        most_rows = math.ceil(len(ordered) / self.lanes)
+        groups: list[list[TokenSequence]] = []
+        for sequence in ordered:
+            if groups and len(groups[-1]) < most_rows and self._fits(sequence, groups[-1]):
+                groups[-1].append(sequence)
+            else:
+                groups.append([sequence])
+        return groups
+
+    def _fits(self, sequence: TokenSequence, group: list[TokenSequence]) -> bool:
+        longest = len(group[0])
+        shortest = min(_LEAST_FILL * longest, longest - _FREE_PADDING) if self.pads else longest
+        return len(sequence) >= shortest and longest * (len(group) + 1) <= self.token_budget
 
 
 def padded(sequences: Sequence[TokenSequence]) -> Arrays:

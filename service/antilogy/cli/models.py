@@ -102,10 +102,10 @@ def pull(
     models: Annotated[list[str] | None, Argument(help="Default: every champion.")] = None,
 ) -> None:
     """Download and build models now, so that later starts need no network."""
-    from antilogy.runtime.build import built
+    from antilogy.inference.loading import load
 
     with open_store() as store:
-        registry = store.registry
+        registry, settings = store.registry, load_settings()
         for info in map(registry.resolve, models) if models else registry.champions():
-            folder = built(registry.artifacts.get(info.digest), load_settings().home)
-            print(f"{info.name}:{info.version} is ready in {folder}")
+            precision = load(registry.artifacts.get(info.digest), info, settings).precision
+            print(f"{info.name}:{info.version} is ready in {settings.home}, in {precision}.")

@@ -67,7 +67,7 @@ def _retrain(*, schedules: bool, trains: bool) -> None:
 
 def _beat(settings: Settings, store: "Store", *checks: Callable[[], None]) -> None:
     """A process without a port shows a health check that it is well by touching a file."""
-    from antilogy.worker.repeating import Repeating
+    from antilogy.core.repeating import Repeating
 
     def touch(path: Path) -> None:
         store.registry.resolve("doge")

@@ -57,6 +57,10 @@ def model_card(manifest: Manifest) -> str:
 
 def _terms(manifest: Manifest) -> str:
     terms = "The weights carry the terms of this data, and those of the backbone and its own data."
+    if manifest.settings.get("gist"):
+        terms += (
+            f" The gist head was distilled from `{manifest.recipe['objective']['gist_teacher']}`."
+        )
     restricted = [source.name for source in manifest.sources if source.commercial is False]
     if restricted:
         terms += f" **Not for commercial use**, because of {' and '.join(restricted)}."

@@ -49,3 +49,5 @@ def inherit(network: Network, parent: Checkpoint) -> None:
     with torch.no_grad():
         for name, stored in load_file(parent.folder / checkpoint.WEIGHTS).items():
             weights[name].copy_(stored)
+    if parent.manifest.settings.get("gist"):  # That head is not taught again, and reads these.
+        network.encoder.get_input_embeddings().requires_grad_(False)

@@ -75,6 +75,8 @@ class DogeObjective(_Table):
     """The share of those that come from another context of the same corpus."""
     cross_pairs: Share = 0.1
     """How many pairs the pair head is shown, for each statement."""
+    gist_teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """The sentence encoder that `network.gist` learns from."""
 
 
 class EcaseObjective(_Table):

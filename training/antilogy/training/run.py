@@ -83,6 +83,7 @@ def fit(
     if not accelerator.is_main_process:
         logging.getLogger(__package__).setLevel(logging.WARNING)
 
+    teacher = None if parent else _gist_teacher(recipe)  # Now, in case it cannot be had.
     torch.manual_seed(recipe.seed)
     start = (
         parents.backbone_of(parent) if parent else load_pretrained(recipe.backbone, recipe.revision)
@@ -102,6 +103,8 @@ def fit(
     ).run()
 
     if accelerator.is_main_process:
+        if isinstance(trainee, DogeTrainee) and teacher:
+            trainee.teach_gist(teacher)
         backbone, files = export(trainee.network, start, output)
         manifest = Manifest(
             task=recipe.task,
@@ -119,6 +122,12 @@ def fit(
         (output / STATE).unlink()
         log.info("Wrote the checkpoint %s", output)
     accelerator.wait_for_everyone()
+
+
+def _gist_teacher(recipe: Recipe) -> Pretrained | None:
+    if recipe.task == "doge" and recipe.network.gist:
+        return load_pretrained(recipe.objective.gist_teacher, None)
+    return None
 
 
 def _check_output(output: Path) -> None:

@@ -11,12 +11,12 @@ from antilogy.core.replies import ModelInfo
 from antilogy.runtime.backend import finish, run_sequences
 from antilogy.runtime.encoder import Network
 from antilogy.runtime.manifest import Metrics
-from antilogy.runtime.sequences import Plan, TokenSequence, padded
+from antilogy.runtime.sequences import Batching, Plan, TokenSequence, padded
 from antilogy.runtime.torch_backend import TorchBackend
 
 UNREGISTERED = ModelInfo(name="training", version=0, digest="")
-PASS_TOKENS = 2048
-"""The most padded tokens in one pass through the encoder. A step may take several."""
+PASSES = Batching(2048)
+"""What goes through the encoder at once. A step may take several passes."""
 
 T = TypeVar("T")
 
@@ -62,5 +62,5 @@ def inputs_for(network: nn.Module, batch: Sequence[TokenSequence]) -> dict[str, 
 def finished(network: Network, plans: Sequence[Plan[T]]) -> list[T]:
     """Carry out plans as a worker would, on the network that is being trained."""
     sequences = (sequence for plan in plans for sequence in plan.sequences)
-    results = run_sequences(TorchBackend(network), sequences, PASS_TOKENS)
+    results = run_sequences(TorchBackend(network), sequences, PASSES)
     return [finish(plan, results) for plan in plans]

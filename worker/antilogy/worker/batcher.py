@@ -2,26 +2,28 @@
 
 import logging
 import time
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
 from antilogy.core.language import language_warnings
 from antilogy.core.logs import wordless
 from antilogy.core.replies import Reply
+from antilogy.inference.loaded import Loaded
 from antilogy.inference.loaded_models import LoadedModels
-from antilogy.inference.loading import Loaded
 from antilogy.inference.tasks import KINDS
 from antilogy.runtime.backend import Results, finish, run_sequences
+from antilogy.runtime.cache import Cache
 from antilogy.runtime.sequences import Plan, TokenSequence
 from antilogy.worker.messages import Outcome, Task
 
 log = logging.getLogger(__name__)
 
 MOST_TASKS = 64
-_BATCHES_A_ROUND = 4  # Enough for sorting by length to pay.
-_BACKGROUND_BATCH = 0.25  # A direct request may have to wait for one of these.
+_TURNS_A_ROUND = 4  # Enough for sorting by length to pay.
+_BATCHES_A_TURN = {"cpu": 4, "cuda": 1}  # For each lane.
+_BACKGROUND_TOKENS = 4096  # At most, in a job's batch. A direct request may have to wait for one.
 _STARVING_SECONDS = 2
 _RESTING_SECONDS = 10
 _BROKEN = "The model fails on any input. See the worker's log, and restart it if this lasts."
@@ -38,14 +40,20 @@ class _Active:
     todo: dict[TokenSequence, None]
     """An ordered set, by length."""
     started: float
-    results: Results = field(default_factory=dict)
+    results: Results
     batch: int = 1
 
-    def turn(self, batches: float) -> list[TokenSequence]:
-        """Its next sequences, up to this many batches' worth."""
+    @property
+    def allowance(self) -> int:
+        """The tokens of one turn."""
+        batching, device = self.loaded.batching, self.loaded.backend.device
+        return _BATCHES_A_TURN[device] * batching.lanes * batching.token_budget
+
+    def next_sequences(self, turns: float) -> list[TokenSequence]:
         taken: list[TokenSequence] = []
         for sequence in self.todo:
-            if taken and len(sequence) * (len(taken) + 1) > batches * self.loaded.token_budget:
+            enough = len(taken) >= self.loaded.batching.lanes
+            if enough and len(sequence) * (len(taken) + 1) > turns * self.allowance:
                 break
             taken.append(sequence)
         return taken
@@ -54,8 +62,8 @@ class _Active:
 class Batcher(Generic[K]):
     """Used from one thread. The queue names each task by a key of its own choosing."""
 
-    def __init__(self, models: LoadedModels, *, deadline_seconds: float) -> None:
-        self._models, self._deadline_seconds = models, deadline_seconds
+    def __init__(self, models: LoadedModels, cache: Cache, *, deadline_seconds: float) -> None:
+        self._models, self._cache, self._deadline_seconds = models, cache, deadline_seconds
         self._background_ran = time.monotonic()
         self._active: dict[K, _Active] = {}
         self._failed: dict[K, Outcome] = {}
@@ -93,15 +101,26 @@ class Batcher(Generic[K]):
         self._active.pop(key, None)
         self._failed.pop(key, None)
 
-    def run_round(self) -> dict[K, Outcome]:
-        """Give the tasks that have waited longest a turn, and return those that are now done."""
+    def run_round(self, is_wanted: Callable[[], bool] = lambda: False) -> dict[K, Outcome]:
+        """Give the tasks that have waited longest a turn, and return those that are now done.
+
+        A round of jobs' work ends with the batches under way once the loop `is_wanted` elsewhere.
+        """
         self._step_started = time.monotonic()
-        for loaded, sequences in self._next_round().items():
-            results = run_sequences(loaded.backend, sequences, loaded.token_budget)
+        background = self._is_backgrounds_turn()
+        kinds = {active.task.background for active in self._active.values()}
+        for loaded, sequences in self._next_round(background=background).items():
+            if background:
+                results = _run_background(loaded, sequences, lambda: False in kinds or is_wanted())
+            else:
+                results = loaded.run(sequences)
             if _any_failed(results) and _is_broken(loaded):
                 self._give_up_on(loaded)
             else:
+                self._cache.keep(loaded.model.info.digest, results)
                 self._share(loaded, results)
+        if background or True not in kinds:
+            self._background_ran = time.monotonic()
         self._step_started = None
         done = [key for key, active in self._active.items() if not active.todo]
         outcomes, self._failed = self._failed, {}
@@ -114,30 +133,27 @@ class Batcher(Generic[K]):
         kind, loaded = KINDS[task.kind], self._models.get(task.model)
         request = kind.request.model_validate_json(task.request)
         plan = kind.plan(loaded.model, request)
-        todo = dict.fromkeys(sorted(plan.sequences, key=len))
+        known = self._cache.known(task.model.digest, plan.sequences)
+        todo = dict.fromkeys(sorted((s for s in plan.sequences if s not in known), key=len))
         warnings = [] if task.background else language_warnings(request)
-        return _Active(task, loaded, plan, warnings, todo, started)
+        return _Active(task, loaded, plan, warnings, todo, started, known)
 
-    def _next_round(self) -> dict[Loaded, list[TokenSequence]]:
-        background = self._is_backgrounds_turn()
-        each, whole = (_BACKGROUND_BATCH,) * 2 if background else (1, _BATCHES_A_ROUND)
+    def _next_round(self, *, background: bool) -> dict[Loaded, list[TokenSequence]]:
         chosen: dict[Loaded, list[TokenSequence]] = {}
-        filled = 0.0
+        left = float(_TURNS_A_ROUND)
         for key, active in list(self._active.items()):
-            if active.task.background == background and filled < whole - each / 2:
-                turn = active.turn(each)
-                chosen.setdefault(active.loaded, []).extend(turn)
-                filled += sum(map(len, turn)) / active.loaded.token_budget
+            if active.task.background == background and active.todo and left > 0.5:
+                sequences = active.next_sequences(left if background else 1)
+                chosen.setdefault(active.loaded, []).extend(sequences)
+                left -= sum(map(len, sequences)) / active.allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
 
     def _is_backgrounds_turn(self) -> bool:
         """Jobs wait for direct requests, but never so long that they stand still."""
         waiting = {active.task.background for active in self._active.values()}
-        if len(waiting) == 2 and time.monotonic() - self._background_ran < _STARVING_SECONDS:
-            return False
-        self._background_ran = time.monotonic()
-        return True in waiting
+        is_starving = time.monotonic() - self._background_ran >= _STARVING_SECONDS
+        return True in waiting and (False not in waiting or is_starving)
 
     def _give_up_on(self, loaded: Loaded) -> None:
         """The fault is not the tasks', so they may be tried again, here or on another worker."""
@@ -167,6 +183,14 @@ class Batcher(Generic[K]):
         log.log(logging.INFO if direct else logging.DEBUG, "batch", extra={"fields": fields})
 
 
+def _run_background(
+    loaded: Loaded, sequences: list[TokenSequence], interrupted: Callable[[], bool]
+) -> Results:
+    budget = min(loaded.batching.token_budget, _BACKGROUND_TOKENS)
+    batching = replace(loaded.batching, token_budget=budget)
+    return run_sequences(loaded.backend, sequences, batching, interrupted)
+
+
 def _any_failed(results: Results) -> bool:
     return any(isinstance(result, InferenceError) for result in results.values())
 
@@ -174,7 +198,7 @@ def _any_failed(results: Results) -> bool:
 def _is_broken(loaded: Loaded) -> bool:
     tokenizer = loaded.model.tokenizer
     harmless = tokenizer.marked([tokenizer.encode("a")] * 2)
-    return _any_failed(run_sequences(loaded.backend, [harmless], loaded.token_budget))
+    return _any_failed(loaded.run([harmless]))
 
 
 def _outcome(active: _Active) -> Outcome:

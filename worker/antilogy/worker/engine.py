@@ -2,21 +2,23 @@
 
 from concurrent.futures import Future
 
+from antilogy.core.repeating import Repeating
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.loaded_models import LoadedModels
+from antilogy.runtime.cache import Cache
 from antilogy.store.store import Store
 from antilogy.worker.batcher import Batcher
 from antilogy.worker.job_runner import JobRunner
 from antilogy.worker.local_queue import LocalQueue
 from antilogy.worker.messages import Outcome
-from antilogy.worker.repeating import Repeating
 
 _DEFAULTS = ("doge", "ecase")
 
 
 def batch_loop(models: LoadedModels, settings: Settings, *, limit: int) -> LocalQueue:
-    batcher: Batcher[Future[Outcome]] = Batcher(models, deadline_seconds=settings.deadline_seconds)
+    cache, deadline = Cache(size=settings.cache_bytes), settings.deadline_seconds
+    batcher: Batcher[Future[Outcome]] = Batcher(models, cache, deadline_seconds=deadline)
     return LocalQueue(batcher, limit=limit)
 
 

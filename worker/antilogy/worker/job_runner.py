@@ -9,6 +9,7 @@ from functools import partial
 
 from antilogy.core.errors import AntilogyError, InferenceError, NotFoundError, UnavailableError
 from antilogy.core.limits import Limits
+from antilogy.core.repeating import Repeating
 from antilogy.core.replies import Reply
 from antilogy.core.requests import Request
 from antilogy.inference.loaded_models import LoadedModels
@@ -19,7 +20,6 @@ from antilogy.store.chunks import LEASE_SECONDS, Chunks, Key, Lease
 from antilogy.store.jobs import Jobs
 from antilogy.worker.local_queue import LocalQueue
 from antilogy.worker.messages import Outcome, Task
-from antilogy.worker.repeating import Repeating
 
 MOST_ATTEMPTS = 5
 _IN_HAND = 2  # One is read or written while the other is in the batch loop.

@@ -57,7 +57,7 @@ class LocalQueue:
     def _work(self) -> None:
         try:
             while self._admit():
-                for future, outcome in self._batcher.run_round().items():
+                for future, outcome in self._batcher.run_round(self._is_wanted).items():
                     deliver(future, outcome)
         finally:
             with self._changed:
@@ -65,6 +65,9 @@ class LocalQueue:
             waiting = [future for future, _ in (*self._direct, *self._background)]
             for future in [*self._batcher.keys, *waiting]:
                 deliver(future, Outcome.failure(UnavailableError(_STOPPED)))
+
+    def _is_wanted(self) -> bool:
+        return bool(self._direct) or self._closed
 
     def _admit(self) -> bool:
         """Wait for work, and pass the batcher as much as it has room for. False once closed."""

@@ -18,10 +18,10 @@ from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
 from antilogy.core.errors import UnavailableError
+from antilogy.core.repeating import Repeating
 from antilogy.worker.batcher import MOST_TASKS
 from antilogy.worker.local_queue import LocalQueue
 from antilogy.worker.messages import Outcome, Task
-from antilogy.worker.repeating import Repeating
 from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, open_queue
 
 log = logging.getLogger(__name__)

@@ -11,11 +11,11 @@ from torch.nn import functional
 from antilogy.core.replies import VERDICTS
 from antilogy.doge.network import DogeNetwork
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
-from antilogy.runtime.sequences import TokenSequence, batches
+from antilogy.runtime.sequences import TokenSequence
 from antilogy.training.doge import losses
 from antilogy.training.doge.draws import Draw
 from antilogy.training.recipe import DogeObjective
-from antilogy.training.trainee import PASS_TOKENS, inputs_for
+from antilogy.training.trainee import PASSES, inputs_for
 
 _PAIR_CLASSES = {"aligned": 0, "opposed": 1, "unrelated": 2}
 _SMOOTHING = 0.02
@@ -27,8 +27,8 @@ class Objective(nn.Module):
         self.network, self.weights = network, weights
 
     def forward(self, draws: Sequence[Draw]) -> Tensor:
-        passes = batches((each for draw in draws for each in draw.encoded), PASS_TOKENS)
-        outputs = [self.network(**inputs_for(self.network, batch)) for batch in passes]
+        passes = PASSES.batches(each for draw in draws for each in draw.encoded)
+        outputs = [self.network(**inputs_for(self.network, batch))[:4] for batch in passes]
         embedding, point, stance, pair = (torch.cat(p).float() for p in zip(*outputs, strict=True))
         rows = {each: row for row, each in enumerate(each for batch in passes for each in batch)}
         tables: dict[str, list[tuple[int, ...]]] = defaultdict(list)

@@ -18,7 +18,7 @@ from antilogy.runtime.sequences import Array, Arrays, Plan
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Group
-from antilogy.training.doge import metrics
+from antilogy.training.doge import gist, metrics
 from antilogy.training.doge.draws import Draw, Drawer, Lender, dealt, in_any_form
 from antilogy.training.doge.objective import Objective
 from antilogy.training.pretrained import Pretrained
@@ -44,7 +44,7 @@ class DogeTrainee:
     def __init__(
         self, recipe: DogeRecipe, start: Pretrained, datasets: Sequence[Dataset[Group]]
     ) -> None:
-        self._recipe, self._datasets = recipe, datasets
+        self._recipe, self._start, self._datasets = recipe, start, datasets
         tokenizer = Tokenizer(start.tokenizer_json)
         self._model = Doge(UNREGISTERED, tokenizer, recipe.network, DogeCalibration())
         self._drawer = Drawer(self._model, recipe.objective)
@@ -70,6 +70,13 @@ class DogeTrainee:
         far = Lender([g for other in self._datasets if other is not dataset for g in other.train])
         for hand in sampling.share_of_epoch(hands, dataset.repeat, epoch, seed):
             yield self._drawer.draw(hand, near, far, rng)
+
+    def teach_gist(self, teacher: Pretrained) -> None:
+        """Last of all, since a full fine-tune moves the embeddings that the head reads."""
+        if self.network.gist is not None:
+            groups = (group for dataset in self._datasets for group in dataset.train)
+            statements = (each.text for group in groups for each in group.statements)
+            gist.teach(self.network.gist, self._start, teacher, statements)
 
     def validate(self) -> Validation:
         found: dict[str, dict[str, float]] = {}

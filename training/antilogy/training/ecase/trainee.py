@@ -12,7 +12,7 @@ from torch.nn import functional
 from antilogy.ecase.model import Ecase
 from antilogy.ecase.network import EcaseNetwork
 from antilogy.ecase.settings import ATTACK, SUPPORT, EcaseCalibration
-from antilogy.runtime.sequences import TokenSequence, batches
+from antilogy.runtime.sequences import TokenSequence
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Document
@@ -22,7 +22,7 @@ from antilogy.training.ecase.samples import Sample, Sampler
 from antilogy.training.pretrained import Pretrained
 from antilogy.training.recipe import EcaseObjective, EcaseRecipe
 from antilogy.training.trainee import (
-    PASS_TOKENS,
+    PASSES,
     UNREGISTERED,
     Dataset,
     Validation,
@@ -43,7 +43,7 @@ class Objective(nn.Module):
 
     def forward(self, samples: Sequence[Sample]) -> Tensor:
         vectors: dict[TokenSequence, Tensor] = {}
-        for batch in batches((sample.sequence for sample in samples), PASS_TOKENS):
+        for batch in PASSES.batches(sample.sequence for sample in samples):
             rows = self.network.represent(**inputs_for(self.network, batch))
             vectors |= {each: row[: len(each.spans)] for each, row in zip(batch, rows, strict=True)}
         total = torch.stack([self._loss(sample, vectors[sample.sequence]) for sample in samples])

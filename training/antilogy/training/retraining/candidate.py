@@ -10,6 +10,7 @@ from antilogy.core.errors import ConflictError, DataError
 from antilogy.core.records import Source
 from antilogy.core.settings import Settings
 from antilogy.formats.output import replacing
+from antilogy.inference.loaded import Loaded
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
 from antilogy.store.registry import CHAMPION
@@ -44,30 +45,35 @@ def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result
             f"so far, and judging a candidate needs {plan.min_held_out}.",
         )
     info = registry.resolve(plan.model)
-    champion = registry.artifacts.get(info.digest)
-    recipe = retraining_recipe(champion.manifest, plan.overrides)
-    datasets, sources, probes = _data(recipe, champion, examples, plan)
     # A run that resumes with another champion or other examples starts afresh.
-    folder = scratch / f"{info.digest[:12]}-{examples.fingerprint[:12]}"
-    if not (folder / MANIFEST).exists():
-        fit(recipe, datasets, sources, folder, parent=champion)
+    folder = scratch / f"{info.digest[:12]}-{fingerprint[:12]}"
+    champion = registry.artifacts.get(info.digest)
+    probes = _train(champion, examples, plan, folder)
     candidate = Checkpoint.open(folder)
-
-    def scores(checkpoint: Checkpoint) -> judging.Scores:
-        loaded = load(checkpoint, info, settings.model_copy(update={"home": scratch}))
-        return judging.Scores(
-            *(judging.score(loaded, each) for each in (examples.held_out, probes))
-        )
-
-    passes, reason = judging.verdict(
-        scores(champion), scores(candidate), len(examples.held_out), plan.tolerance
-    )
+    exact = settings.model_copy(update={"home": scratch, "precision": "fp32"})
+    before, after = (_scores(load(c, info, exact), examples, probes) for c in (champion, candidate))
+    passes, reason = judging.verdict(before, after, len(examples.held_out), plan.tolerance)
     made = registry.register(plan.model, candidate, "retrained", parent=info.version)
     verdict: RunVerdict = "passed" if passes else "rejected"
     result = Result(verdict=verdict, reason=reason, candidate=made.version, fingerprint=fingerprint)
     with replacing(judged, inputs=()) as stream:
         stream.write(result.model_dump_json().encode())
     return _advance(store, run, result)
+
+
+def _train(
+    champion: Checkpoint, examples: Split, plan: RetrainingPlan, folder: Path
+) -> Sequence[Any]:
+    """Leaves the candidate in the folder, and gives the probes that it must not get worse at."""
+    recipe = retraining_recipe(champion.manifest, plan.overrides)
+    datasets, sources, probes = _data(recipe, champion, examples, plan)
+    if not (folder / MANIFEST).exists():
+        fit(recipe, datasets, sources, folder, parent=champion)
+    return probes
+
+
+def _scores(loaded: Loaded, examples: Split, probes: Sequence[Any]) -> judging.Scores:
+    return judging.Scores(*(judging.score(loaded, each) for each in (examples.held_out, probes)))
 
 
 def _advance(store: Store, run: Run, result: Result) -> Result:

@@ -15,8 +15,8 @@ from antilogy.core.labels import (
 from antilogy.core.replies import StructureReply
 from antilogy.core.requests import DichotomyRequest, PolarizationRequest, StructureRequest
 from antilogy.inference import tasks
-from antilogy.inference.loading import Loaded
-from antilogy.runtime.backend import finish, run_sequences
+from antilogy.inference.loaded import Loaded
+from antilogy.runtime.backend import finish
 from antilogy.runtime.sequences import Plan
 from antilogy.training.corpora.examples import Document, Group
 from antilogy.training.doge.draws import in_any_form
@@ -35,7 +35,7 @@ def score(loaded: Loaded, examples: Sequence[Example]) -> float:
     """The mean over the examples of how right each answer is, out of 100."""
     plans = [_plan(loaded, example) for example in examples]
     sequences = (sequence for plan in plans for sequence in plan.sequences)
-    results = run_sequences(loaded.backend, sequences, loaded.token_budget)
+    results = loaded.run(sequences)
     replies = (finish(plan, results) for plan in plans)
     return 100 * fmean(map(_rightness, examples, replies))
 

@@ -2,13 +2,14 @@
 
 import logging
 import shutil
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from antilogy.core.errors import AntilogyError, UnavailableError
 from antilogy.core.logs import wordless
+from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.store.schedules import LEASE_SECONDS, Result, Run
 from antilogy.store.store import Store
@@ -60,19 +61,10 @@ def carry_out(store: Store, settings: Settings, run: Run) -> Result:
 
 @contextmanager
 def _leased(store: Store, run: Run) -> Iterator[None]:
-    ended = threading.Event()
-
-    def renew() -> None:
-        while not ended.wait(LEASE_SECONDS / 5):
-            with suppress(UnavailableError):
-                store.schedules.renew(run)
-
-    thread = threading.Thread(target=renew, name="antilogy-lease", daemon=True)
-    thread.start()
+    renewing = Repeating("lease", partial(store.schedules.renew, run), pause=LEASE_SECONDS / 5)
     try:
         yield
     finally:
-        ended.set()
-        thread.join()
+        renewing.stop()
         with suppress(UnavailableError):
             store.schedules.release(run)

@@ -1,0 +1,41 @@
+"""A model that is ready to answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from antilogy.core.settings import Settings
+from antilogy.doge.model import Doge
+from antilogy.ecase.model import Ecase
+from antilogy.runtime.backend import Backend, Results, run_sequences
+from antilogy.runtime.cores import usable_cores
+from antilogy.runtime.cuda import first_card
+from antilogy.runtime.precision import Precision
+from antilogy.runtime.sequences import Batching, TokenSequence
+
+_CPU_TOKENS = 128  # More is no faster on one thread, and a direct request would wait longer.
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    model: Doge | Ecase
+    backend: Backend
+    batching: Batching
+    precision: Precision
+
+    def run(self, sequences: Iterable[TokenSequence]) -> Results:
+        return run_sequences(self.backend, sequences, self.batching)
+
+
+def share_out(device: str, settings: Settings) -> tuple[Batching, int]:
+    """How to batch, and the backend's threads for one batch.
+
+    Whole batches side by side keep cores busier than one batch split among them. ONNX Runtime lends
+    all its callers the same helpers, so about half of the threads are lanes and the rest helpers.
+    """
+    threads = settings.threads or usable_cores()
+    if device == "cuda":
+        return Batching(settings.token_budget or first_card().token_budget), threads
+    lanes = threads // 2 + 1 if settings.backend == "onnx" else 1
+    each = threads - lanes + 1
+    budget = settings.token_budget or _CPU_TOKENS * min(each, 4)
+    return Batching(budget, pads=False, lanes=lanes), each

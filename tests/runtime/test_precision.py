@@ -1,0 +1,107 @@
+import numpy as np
+import onnx
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from antilogy.client import AntilogyError, Client
+from antilogy.inference import onnx_loading
+from antilogy.inference.onnx_loading import choose_precision
+from antilogy.runtime import int8
+from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.onnx_backend import OnnxBackend
+from support.replies import answers, close_to
+
+
+def operators(home, precision):
+    graphs = [
+        onnx.load(path, load_external_data=False).graph
+        for path in home.glob(f"built/*-{precision}/model.onnx")
+    ]
+    return [[node.op_type for node in graph.node] for graph in graphs]
+
+
+@pytest.mark.parametrize("which", ["checkpoints", "adapters"])
+def test_int8_replaces_every_linear_layer_and_stays_near_fp32(which, request, home, caplog):
+    served = request.getfixturevalue(which)
+    reduced = answers(served, device="cpu", precision="int8")
+    assert all(each.count("MatMulIntegerToFloat") >= 12 for each in operators(home, "int8"))
+    assert len(operators(home, "int8")) == 2
+    assert "Using fp32" not in caplog.text
+    exact = answers(served, device="cpu", precision="fp32")
+    assert reduced == close_to(exact, 0.05)
+    assert reduced != exact
+
+
+def test_in_int8_a_batch_changes_nothing(checkpoints):
+    texts = [f"It is {word} {'a ' * count}" for word in ("good", "bad") for count in range(6)]
+    with Client(checkpoints=checkpoints, device="cpu", precision="int8", cache_bytes=0) as client:
+        alone = [client.embeddings("Parks", [text]).embeddings[0] for text in texts]
+        assert client.embeddings("Parks", texts).embeddings == close_to(alone, 1e-5)
+
+
+@given(arrays(np.float32, (3, 8), elements=st.floats(-1e4, 1e4, width=32)))
+def test_no_two_neighbouring_weights_can_saturate_16_bits(weight):
+    integers, scales = int8.rounded(weight)
+    pairs = integers.astype(int).reshape(3, -1, 2)
+    assert 255 * max(pairs.clip(0).sum(-1).max(), -pairs.clip(None, 0).sum(-1).min()) < 2**15
+    assert (np.abs(integers * scales[:, None] - weight) <= 0.501 * scales[:, None]).all()
+
+
+def test_the_fp16_graph_stays_near_fp32(checkpoints, home, monkeypatch, caplog):
+    """A CPU can run it too, slowly."""
+    monkeypatch.setitem(onnx_loading._REDUCED, "cpu", "fp16")
+    halved = answers(checkpoints, device="cpu", precision="fp16")
+    assert "Using fp32" not in caplog.text
+    (model, _) = home.glob("built/*-fp16/model.onnx")
+    weights = onnx.load(model, load_external_data=False).graph.initializer
+    assert sum(each.data_type == onnx.TensorProto.FLOAT16 for each in weights) >= 12
+    assert halved == close_to(answers(checkpoints, device="cpu", precision="fp32"), 0.01)
+
+
+@pytest.mark.parametrize(("factor", "reason"), [(-1, "differ from fp32"), (np.nan, "not a number")])
+def test_a_folder_that_passed_elsewhere_falls_back_where_it_goes_wrong(
+    checkpoints, factor, reason, monkeypatch, caplog
+):
+    answers(checkpoints, device="cpu", precision="int8")
+
+    class Faulty(OnnxBackend):
+        def __init__(self, model, **options):
+            super().__init__(model, **options)
+            self.factor = factor if model.parent.name.endswith("int8") else 1
+
+        def run(self, inputs):
+            return {name: self.factor * rows for name, rows in super().run(inputs).items()}
+
+    monkeypatch.setattr(onnx_loading, "OnnxBackend", Faulty)
+    monkeypatch.setattr(onnx_loading, "cpu_kind", lambda: "another")
+    found = answers(checkpoints, device="cpu", precision="int8")
+    assert caplog.text.count(reason) == 2
+    assert found == answers(checkpoints, device="cpu", precision="fp32")
+
+
+def test_a_model_that_cannot_be_reduced_falls_back(checkpoints, monkeypatch, caplog):
+    monkeypatch.setattr(int8, "quantise", lambda *_: 1 / 0)
+    found = answers(checkpoints, device="cpu", precision="int8")
+    assert "in int8 it cannot be built" in caplog.text
+    assert found == answers(checkpoints, device="cpu", precision="fp32")
+
+
+def test_auto_reduces_only_where_that_was_measured_to_be_harmless(checkpoints):
+    unknown = Checkpoint.open(checkpoints["doge"]).manifest
+    measured = unknown.model_copy(update={"harmless_precisions": ["int8"]})
+    chosen = [
+        choose_precision(m, on, "auto") for m in (measured, unknown) for on in ("cpu", "cuda")
+    ]
+    assert chosen == ["int8", "fp32", "fp32", "fp32"]
+    assert choose_precision(measured, "cpu", "fp32") == "fp32"
+    assert choose_precision(unknown, "cuda", "fp16") == "fp16"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"precision": "fp16"}, {"precision": "int8", "backend": "torch"}]
+)
+def test_a_precision_that_does_not_suit_is_refused(checkpoints, settings):
+    with pytest.raises(AntilogyError, match="ANTILOGY_PRECISION"):
+        answers(checkpoints, device="cpu", **settings)
