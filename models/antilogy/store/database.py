@@ -2,9 +2,9 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import sqlalchemy as sql
 from filelock import FileLock
@@ -29,6 +29,9 @@ class Database:
             ) from None
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
         self.engine = _sqlite(parsed) if self.is_sqlite else _postgres(parsed)
+        # Each direct request reads. A transaction would add two round trips, and its rollback would
+        # discard the prepared statement. SQLite's connections begin none by themselves.
+        self._readers = self.engine if self.is_sqlite else _postgres(parsed, "AUTOCOMMIT")
 
     @property
     def now(self) -> ColumnElement[float]:
@@ -37,18 +40,13 @@ class Database:
             return sql.literal_column("((julianday('now') - 2440587.5) * 86400)", Double)
         return sql.literal_column("extract(epoch from clock_timestamp())", Double)
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        try:
-            with self.engine.connect() as connection:
-                yield connection
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
-            raise UnavailableError(_UNREACHABLE) from error
+    def reading(self) -> AbstractContextManager[Connection]:
+        return _connected(self._readers)
 
     @contextmanager
     def writing(self, lock: str | None = None) -> Iterator[Connection]:
         """One transaction. Those that name the same lock take turns."""
-        with self.reading() as connection:
+        with _connected(self.engine) as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             elif lock:
@@ -83,12 +81,25 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._readers.dispose()
 
 
-def _postgres(url: sql.URL) -> Engine:
+@contextmanager
+def _connected(engine: Engine) -> Iterator[Connection]:
+    try:
+        with engine.connect() as connection:
+            yield connection
+    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        raise UnavailableError(_UNREACHABLE) from error
+
+
+def _postgres(
+    url: sql.URL, isolation: Literal["AUTOCOMMIT", "READ COMMITTED"] = "READ COMMITTED"
+) -> Engine:
     return sql.create_engine(
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
+        isolation_level=isolation,
         pool_pre_ping=True,
         pool_timeout=10,
         hide_parameters=True,  # They hold users' text, and errors are logged.

@@ -30,13 +30,16 @@ class RedisQueue:
         self._inbox = f"antilogy:inbox:{uuid4().hex}"
         self._pending: dict[str, Future[Outcome]] = {}
         self._enqueued: set[str] = set()
+        self._was_ready = -math.inf
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._read, name="antilogy-inbox", daemon=True)
         self._thread.start()
 
     def submit(self, task: Task) -> Future[Outcome]:
-        self.check_ready()
+        # If the workers have gone since, `_reconcile` says so just as soon.
+        if time.monotonic() - self._was_ready > _CHECK_SECONDS:
+            self.check_ready()
         job_id = uuid4().hex
         future: Future[Outcome] = Future()
         # Known before it is enqueued, or a quick outcome would find nobody waiting.
@@ -56,6 +59,7 @@ class RedisQueue:
             raise UnavailableError(_NO_REDIS) from error
         if not alive:
             raise UnavailableError(_NO_WORKER)
+        self._was_ready = time.monotonic()
 
     def depth(self) -> int:
         try:
@@ -72,14 +76,17 @@ class RedisQueue:
     def _enqueue(self, job_id: str, task: Task) -> None:
         try:
             check_room(self._queue.count, self._limit)
-            self._queue.enqueue_call(
-                FUNCTION,
-                args=(self._inbox, task.model_dump_json()),
-                job_id=job_id,
-                description=task.kind,  # RQ's default would store and log the user's text.
-                ttl=self._ttl,
-                failure_ttl=self._ttl,
-            )
+            with self._redis.pipeline() as pipeline:
+                self._queue.enqueue_call(
+                    FUNCTION,
+                    args=(self._inbox, task.model_dump_json()),
+                    job_id=job_id,
+                    description=task.kind,  # RQ's default would store and log the user's text.
+                    ttl=self._ttl,
+                    failure_ttl=self._ttl,
+                    pipeline=pipeline,
+                )
+                pipeline.execute()
         except RedisError as error:
             raise UnavailableError(_NO_REDIS) from error
         with self._lock:
