@@ -9,6 +9,7 @@ from antilogy.ecase.model import Ecase
 from antilogy.runtime.backend import Backend, Results, run_sequences
 from antilogy.runtime.cores import usable_cores
 from antilogy.runtime.cuda import first_card
+from antilogy.runtime.manifest import Method
 from antilogy.runtime.precision import Precision
 from antilogy.runtime.sequences import Batching, TokenSequence
 
@@ -26,16 +27,17 @@ class Loaded:
         return run_sequences(self.backend, sequences, self.batching)
 
 
-def share_out(device: str, settings: Settings) -> tuple[Batching, int]:
+def share_out(task: Method, device: str, settings: Settings) -> tuple[Batching, int]:
     """How to batch, and the backend's threads for one batch.
 
-    Whole batches side by side keep cores busier than one batch split among them. ONNX Runtime lends
-    all its callers the same helpers, so about half of the threads are lanes and the rest helpers.
+    Statements are too short to split well among threads, so whole batches run side by side. ONNX
+    Runtime lends all its callers the same helpers: about half of the threads are lanes and the
+    rest helpers. A document's window splits well, and often comes alone.
     """
     threads = settings.threads or usable_cores()
     if device == "cuda":
         return Batching(settings.token_budget or first_card().token_budget), threads
-    lanes = threads // 2 + 1 if settings.backend == "onnx" else 1
+    lanes = threads // 2 + 1 if (task, settings.backend) == ("doge", "onnx") else 1
     each = threads - lanes + 1
     budget = settings.token_budget or _CPU_TOKENS * min(each, 4)
     return Batching(budget, pads=False, lanes=lanes), each

@@ -43,7 +43,7 @@ def _load_torch(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> 
         from antilogy.inference.torch_loading import load_torch
     threads = settings.threads or usable_cores()
     backend = load_torch(checkpoint, device=settings.device, threads=threads)
-    batching, _ = share_out(backend.device, settings)
+    batching, _ = share_out(checkpoint.manifest.task, backend.device, settings)
     return Loaded(_model(checkpoint, info, checkpoint.tokenizer_file()), backend, batching, "fp32")
 
 

@@ -31,7 +31,7 @@ def load_onnx(
 ) -> Loaded:
     """`model_with` takes a tokenizer's file."""
     device = cuda.choose_device(settings.device)
-    batching, threads = share_out(device, settings)
+    batching, threads = share_out(checkpoint.manifest.task, device, settings)
 
     def opened(precision: Precision) -> tuple[Path, Loaded]:
         folder = built(checkpoint, settings.home, precision, lambda at: trial_of(model_with(at)))

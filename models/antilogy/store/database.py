@@ -2,9 +2,9 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sql
 from filelock import FileLock
@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Connection, Double, Engine, exc
 from antilogy.core.errors import SetupError, UnavailableError
 from antilogy.store import tables
 
+_KEPT_CONNECTIONS, _MOST_CONNECTIONS = 2, 15
 _UNREACHABLE = (
     "The database is not answering. Check that it is running and has room, and "
     "ANTILOGY_DATABASE_URL."
@@ -20,7 +21,8 @@ _UNREACHABLE = (
 
 
 class Database:
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, busy: bool = False) -> None:
+        """Only a `busy` process keeps all its connections open, or a fleet would use them up."""
         try:
             parsed = sql.make_url(url)
         except (ValueError, exc.ArgumentError):
@@ -28,10 +30,7 @@ class Database:
                 "ANTILOGY_DATABASE_URL is not a URL. Percent-encode its password."
             ) from None
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
-        self.engine = _sqlite(parsed) if self.is_sqlite else _postgres(parsed)
-        # Each direct request reads. A transaction would add two round trips, and its rollback would
-        # discard the prepared statement. SQLite's connections begin none by themselves.
-        self._readers = self.engine if self.is_sqlite else _postgres(parsed, "AUTOCOMMIT")
+        self.engine = _sqlite(parsed) if self.is_sqlite else _postgres(parsed, busy=busy)
 
     @property
     def now(self) -> ColumnElement[float]:
@@ -40,16 +39,23 @@ class Database:
             return sql.literal_column("((julianday('now') - 2440587.5) * 86400)", Double)
         return sql.literal_column("extract(epoch from clock_timestamp())", Double)
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return _connected(self._readers)
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+            raise UnavailableError(_UNREACHABLE) from error
 
     @contextmanager
     def writing(self, lock: str | None = None) -> Iterator[Connection]:
         """One transaction. Those that name the same lock take turns."""
-        with _connected(self.engine) as connection:
+        with self.reading() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            elif lock:
+            else:
+                connection.execution_options(isolation_level="READ COMMITTED")
+            if lock and not self.is_sqlite:
                 key = sql.cast(zlib.crc32(lock.encode()), sql.BigInteger)
                 connection.execute(sql.select(sql.func.pg_advisory_xact_lock(key)))
             yield connection
@@ -81,25 +87,17 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
-        self._readers.dispose()
 
 
-@contextmanager
-def _connected(engine: Engine) -> Iterator[Connection]:
-    try:
-        with engine.connect() as connection:
-            yield connection
-    except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
-        raise UnavailableError(_UNREACHABLE) from error
-
-
-def _postgres(
-    url: sql.URL, isolation: Literal["AUTOCOMMIT", "READ COMMITTED"] = "READ COMMITTED"
-) -> Engine:
+def _postgres(url: sql.URL, *, busy: bool) -> Engine:
+    kept = _MOST_CONNECTIONS if busy else _KEPT_CONNECTIONS
     return sql.create_engine(
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
-        isolation_level=isolation,
+        # `writing` begins its own transactions. A read would pay two round trips for one.
+        isolation_level="AUTOCOMMIT",
+        pool_size=kept,
+        max_overflow=_MOST_CONNECTIONS - kept,
         pool_pre_ping=True,
         pool_timeout=10,
         hide_parameters=True,  # They hold users' text, and errors are logged.

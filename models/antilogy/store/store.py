@@ -17,10 +17,11 @@ BUNDLED = Path(__file__).parent.parent / "bundled"
 
 
 class Store:
-    def __init__(self, settings: Settings, *, upgrade: bool = False) -> None:
+    def __init__(self, settings: Settings, *, upgrade: bool = False, busy: bool = False) -> None:
         """Migrates the database where that is safe, and registers this release's checkpoints."""
         home = settings.home
-        self.database = Database(settings.database_url or f"sqlite:///{home / 'antilogy.db'}")
+        url = settings.database_url or f"sqlite:///{home / 'antilogy.db'}"
+        self.database = Database(url, busy=busy)
         self.database.prepare(upgrade=upgrade)
         artifacts = Artifacts(settings.artifacts or str(home / "checkpoints"), cache=home / "cache")
         self.registry = Registry(self.database, artifacts)

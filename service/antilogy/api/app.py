@@ -68,7 +68,7 @@ def serve(settings: Settings) -> None:
 
 @contextmanager
 def _parts(settings: Settings) -> Iterator[Parts]:
-    with Store(settings) as store:
+    with Store(settings, busy=True) as store:
         limit, deadline = settings.queue_limit, settings.deadline_seconds
         queue: Queue
         engine = None
