@@ -3,10 +3,12 @@ PYTHON ?= python3
 FLAVOUR := $(if $(filter 1,$(GPU)),-gpu)
 SERVE := .venv-serve$(FLAVOUR)
 DEV := .venv$(FLAVOUR)
+PEER := .venv-peer
+DATA ?= data
 PINS := --constraint constraints.txt
 SPECIFICATIONS := pyproject.toml constraints.txt
 
-.PHONY: run test lint pin
+.PHONY: run test lint bench pin
 
 run: $(SERVE)/installed
 	$(SERVE)/bin/antilogy serve $(ARGS)
@@ -20,6 +22,15 @@ lint: $(DEV)/installed
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports --no-logo
+
+bench: $(DEV)/installed $(PEER)/installed
+	tests/install-tools.sh $(DEV)
+	PYTHONPATH=benchmarks:tests $(DEV)/bin/python -m speed --data '$(DATA)' --peer $(PEER) $(ARGS)
+
+$(PEER)/installed: benchmarks/speed/peer.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	touch $@
 
 pin: $(DEV)/installed
 	$(DEV)/bin/pip freeze --exclude-editable | sed 's/+cpu$$//' \

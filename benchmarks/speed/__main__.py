@@ -1,0 +1,51 @@
+import argparse
+import logging
+import os
+import platform
+from pathlib import Path
+
+import psutil
+
+from antilogy.core.errors import AntilogyError
+from antilogy.core.settings import load_settings
+from speed import fleet, footprint, latency, throughput
+from speed.bench import Bench
+
+SECTIONS = {
+    "pairs": throughput.pairs,
+    "documents": throughput.documents,
+    "latency": latency.direct,
+    "cache": latency.cache,
+    "start": footprint.start_and_memory,
+    "length": footprint.length,
+    "rows": footprint.rows,
+    "workers": fleet.real_workers,
+    "simulation": fleet.simulation,
+    "ceiling": fleet.ceiling,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Measures speed.")
+    parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(SECTIONS)}")
+    parser.add_argument("--data", type=Path, default="data", help="the folder of corpora")
+    parser.add_argument("--peer", type=Path, help="an environment with infinity-emb")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--pairs", type=int, default=128, help="in a round; raise it on a GPU")
+    options = vars(parser.parse_args())
+    chosen = options.pop("sections") or list(SECTIONS)
+    if unknown := set(chosen) - SECTIONS.keys():
+        parser.error(f"there is no section {', '.join(unknown)}")
+    logging.disable(logging.INFO)
+    os.environ["ANTILOGY_CACHE_BYTES"] = "0"
+    print(f"{platform.machine()}, {os.cpu_count()} cores, {psutil.cpu_percent(1):.0f}% busy")
+    try:
+        bench = Bench(settings=load_settings(), **options)
+        for name in chosen:
+            print(f"\n{name}", flush=True)
+            SECTIONS[name](bench)
+    except AntilogyError as error:
+        parser.exit(1, f"{error.detail}\n")
+
+
+main()

@@ -1,0 +1,112 @@
+"""What every section needs: test-split inputs, the bare backend, and servers."""
+
+import random
+import subprocess
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from antilogy.core.replies import ModelInfo
+from antilogy.core.requests import BatchRequest, StructureRequest
+from antilogy.core.settings import Settings
+from antilogy.inference.loading import load
+from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.store.store import BUNDLED
+from antilogy.training.corpora import catalogue
+from support import servers
+
+QUIET = {"log": subprocess.DEVNULL}
+
+
+@dataclass
+class Bench:
+    settings: Settings
+    data: Path
+    peer: Path | None
+    rounds: int
+    pairs: int
+
+    def __post_init__(self):
+        rng, unused = random.Random(0), {}
+        for group in catalogue.read("perspectrum", self.data, "test"):
+            unused |= {each.text: group.context for each in group.statements}
+        by_context = {}
+        for text in rng.sample(sorted(unused), len(unused)):
+            by_context.setdefault(unused[text], []).append(text)
+        self._pairs = [
+            {"context": context, "x": x, "y": y}
+            for context, texts in by_context.items()
+            for x, y in zip(texts[::2], texts[1::2], strict=False)
+        ]
+        self._rng = rng
+
+    def some_pairs(self, count):
+        """No statement is there twice."""
+        return self._rng.sample(self._pairs, min(count, len(self._pairs)))
+
+    def some_documents(self, corpus, count):
+        documents = catalogue.read(corpus, self.data, "test")
+        return self._rng.sample(documents, min(count, len(documents)))
+
+    def checkpoint(self, task):
+        return Checkpoint.open(self.settings.checkpoints.get(task, BUNDLED / task))
+
+    @cached_property
+    def doge(self):
+        return self._loaded("doge")
+
+    @cached_property
+    def ecase(self):
+        return self._loaded("ecase")
+
+    @property
+    def reduced(self):
+        return "int8" if self.doge.backend.device == "cpu" else "fp16"
+
+    def _loaded(self, task):
+        checkpoint = self.checkpoint(task)
+        info = ModelInfo(name=task, version=1, digest=checkpoint.manifest.digest)
+        loaded = load(checkpoint, info, self.settings)
+        print(f"  ({task} runs on {loaded.backend.device} in {loaded.precision})")
+        return loaded
+
+    def pair_sequences(self, pairs):
+        return self.doge.model.plan_batch(BatchRequest(items=pairs)).sequences
+
+    def document_sequences(self, documents):
+        requests = [StructureRequest(propositions=each) for each in documents]
+        return [s for each in requests for s in self.ecase.model.plan_structure(each).sequences]
+
+
+@contextmanager
+def embedded(**settings):
+    """One server that runs the models itself. Only the built models come from ANTILOGY_HOME."""
+    with (
+        TemporaryDirectory() as scratch,
+        servers.api_server(
+            database_url=f"sqlite:///{scratch}/db", artifacts=scratch, **QUIET, **settings
+        ) as http,
+    ):
+        yield http
+
+
+@contextmanager
+def distributed(**settings):
+    """An API on Redis and Postgres, and the settings with which a worker joins it."""
+    with ExitStack() as stack:
+        settings |= {
+            "redis_url": stack.enter_context(servers.redis_server()),
+            "database_url": stack.enter_context(servers.Postgres()).new_database(),
+            "artifacts": stack.enter_context(TemporaryDirectory()),
+        }
+        if servers.antilogy("db", "upgrade", **settings).returncode:
+            raise RuntimeError("`antilogy db upgrade` failed")
+        yield stack.enter_context(servers.api_server(**QUIET, **settings)), settings
+
+
+@contextmanager
+def through_rq(**settings):
+    with distributed(**settings) as (http, joining), servers.worker(http, **QUIET, **joining):
+        yield http

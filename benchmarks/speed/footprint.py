@@ -1,0 +1,86 @@
+"""Start-up, memory, and how time and memory grow with the input."""
+
+import json
+import time
+from contextlib import closing, contextmanager
+from tempfile import TemporaryDirectory
+from threading import Event, Thread
+
+import psutil
+
+from speed.bench import QUIET, embedded
+from speed.callers import Caller, crowd, whole_job, whole_upload
+from speed.fleet import simulated
+from speed.timing import ratios, seconds, show
+from support import servers
+
+
+def start_and_memory(bench):
+    _ = bench.doge, bench.ecase
+    starts = []
+    with TemporaryDirectory() as scratch:
+        store = {"database_url": f"sqlite:///{scratch}/db", "artifacts": scratch}
+        for _ in range(1 + bench.rounds):
+            started = time.perf_counter()
+            with servers.api_server(**QUIET, **store) as http:
+                http.get("/readyz").raise_for_status()
+                starts.append(time.perf_counter() - started)
+    show("a warm start, to ready", starts[1:], " s")
+    with embedded() as http:
+        show("resident memory with both models loaded", [_megabytes(http.process)], " MB")
+        with _peaks(http.process) as peaks:
+            crowd(http, "/dichotomy", bench.some_pairs(bench.pairs), clients=64)
+            documents = [{"text": each.text} for each in bench.some_documents("abstrct", 16)]
+            crowd(http, "/argument-structure", documents, clients=16)
+        show("its peak under pairs and documents", peaks, " MB")
+
+
+def length(bench):
+    text = "\n\n".join(each.text for each in bench.some_documents("cdcp", 150))[:50_000]
+    parts = [text[start : start + 5000] for start in range(0, 50_000, 10_000)]
+    with embedded() as http, closing(Caller(http)) as caller:
+        *short, long = (
+            seconds(caller.post, "/argument-structure", {"text": each}) for each in (*parts, text)
+        )
+    show("50,000 characters against 5,000", ratios([long] * len(short), short), "× the time")
+
+
+def rows(bench):
+    pairs = bench.some_pairs(1000)
+    with embedded() as http:
+        before, many, after = (
+            seconds(whole_job, http, given) for given in (pairs[:100], pairs, pairs[-100:])
+        )
+    show("1,000 rows against 100", [many / before, many / after], "× the time")
+    _many_rows(bench)
+
+
+def _many_rows(bench):
+    """More rows than a CPU would finish in an hour, so this backend does no work."""
+    pairs, times = bench.some_pairs(1000), []
+    with simulated(workers=1, pair_seconds=0) as (http, _, (worker,)):
+        for count in (5_000, 50_000):
+            rows = (pairs[n % len(pairs)] | {"context": str(n)} for n in range(count))
+            table = "".join(f"{json.dumps(row)}\n" for row in rows).encode()
+            with _peaks(http.process, worker) as peaks:
+                times.append(seconds(whole_upload, http, table))
+            for name, peak in zip(("API", "worker"), peaks, strict=True):
+                show(f"simulated, a file of {count:,} rows: the {name}'s peak", [peak], " MB")
+    show("simulated, 50,000 rows against 5,000", [times[1] / times[0]], "× the time")
+
+
+def _megabytes(process):
+    return psutil.Process(process.pid).memory_info().rss / 1e6
+
+
+@contextmanager
+def _peaks(*processes):
+    peaks, done = [0] * len(processes), Event()
+
+    def watch():
+        while not done.wait(0.05):
+            peaks[:] = map(max, peaks, map(_megabytes, processes))
+
+    Thread(target=watch, daemon=True).start()
+    yield peaks
+    done.set()
