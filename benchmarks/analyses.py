@@ -1,6 +1,7 @@
 """Measures camps, representatives and counter-arguments.
 
-python benchmarks/analyses.py DATA, where DATA holds argkp and microtexts.
+python benchmarks/analyses.py DATA, where DATA holds argkp and microtexts. With `train` after it,
+only the camps are measured, on ArgKP's training topics.
 """
 
 import random
@@ -124,9 +125,11 @@ def true_rebuttal(client, questions):
 
 
 if __name__ == "__main__":
-    data = Path(sys.argv[1])
+    data, split = Path(sys.argv[1]), "train" if sys.argv[2:] == ["train"] else "validation"
     with Client() as client:
-        topics = catalogue.read("argkp", data, "validation")
+        topics = catalogue.read("argkp", data, split)
         camps(client, topics, random.Random(0))
+        if split == "train":
+            sys.exit()
         other_side(client, topics, random.Random(0))
         true_rebuttal(client, rebuttals(data, ["validation", "test"]))
