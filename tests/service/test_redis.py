@@ -9,6 +9,7 @@ import pytest
 import redis
 import rq
 
+from antilogy.worker.rq_worker import BatchWorker
 from antilogy.worker.transport import open_queue
 from support import servers
 from support.replies import close_to
@@ -35,6 +36,16 @@ def service(tiny_models, tmp_path):
             port=port,
             redis_stack=redis_stack,
         )
+
+
+def test_a_stop_does_not_wait_for_a_message_that_never_comes():
+    with servers.redis_server() as url:
+        worker = BatchWorker(open_queue(url), local=None, stopping=None)
+        worker.subscribe()
+        worker.pubsub.unsubscribe()  # Its reply is what RQ counts on to wake the reader.
+        servers.wait_until(lambda: not worker.pubsub.subscribed)
+        worker.pubsub_thread.stop(timeout=20)
+        assert not worker.pubsub_thread.is_alive()
 
 
 def request(number):

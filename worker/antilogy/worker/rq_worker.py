@@ -35,6 +35,8 @@ Key = tuple[str, str]
 
 
 class BatchWorker(SimpleWorker):
+    pubsub_thread: Any  # RQ declares it as None.
+
     def __init__(self, queue: rq.Queue, local: LocalQueue, stopping: threading.Event) -> None:
         super().__init__(
             [queue],
@@ -50,6 +52,14 @@ class BatchWorker(SimpleWorker):
         super().bootstrap(*args, **kwargs)
         self._pulse = Repeating("heartbeat", self._beat, pause=_BEAT_SECONDS)
         self._courier = Repeating("outcomes", self._deliver, pause=_BEAT_SECONDS / 2)
+
+    def subscribe(self) -> None:
+        """With short reads, since a stop may have to wait one out. RQ's last a minute."""
+        self.pubsub = self.connection.pubsub()
+        self.pubsub.subscribe(**{self.pubsub_channel_name: self.handle_payload})
+        self.pubsub_thread = self.pubsub.run_in_thread(
+            sleep_time=_BEAT_SECONDS, daemon=True, exception_handler=self._pubsub_exception_handler
+        )
 
     def teardown(self) -> None:
         """Each task in hand is finished, or expires with its caller's deadline."""
