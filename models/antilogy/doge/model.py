@@ -34,10 +34,7 @@ class Doge:
 
     def plan_dichotomy(self, request: DichotomyRequest) -> Plan[DichotomyReply]:
         plan = self.plan_pair(request, self.tokenizer.encode)
-        return Plan(
-            plan.sequences,
-            lambda outputs: DichotomyReply(model=self.info, **dict(plan.finish(outputs))),
-        )
+        return plan.then(lambda found: DichotomyReply(model=self.info, **dict(found)))
 
     def plan_batch(self, request: BatchRequest) -> Plan[BatchReply]:
         encode = cache(self.tokenizer.encode)

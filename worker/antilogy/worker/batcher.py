@@ -107,11 +107,14 @@ class Batcher(Generic[K]):
         A round of jobs' work ends with the batches under way once the loop `is_wanted` elsewhere.
         """
         self._step_started = time.monotonic()
-        background = self._is_backgrounds_turn()
-        kinds = {active.task.background for active in self._active.values()}
+        has_jobs = any(active.task.background for active in self._active.values())
+        has_direct = any(not active.task.background for active in self._active.values())
+        # Jobs wait for direct requests, but never so long that they stand still.
+        is_starving = time.monotonic() - self._background_ran >= _STARVING_SECONDS
+        background = has_jobs and (is_starving or not has_direct)
         for loaded, sequences in self._next_round(background=background).items():
             if background:
-                results = _run_background(loaded, sequences, lambda: False in kinds or is_wanted())
+                results = _run_background(loaded, sequences, lambda: has_direct or is_wanted())
             else:
                 results = loaded.run(sequences)
             if _any_failed(results) and _is_broken(loaded):
@@ -119,7 +122,7 @@ class Batcher(Generic[K]):
             else:
                 self._cache.keep(loaded.model.info.digest, results)
                 self._share(loaded, results)
-        if background or True not in kinds:
+        if background or not has_jobs:
             self._background_ran = time.monotonic()
         self._step_started = None
         done = [key for key, active in self._active.items() if not active.todo]
@@ -148,12 +151,6 @@ class Batcher(Generic[K]):
                 left -= sum(map(len, sequences)) / active.allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
-
-    def _is_backgrounds_turn(self) -> bool:
-        """Jobs wait for direct requests, but never so long that they stand still."""
-        waiting = {active.task.background for active in self._active.values()}
-        is_starving = time.monotonic() - self._background_ran >= _STARVING_SECONDS
-        return True in waiting and (False not in waiting or is_starving)
 
     def _give_up_on(self, loaded: Loaded) -> None:
         """The fault is not the tasks', so they may be tried again, here or on another worker."""
