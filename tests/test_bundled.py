@@ -53,6 +53,15 @@ def test_support_attack_and_no_argument(bundled):
     )
 
 
+def test_both_backends_agree_on_a_long_document_in_fp32(built):
+    def ask(**settings):
+        with Client(home=built, precision="fp32", **settings) as client:
+            text = "Close it, because the air is foul. " * 40
+            return client.argument_structure(text, threshold=0.9).model_dump()
+
+    assert ask() == close_to(ask(backend="torch"))
+
+
 def test_onnx_is_near_pytorch(bundled):
     def ask(client):
         pair = client.dichotomy(
