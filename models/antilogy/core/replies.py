@@ -8,9 +8,11 @@ Verdict = Literal["opposed", "aligned", "unrelated"]
 RelationType = Literal["support", "attack"]
 Role = Literal["claim", "premise", "none"]
 CampName = Literal["for", "against", "neutral"]
+Reason = Literal["no_side", "off_topic", "no_answer"]
 
 VERDICTS: tuple[Verdict, ...] = ("opposed", "aligned", "unrelated")
 CAMPS: tuple[CampName, ...] = ("for", "against", "neutral")
+REASONS: tuple[Reason, ...] = ("no_side", "off_topic", "no_answer")
 
 
 class ModelInfo(BaseModel):
@@ -42,6 +44,9 @@ class Dichotomy(BaseModel):
     relation: Verdict | str
     probabilities: Probabilities
     stance: Stances
+    same_point: float | None = Field(
+        default=None, description="The probability that the two speak to one point."
+    )
     truncated: bool = Field(description="Whether some text did not fit the model's window.")
 
 
@@ -102,6 +107,14 @@ class PlacedStatement(BaseModel):
     index: int
     camp: CampName | str
     stance: float
+    confidence: float | None = Field(default=None, description="The probability of its camp.")
+    relevance: float | None = Field(
+        default=None, description="The probability that it speaks to the context at all."
+    )
+    reason: Reason | str | None = Field(default=None, description="Why a neutral takes no side.")
+    representative: int | None = Field(
+        default=None, description="The index of the quotation that it counts towards."
+    )
     truncated: bool
     duplicate_of: int | None = Field(description="The first statement with (nearly) this text.")
 
@@ -110,6 +123,7 @@ class Representative(BaseModel):
     index: int
     text: str
     count: int = Field(description="How many statements it stands for.")
+    reason: Reason | str | None = Field(default=None, description="Why a neutral takes no side.")
 
 
 class Camp(BaseModel):
@@ -126,6 +140,9 @@ class OpposedPair(BaseModel):
 class CampSummary(BaseModel):
     camps: dict[CampName, Camp]
     polarization: float = Field(description="From 0, one camp, to 1, two equal and firm camps.")
+    addressed: int | None = Field(
+        default=None, description="How many statements speak to the context."
+    )
     opposed_pairs: list[OpposedPair]
     repeated: list[Representative] = Field(default=[], description="The ten most copied texts.")
 

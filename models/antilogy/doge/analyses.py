@@ -12,7 +12,7 @@ from antilogy.core.replies import (
     PolarizationReply,
 )
 from antilogy.core.requests import CounterargumentsRequest, Pair, PolarizationRequest
-from antilogy.doge.camps import Placed, summarise
+from antilogy.doge.camps import Placed, summarise, warnings_for
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import PlacementReply, place, point_of
 from antilogy.runtime.sequences import Arrays, Plan
@@ -56,12 +56,19 @@ def plan_polarization(model: Doge, request: PolarizationRequest) -> Plan[Polariz
     def finish(outputs: list[Arrays]) -> PolarizationReply:
         placements = plan.finish(outputs).placements
         placed = list(map(Placed, range(len(placements)), request.statements, placements))
-        summary, originals = summarise(lambda: placed)
+        summary, originals, representatives = summarise(lambda: placed)
         statements = [
-            PlacedStatement(index=index, duplicate_of=originals.get(index), **dict(placement))
+            PlacedStatement(
+                index=index,
+                duplicate_of=originals.get(index),
+                representative=representatives[index],
+                **dict(placement),
+            )
             for index, placement in enumerate(placements)
         ]
-        return PolarizationReply(model=model.info, statements=statements, **dict(summary))
+        return PolarizationReply(
+            model=model.info, statements=statements, warnings=warnings_for(summary), **dict(summary)
+        )
 
     return Plan(plan.sequences, finish)
 

@@ -2,8 +2,9 @@
 
 import heapq
 import zlib
+from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,6 +18,12 @@ from antilogy.runtime.sequences import Array
 
 REPRESENTATIVES = 5
 OPPOSED_PAIRS = 20
+# The neutral camp's representatives are divided among its reasons, where the model gives those.
+_PANEL_SIZES = {
+    **dict.fromkeys(CAMPS, REPRESENTATIVES),
+    **{"no_side": 2, "off_topic": 2, "no_answer": 1},
+}
+_FEW_ADDRESSED = 0.2
 _REPEATED = 10
 _SAMPLE = 1500
 _CANDIDATES = 200
@@ -50,60 +57,95 @@ class _Best:
 
 @dataclass
 class _Panel:
-    """A camp's representatives. Each statement counts for the one whose point is nearest."""
+    """The representatives of a camp, or of the neutrals with one reason."""
 
     members: list[Placed]
     centre: Array
     points: Array
     counts: Counter[int] = field(default_factory=Counter)
 
-    def count(self, entry: Placed) -> None:
+    def count(self, entry: Placed) -> int:
+        """Count a statement towards the member whose point is nearest, and give its number."""
         (point,) = unpacked([entry.placement.point]) - self.centre
-        self.counts[int((self.points @ point).argmax())] += 1
+        nearest = int((self.points @ point).argmax())
+        self.counts[nearest] += 1
+        return self.members[nearest].number
 
-    def camp(self) -> Camp:
-        representatives = [
-            Representative(index=self.members[i].number, text=self.members[i].text, count=count)
-            for i, count in self.counts.most_common()
-        ]
-        return Camp(count=self.counts.total(), representatives=representatives)
+    def representatives(self) -> list[Representative]:
+        return [_quoted(self.members[index], count) for index, count in self.counts.most_common()]
 
 
-def summarise(statements: Callable[[], Iterable[Placed]]) -> tuple[CampSummary, dict[int, int]]:
-    """Also gives each duplicate's original. Duplicates count in their camp like any statement."""
-    originals = duplicates((each.number, each.placement.camp, each.text) for each in statements())
+class Summarised(NamedTuple):
+    summary: CampSummary
+    originals: dict[int, int]
+    """For each duplicate, the statement that it repeats."""
+    representatives: Sequence[int]
+    """For each statement in turn, the one that it counts towards."""
+
+
+def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
+    """Duplicates count in their camp like any statement."""
+    originals = duplicates((each.number, _panel_of(each), each.text) for each in statements())
     copies = Counter(originals.values())
-    samples = {camp: _Best(_SAMPLE) for camp in CAMPS}
+    samples = {name: _Best(_SAMPLE) for name in _PANEL_SIZES}
     firmest = {camp: _Best(_FIRMEST) for camp in CAMPS}
     repeated = _Best(_REPEATED)
     for entry in statements():
-        if entry.number in copies:
+        if entry.number in copies and entry.placement.reason != "no_answer":
             repeated.offer(copies[entry.number], entry)
         if entry.number not in originals:
-            luck = (1 + copies[entry.number]) / (1 + zlib.crc32(entry.text.encode()))
-            samples[entry.placement.camp].offer(luck, entry)
+            # A repeatable random sample, in which a much copied text is likelier to be.
+            priority = (1 + copies[entry.number]) / (1 + zlib.crc32(entry.text.encode()))
+            samples[_panel_of(entry)].offer(priority, entry)
             firmest[entry.placement.camp].offer(abs(entry.placement.stance), entry)
-    panels = {camp: _panel(best.entries, copies) for camp, best in samples.items() if best.entries}
-    weights = dict.fromkeys(CAMPS, 0.0)
+    panels = {
+        name: _panel(best.entries, copies, _PANEL_SIZES[name])
+        for name, best in samples.items()
+        if best.entries
+    }
+    weights, representatives = dict.fromkeys(CAMPS, 0.0), array("q")
+    addressed, knows_relevance = 0, False
     for entry in statements():
-        panels[entry.placement.camp].count(entry)
+        representatives.append(panels[_panel_of(entry)].count(entry))
         weights[entry.placement.camp] += abs(entry.placement.stance)
-    nobody = Camp(count=0, representatives=[])
-    camps = {camp: panels[camp].camp() if camp in panels else nobody for camp in CAMPS}
-    total = sum(camp.count for camp in camps.values())
+        addressed += entry.placement.is_addressed
+        knows_relevance |= entry.placement.relevance is not None
     summary = CampSummary(
-        camps=camps,
-        polarization=2 * min(weights["for"], weights["against"]) / max(1, total),
+        camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
+        polarization=2 * min(weights["for"], weights["against"]) / max(1, addressed),
+        addressed=addressed if knows_relevance else None,
         opposed_pairs=_opposed(firmest["for"].entries, firmest["against"].entries),
-        repeated=[
-            Representative(index=each.number, text=each.text, count=1 + copies[each.number])
-            for each in repeated.entries
-        ],
+        repeated=[_quoted(each, 1 + copies[each.number]) for each in repeated.entries],
     )
-    return summary, originals
+    return Summarised(summary, originals, representatives)
 
 
-def _panel(sample: list[Placed], copies: Mapping[int, int]) -> _Panel:
+def warnings_for(summary: CampSummary) -> list[str]:
+    total = sum(camp.count for camp in summary.camps.values())
+    if summary.addressed is None or summary.addressed >= _FEW_ADDRESSED * total:
+        return []
+    return [
+        f"Only {summary.addressed:,} of the {total:,} statements speak to the context. "
+        "Check that it is what people were asked, and read those few before you quote the counts."
+    ]
+
+
+def _panel_of(entry: Placed) -> str:
+    return entry.placement.reason or entry.placement.camp
+
+
+def _quoted(entry: Placed, count: int) -> Representative:
+    reason = entry.placement.reason
+    return Representative(index=entry.number, text=entry.text, count=count, reason=reason)
+
+
+def _camp(name: str, panels: Iterable[_Panel]) -> Camp:
+    own = (panel for panel in panels if panel.members[0].placement.camp == name)
+    quoted = [each for panel in own for each in panel.representatives()]
+    return Camp(count=sum(each.count for each in quoted), representatives=quoted)
+
+
+def _panel(sample: list[Placed], copies: Mapping[int, int], size: int) -> _Panel:
     """Greedy facility location: each next representative best covers what the others do not."""
     points = unpacked([each.placement.point for each in sample])
     centre = points.mean(0)  # What the whole camp shares tells no points apart.
@@ -114,7 +156,7 @@ def _panel(sample: list[Placed], copies: Mapping[int, int]) -> _Panel:
     similarity = points[candidates] @ points.T  # (candidates, sample)
     covered, is_new = np.full(len(sample), _ANY_LIKENESS), np.ones(len(candidates), bool)
     chosen: list[int] = []
-    while is_new.any() and len(chosen) < REPRESENTATIVES:
+    while is_new.any() and len(chosen) < size:
         gains = (similarity - covered).clip(0) @ weights * fitness[candidates]
         gains *= 1 - covered[candidates]  # Prefer what is unlike those already chosen.
         best = np.where(is_new, gains, -1).argmax()

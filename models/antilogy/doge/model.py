@@ -102,6 +102,7 @@ class Doge:
                     x=verdicts.stance(of_x["stance"], self.calibration),
                     y=verdicts.stance(of_y["stance"], self.calibration),
                 ),
+                same_point=verdicts.same_point(of_both, self.calibration),
                 truncated=truncated,
             )
 

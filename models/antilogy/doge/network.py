@@ -5,11 +5,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import PreTrainedModel
 
+from antilogy.core.replies import REASONS
 from antilogy.doge.gist import Gist
 from antilogy.doge.settings import AGAINST, FOR, DogeSettings
 from antilogy.runtime.encoder import Network, Pooled
 
 POINT_WIDTH = 127  # With the stance, 128 complex dimensions.
+_HEAD_WIDTH = 96
 
 
 class Classifier(nn.Module):
@@ -26,13 +28,21 @@ class Classifier(nn.Module):
         return logits
 
 
+def _small_head(*, width: int, outputs: int) -> nn.Module:
+    """Reads a span's marker and mean, side by side."""
+    return nn.Sequential(
+        nn.Linear(2 * width, _HEAD_WIDTH), nn.GELU(), nn.Linear(_HEAD_WIDTH, outputs)
+    )
+
+
 class DogeNetwork(Network):
     """Reads (statement, context) for the embedding and stance, and (x, y) for the pair head."""
 
     def __init__(self, *, encoder: PreTrainedModel, settings: DogeSettings) -> None:
         super().__init__(encoder=encoder)
         self.settings = settings
-        self.outputs = ("embedding", "point", "stance", "pair", *["gist"] * settings.gist)
+        self.outputs = ("embedding", "point", "stance", "pair")
+        self.outputs += ("reason", "same_point") * settings.relevance + ("gist",) * settings.gist
         activation = getattr(encoder.config, "pooler_hidden_act", "tanh")
         self.stance = Classifier(width=self.width, activation=activation)
         self.pair = Classifier(width=self.width, activation=activation)
@@ -40,13 +50,20 @@ class DogeNetwork(Network):
         self.meaning = nn.Linear(self.width, POINT_WIDTH)
         self.wording = nn.Linear(int(word_width), POINT_WIDTH, bias=False)
         self.phase = nn.Linear(self.width, 1)
+        if settings.relevance:
+            self.reason = _small_head(width=self.width, outputs=len(REASONS))
+            self.same_point = _small_head(width=self.width, outputs=1)
         # It has a teacher of its own, and no part in the losses.
         self.gist = Gist(width=int(word_width)).requires_grad_(False) if settings.gist else None
 
     def forward(
         self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor, spans: Tensor
     ) -> tuple[Tensor, ...]:
-        outputs = self._heads(self.pool(input_ids, attention_mask, token_type_ids, spans))
+        pooled = self.pool(input_ids, attention_mask, token_type_ids, spans)
+        outputs: tuple[Tensor, ...] = self._heads(pooled)
+        if self.settings.relevance:
+            views = torch.cat([pooled.marker[:, 0], pooled.mean[:, 0]], -1)
+            outputs += (self.reason(views), self.same_point(views))
         if self.gist is None:
             return outputs
         position, end = torch.arange(input_ids.shape[1], device=spans.device), spans[:, 0, 1:]

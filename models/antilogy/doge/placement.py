@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import BaseModel
 
-from antilogy.core.replies import CAMPS, CampName, Reply
+from antilogy.core.replies import CAMPS, REASONS, CampName, Reason, Reply
 from antilogy.doge import verdicts
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
-from antilogy.runtime.numerics import unit
+from antilogy.runtime.numerics import softmax, unit
 from antilogy.runtime.sequences import Array, Arrays
 
 _BACKGROUND_WEIGHT = 0.02
@@ -20,9 +20,15 @@ class Placement(BaseModel):
     stance: float
     confidence: float
     """The probability of its camp."""
+    relevance: float | None = None
+    reason: Reason | None = None
     truncated: bool
     point: str
     embedding: str
+
+    @property
+    def is_addressed(self) -> bool:
+        return self.reason in (None, "no_side")
 
 
 class PlacementReply(Reply):
@@ -36,17 +42,29 @@ def place(
     shares = verdicts.camp_shares(np.stack([each["stance"] for each in passages]), calibration)
     weights = (1 - shares[:, NEUTRAL]) ** 2 + _BACKGROUND_WEIGHT
     whole = weights @ shares / weights.sum()
-    camp = int(whole.argmax()) if whole.max() > 0.5 else NEUTRAL
+    camp = int(verdicts.camp_of(whole))
+    relevance, reason = _relevance(passages, weights * shares[:, NEUTRAL] / weights.sum())
     point = unit(weights @ np.stack([point_of(each) for each in passages]))
     embedding = unit(weights @ np.stack([each["embedding"] for each in passages]))
     return Placement(
         camp=CAMPS[camp],
         stance=whole[FOR] - whole[AGAINST],
         confidence=whole[camp],
+        relevance=relevance,
+        reason=reason if camp == NEUTRAL else None,
         truncated=truncated,
         point=packed(point),
         embedding=packed(embedding),
     )
+
+
+def _relevance(passages: Sequence[Arrays], neutral: Array) -> tuple[float | None, Reason | None]:
+    """`neutral` is each passage's part in the probability that the statement is neutral."""
+    if "reason" not in passages[0]:
+        return None, None
+    shares = neutral @ softmax(np.stack([each["reason"] for each in passages]))
+    relevance = max(0.0, 1 - float(shares[1:].sum()))
+    return relevance, REASONS[0 if relevance > 0.5 else 1 + int(shares[1:].argmax())]
 
 
 def point_of(outputs: Arrays) -> Array:

@@ -16,6 +16,8 @@ class DogeSettings(BaseModel):
     use_context: bool = True
     gist: bool = False
     """Whether it has the head of `gist.py`. Without one, the embedding's point stands in."""
+    relevance: bool = False
+    """Whether it has the heads that say why a statement is neutral, and if two share a point."""
     max_tokens: int = Field(default=512, ge=16)
 
 

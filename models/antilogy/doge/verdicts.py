@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from antilogy.doge.settings import AGAINST, FOR, DogeCalibration
+from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
 from antilogy.runtime.numerics import softmax
-from antilogy.runtime.sequences import Array
+from antilogy.runtime.sequences import Array, Arrays
 
 
 def score(x: Array, y: Array) -> float:
@@ -16,6 +16,11 @@ def camp_shares(stance_logits: Array, calibration: DogeCalibration) -> Array:
     """(..., 3): for, against and neutral."""
     bias = np.array([0, 0, calibration.neutral_bias])
     return softmax(stance_logits / calibration.stance_temperature + bias)
+
+
+def camp_of(shares: Array) -> Array:
+    """A statement is in neither side's camp unless one is likelier than not."""
+    return np.where(shares.max(-1) > 0.5, shares.argmax(-1), NEUTRAL)
 
 
 def stance(stance_logits: Array, calibration: DogeCalibration) -> float:
@@ -32,10 +37,22 @@ def verdict_shares(
     decide, and a statement that takes no side is unrelated to every other.
     """
     x, y = camp_shares(x_logits, calibration), camp_shares(y_logits, calibration)
-    bias = np.array([0, 0, calibration.neither_bias])
-    direct = softmax(pair_logits / calibration.pair_temperature + bias)
-    restates, contradicts, neither = np.moveaxis(direct, -1, 0)
+    restates, contradicts, neither = np.moveaxis(_pair_shares(pair_logits, calibration), -1, 0)
     opposite = x[..., FOR] * y[..., AGAINST] + x[..., AGAINST] * y[..., FOR]
     same = x[..., FOR] * y[..., FOR] + x[..., AGAINST] * y[..., AGAINST]
     unrelated = neither * np.maximum(1 - opposite - same, 0)
     return np.stack([contradicts + neither * opposite, restates + neither * same, unrelated], -1)
+
+
+def same_point(of_both: Arrays, calibration: DogeCalibration) -> float | None:
+    """Statements that restate or contradict each other share a point. A head judges the others."""
+    if "same_point" not in of_both:
+        return None
+    neither = _pair_shares(of_both["pair"], calibration)[-1]
+    return float(1 - neither * softmax(np.append(of_both["same_point"], 0))[-1])
+
+
+def _pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:
+    """(..., 3): restates, contradicts and neither."""
+    bias = np.array([0, 0, calibration.neither_bias])
+    return softmax(pair_logits / calibration.pair_temperature + bias)

@@ -15,11 +15,19 @@ _OURS = {
     "counterarguments": "rank score probability",
     "polarization": "camp stance duplicate_of_row truncated",
 }
+# After `note`, so that no earlier column moves.
+_LATER = {
+    "dichotomy": "same_point",
+    "polarization": "confidence relevance reason representative_row",
+}
 _GIVEN = {"dichotomy": ["id", "context", "x", "y"], "argument-structure": ["id"]}
 
 
 def header(task: str, theirs: Sequence[str] | None) -> list[str]:
-    return extended(theirs or _GIVEN.get(task, ["text"]), [*_OURS[task].split(), "note"])
+    return extended(
+        theirs or _GIVEN.get(task, ["text"]),
+        [*_OURS[task].split(), "note", *_LATER.get(task, "").split()],
+    )
 
 
 def table_rows(
@@ -33,12 +41,14 @@ def table_rows(
         flat = result | result.get("probabilities", {})
         if isinstance(stances := result.get("stance"), dict):
             flat |= {f"stance_{name}": value for name, value in stances.items()}
-        if result.get("duplicate_of") is not None:
-            flat["duplicate_of_row"] = result["duplicate_of"] + 1
+        for name in ("duplicate_of", "representative"):
+            if result.get(name) is not None:
+                flat[f"{name}_row"] = result[name] + 1
         notes = [result["error"]["detail"]] if "error" in result else result.get("warnings", [])
         values = map(flat.get, _OURS[task].split())
         ours = [each if nested and isinstance(each, list) else _cell(each) for each in values]
-        yield [*map(_kept, cells or _given(task, row)), *ours, " ".join(notes) or None]
+        later = (_cell(flat.get(name)) for name in _LATER.get(task, "").split())
+        yield [*map(_kept, cells or _given(task, row)), *ours, " ".join(notes) or None, *later]
 
 
 def _given(task: str, row: Any) -> list[Cell]:

@@ -15,8 +15,8 @@ from antilogy.jobs.answering import id_of
 from antilogy.jobs.kinds import JOB_KINDS, Fields, TextRow
 from antilogy.store.jobs import Spec
 
-_PRIVATE = ("point", "embedding", "confidence")
-ORIGINALS = "originals"
+_PRIVATE = ("point", "embedding")
+ORIGINALS, REPRESENTATIVES = "originals", "representatives"
 """In a stored summary, but given with the rows."""
 
 
@@ -42,7 +42,9 @@ class Results:
     def summarise(self) -> Fields:
         summary: Fields = {"warnings": self._warnings()}
         if self.spec.task == "polarization":
-            found, originals = camps.summarise(self._placed)
+            found, originals, representatives = camps.summarise(self._placed)
+            summary["warnings"] += camps.warnings_for(found)
+            summary[REPRESENTATIVES] = list(representatives)
             summary |= found.model_dump() | {ORIGINALS: list(originals.items())}
         if self.spec.task == "counterarguments":
             summary["results"] = [each.model_dump() for each in self._strongest()]
@@ -51,6 +53,7 @@ class Results:
     def rows(self, summary: Fields) -> Iterator[Answered]:
         """With each result as users get it."""
         originals = dict(summary.get(ORIGINALS, ()))
+        representatives = iter(summary.get(REPRESENTATIVES, ()))
         ranked = {each["index"]: rank for rank, each in enumerate(summary.get("results", ()), 1)}
         has_ids = JOB_KINDS[self.spec.task].row is not TextRow
         for each in self.answered():
@@ -58,6 +61,7 @@ class Results:
             if "camp" in result:
                 result = {name: value for name, value in result.items() if name not in _PRIVATE}
                 result["duplicate_of"] = originals.get(each.number)
+                result["representative"] = next(representatives, None)
             if self.spec.task == "counterarguments" and "error" not in result:
                 listed = result if each.number in ranked else {"index": each.number}
                 result = listed | {"rank": ranked.get(each.number)}
@@ -111,4 +115,6 @@ class Results:
 
 
 def public(summary: Fields) -> Fields:
-    return {name: value for name, value in summary.items() if name != ORIGINALS}
+    return {
+        name: value for name, value in summary.items() if name not in (ORIGINALS, REPRESENTATIVES)
+    }

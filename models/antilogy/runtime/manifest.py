@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from antilogy.core.records import Source
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Method = Literal["doge", "ecase"]
 Metrics = dict[str, dict[str, float]]

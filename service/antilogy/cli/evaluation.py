@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
@@ -16,14 +16,19 @@ from antilogy.core.extras import needs_extra
 
 if TYPE_CHECKING:
     from antilogy.client import Client
+    from antilogy.training.evaluation.dichotomy import DogeJudge
     from antilogy.training.evaluation.suite import Section, Suite
 
 _NAME = "evaluated"
+# A benchmark's documents are what they are, so in process no length is refused.
+_UNLIMITED: dict[str, Any] = {"max_document_characters": sys.maxsize}
 
 
 class _Subject(NamedTuple):
     client: "Client"
     model: str
+    folder: Path | None
+    """Its checkpoint, unless it is on a server."""
     is_trained: bool = True
 
 
@@ -33,10 +38,14 @@ def evaluate(
     ],
     data: Data,
     corpus: Annotated[
-        list[str] | None, Option(help="NAME or FORMAT=FOLDER. Default: the benchmarks in --data.")
+        list[str] | None,
+        Option(help="NAME, FORMAT=FOLDER or checks. Default: the benchmarks in --data."),
     ] = None,
     split: Annotated[Literal["test", "validation"], Option()] = "test",
     cases: Annotated[Path | None, Option(help="A folder of everyday cases.")] = None,
+    backbone: Annotated[
+        bool, Option(help="Measure the untuned NLI backbone on `checks` too.")
+    ] = True,
     report: Annotated[Path | None, Option(help="Write an HTML page with plots here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
     url: Url = None,
@@ -44,62 +53,87 @@ def evaluate(
 ) -> None:
     """Measure a model through the serving path, with 95% bootstrap intervals."""
     with needs_extra("train", "Evaluation"):
-        from antilogy.training.evaluation.report import cells, page
+        from antilogy.training.evaluation.report import page
         from antilogy.training.evaluation.suite import Suite
     if report and (report.is_dir() or not report.parent.is_dir()):
         raise InvalidInputError(f"Cannot write {report}. Name a file in a folder that exists.")
-    sections = []
-    with _subject(model, url, api_key) as subject:
-        for section in _sections(Suite(data, corpus or [], split, cases), subject):
+    suite, sections = Suite(data, corpus or [], split, cases), []
+    with ExitStack() as stack:
+        if url:
+            subject = _Subject(stack.enter_context(open_client(url, api_key)), model, None)
+        else:
+            subject = _local(model, stack)
+        for section in _sections(suite, subject, stack, with_backbone=backbone):
             sections.append(section)
-            if as_json:
-                lines = [json.dumps({"data": section.name, **f._asdict()}) for f in section.figures]
-            else:
-                lines = [
-                    section.name,
-                    *("  {:<24}{:>6}  ({})".format(*cells(f)) for f in section.figures),
-                ]
-            print(*lines, sep="\n", flush=True)
+            print(*(_json_lines if as_json else _lines)(section), sep="\n", flush=True)
     if report:
         report.write_text(page(model, sections), encoding="utf-8")
 
 
-@contextmanager
-def _subject(model: str, url: str | None, api_key: str | None) -> Iterator[_Subject]:
-    # A benchmark's documents are what they are, so in process no length is refused.
-    settings: dict[str, Any] = {} if url else {"max_document_characters": sys.maxsize}
-    with TemporaryDirectory() as scratch:
-        is_trained = True
-        if not url and not _is_registered(model):
-            folder = Path(model)
-            is_trained = folder.is_dir() and any(
-                (folder / name).exists() for name in ("manifest.json", "unfinished.pt")
-            )
-            if not is_trained:
-                with needs_extra("train", "A baseline"):
-                    from antilogy.training.evaluation.baseline import write_baseline
-                write_baseline(model, folder := Path(scratch))
-            # Built beside the temporary files, so that a trial leaves no gigabyte behind.
-            settings |= {"checkpoints": {_NAME: folder}, "home": scratch}
-            settings |= {"database_url": f"sqlite:///{scratch}/db", "artifacts": f"{scratch}/kept"}
-            model = _NAME
-        with open_client(url, api_key, **settings) as client:
-            yield _Subject(client, model, is_trained)
+def _lines(section: "Section") -> list[str]:
+    from antilogy.training.evaluation.report import cells, confusion_lines
+
+    figures = ("  {:<36}{:>6}  ({})".format(*cells(each)) for each in section.figures)
+    return [section.name, *figures, *(f"    {line}" for line in confusion_lines(section))]
 
 
-def _is_registered(reference: str) -> bool:
-    name = reference.partition("@")[0].partition(":")[0]
+def _json_lines(section: "Section") -> list[str]:
+    """The confusions go with macro-F1, so that every line is a figure."""
+    rows = [{"data": section.name, **each._asdict()} for each in section.figures]
+    extra = {"macro-F1": {"confusions": section.confusions}}
+    return [json.dumps(row | extra.get(row["metric"], {})) for row in rows]
+
+
+def _local(model: str, stack: ExitStack) -> _Subject:
+    name = model.partition("@")[0].partition(":")[0]
     with open_store() as store:
-        return any(model.name == name for model in store.registry.models())
+        if any(each.name == name for each in store.registry.models()):
+            folder = store.registry.artifacts.get(store.registry.resolve(model).digest).folder
+            return _Subject(
+                stack.enter_context(open_client(None, None, **_UNLIMITED)), model, folder
+            )
+    folder = Path(model)
+    is_trained = any((folder / name).exists() for name in ("manifest.json", "unfinished.pt"))
+    if not is_trained:
+        with needs_extra("train", "A baseline"):
+            from antilogy.training.evaluation.baseline import write_baseline
+        write_baseline(model, folder := Path(stack.enter_context(TemporaryDirectory())))
+    return _Subject(_client_for(folder, stack), _NAME, folder, is_trained)
 
 
-def _sections(suite: "Suite", subject: _Subject) -> Iterator["Section"]:
+def _client_for(folder: Path, stack: ExitStack) -> "Client":
+    """It builds the model among temporary files, so that a trial leaves no gigabyte behind."""
+    scratch = stack.enter_context(TemporaryDirectory())
+    settings = _UNLIMITED | {"checkpoints": {_NAME: folder}, "home": scratch}
+    settings |= {"database_url": f"sqlite:///{scratch}/db", "artifacts": f"{scratch}/kept"}
+    return stack.enter_context(open_client(None, None, **settings))
+
+
+def _sections(
+    suite: "Suite", subject: _Subject, stack: ExitStack, *, with_backbone: bool
+) -> Iterator["Section"]:
     from antilogy.training.evaluation.dichotomy import DogeJudge
     from antilogy.training.evaluation.structure import EcaseJudge
 
-    client, model, is_trained = subject
+    client, model, folder, is_trained = subject
     try:
         client.embeddings("Which task?", ["This one."], model=model)
     except InvalidInputError:  # It is a model for the other task.
         return suite.ecase(EcaseJudge(client, model))
-    return suite.doge(DogeJudge(client, model, has_heads=is_trained))
+    is_wanted = with_backbone and is_trained and suite.has_checks
+    backbone = _backbone(folder, stack) if is_wanted else None
+    return suite.doge(DogeJudge(client, model, has_heads=is_trained), backbone)
+
+
+def _backbone(folder: Path | None, stack: ExitStack) -> "DogeJudge | None":
+    """A server's model is compared with the backbone of the bundled one."""
+    from antilogy.runtime.checkpoint import Checkpoint
+    from antilogy.store.store import BUNDLED
+    from antilogy.training.evaluation.baseline import write_nli_baseline
+    from antilogy.training.evaluation.dichotomy import DogeJudge
+
+    backbone = Checkpoint.open(folder or BUNDLED / "doge").manifest.backbone
+    scratch = Path(stack.enter_context(TemporaryDirectory()))
+    if not write_nli_baseline(backbone.source, backbone.revision, scratch):
+        return None
+    return DogeJudge(_client_for(scratch, stack), _NAME, has_heads=True)

@@ -1,4 +1,4 @@
-"""Integer arithmetic for the frozen layers under an adapter, on CPUs with VNNI.
+"""Integer arithmetic for the frozen layers under an adapter, on x86 CPUs.
 
 Most of an adapter's training time goes into multiplying by weights that never change. They are
 quantised once, and activations and gradients token by token as they pass. Serving never uses this,
@@ -13,9 +13,13 @@ from peft.tuners.lora import Linear as LoraLinear
 from torch import Tensor, nn
 from torch.nn import functional
 
+from antilogy.runtime.int8 import rounded
+
+_ZERO = 128  # oneDNN takes unsigned activations.
+
 
 def is_supported() -> bool:
-    return bool(torch.cpu._is_vnni_supported())
+    return bool(torch.cpu._is_avx2_supported())
 
 
 class _Product:
@@ -28,15 +32,23 @@ class _Product:
         size = (size / size.mean().clamp(min=1e-30)).clamp(min=0.1)
         self.smoothing = (weight.abs().amax(0).clamp(min=1e-4) / size).sqrt()
         weight = weight / self.smoothing
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / 127
-        self.integers = (weight / self.scales[:, None]).round().to(torch.int8).contiguous().T
+        integers, scales = rounded(weight.numpy())
+        self.scales = torch.from_numpy(scales)
+        self.zeros = torch.zeros(len(scales), dtype=torch.long)
+        self.packed = torch.ops.onednn.qlinear_prepack(
+            torch.from_numpy(integers).contiguous(), None
+        )
 
     def __call__(self, rows: Tensor) -> Tensor:
         rows = rows * self.smoothing
         largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
         scale = largest.clamp(min=1e-30) / 127
-        integers = rows.mul_(1 / scale).round_().to(torch.int8)
-        return torch._int_mm(integers, self.integers).float().mul_(scale).mul_(self.scales)
+        integers = torch.addcmul(torch.tensor(_ZERO + 0.5), rows, 1 / scale, out=rows).byte()
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(
+            *(integers, 1.0, _ZERO, self.packed, self.scales, self.zeros),
+            *(None, 1.0, 0, torch.float32, "none", [], ""),  # No bias, output scale or activation.
+        )
+        return product.mul_(scale)
 
 
 class _Multiply(torch.autograd.Function):

@@ -64,6 +64,9 @@ class DogeObjective(_Table):
     verdict: Weight = 1
     side: Weight = 0
     point: Weight = 0
+    reason: Weight = 0.5
+    same_point: Weight = 0.3
+    """With `reason`, the losses of the heads that `network.relevance` adds."""
     dichotomous_temperature: float = Field(default=0.2, gt=0)
     contrastive_temperature: float = Field(default=1, gt=0)
     printed_distance: bool = False
@@ -75,6 +78,8 @@ class DogeObjective(_Table):
     """The share of those that come from another context of the same corpus."""
     cross_pairs: Share = 0.1
     """How many pairs the pair head is shown, for each statement."""
+    claim_pairs: Share = 0.5
+    """The chance that a draw of findings is also paired with their claim, as a statement."""
     gist_teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
     """The sentence encoder that `network.gist` learns from."""
 
@@ -95,6 +100,8 @@ class _Recipe(_Table):
     task: str
     backbone: str
     revision: str | None = None
+    after: str | None = None
+    """A recipe to train first, with this one's backbone, adapter and seed, and carry on from."""
     seed: int = Field(default=0, ge=0, lt=2**31)
     fold: int | None = Field(default=None, ge=0)
     """With this set, the train and validation splits are pooled and this fold validates."""

@@ -21,12 +21,13 @@ from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.export import export, finish
 from antilogy.training.loop import Loop
 from antilogy.training.pretrained import Pretrained, adapt, load_pretrained
-from antilogy.training.recipe import Data, Recipe
+from antilogy.training.recipe import Data, Recipe, load_recipe
 from antilogy.training.trainee import Dataset, Trainee
 
 log = logging.getLogger(__name__)
 
 STATE = "unfinished.pt"
+_SHARED_BY_STAGES = ("backbone", "revision", "adapter", "seed")
 
 
 def train(recipe: Recipe, data: Path, output: Path) -> list[Path]:
@@ -63,7 +64,30 @@ def _train(recipe: Recipe, data: Path, output: Path) -> None:
     _check_output(output)
     datasets = [read_dataset(entry, data, recipe) for entry in recipe.data]
     sources = [source_of(*each) for each in zip(recipe.data, datasets, strict=True)]
-    fit(recipe, datasets, sources, output)
+    parent = _first_stage(recipe, recipe.after, data, output) if recipe.after else None
+    inherited = parent.manifest.sources if parent else []
+    by_name = {source.name: source for source in (*inherited, *sources)}
+    fit(recipe, datasets, list(by_name.values()), output, parent)
+
+
+def _first_stage(recipe: Recipe, name: str, data: Path, output: Path) -> Checkpoint:
+    """It is kept beside the output, where a run that resumes finds it."""
+    shared = {field: getattr(recipe, field) for field in _SHARED_BY_STAGES}
+    first = load_recipe(name).model_copy(update=shared)
+    if first.task != recipe.task or first.after:
+        raise DataError(f"after names {name}. Name a recipe for {recipe.task} that has one stage.")
+    network = first.network.model_copy(update={"max_tokens": recipe.network.max_tokens})
+    first = first.model_copy(update={"network": network})
+    folder = output.resolve().with_name(f"{output.resolve().name}.first")
+    if not (folder / MANIFEST).exists():
+        _train(first, data, folder)
+    found = Checkpoint.open(folder)
+    trained_with = found.manifest.recipe
+    if any(
+        trained_with[field] != value for field, value in first.model_dump(include={*shared}).items()
+    ):
+        raise DataError(f"{folder} has another backbone, adapter or seed. Delete it.")
+    return found
 
 
 def fit(

@@ -1,13 +1,13 @@
 """Every corpus and format that a recipe can name, with its credit and terms."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from antilogy.core.errors import DataError
 from antilogy.runtime.manifest import Method
-from antilogy.training.corpora import arguments, brat, files, microtexts, native, stances
+from antilogy.training.corpora import arguments, brat, comments, files, microtexts, native, stances
 from antilogy.training.corpora.examples import Document, Group, Split
 
 WRITTEN = Path(__file__).parent.parent / "written"
@@ -30,6 +30,8 @@ class Corpus:
     splits: tuple[Split, ...] = _ALL
     packaged: str | None = None
     """Its folder under `written/`, if it comes with Antilogy."""
+    texts: str | None = None
+    """The corpus whose folder it reads, if it only adds labels to that."""
 
 
 def _written(task: Method, reader: Reader, folder: str) -> Corpus:
@@ -37,15 +39,45 @@ def _written(task: Method, reader: Reader, folder: str) -> Corpus:
     return Corpus(task, reader, credit, "Apache-2.0", True, splits=_UNTESTED, packaged=folder)
 
 
-_DELTA_NLI = ("Rudinger et al. 2020", "MIT", True, "https://github.com/rudinger/defeasible-nli")
+def _labelled(
+    name: str,
+    texts: str,
+    texts_in: Callable[[Path], Iterable[str]],
+    terms: tuple[str, str, bool, str],
+    splits: tuple[Split, ...] = _UNTESTED,
+) -> dict[str, Corpus]:
+    credit = f"texts: {terms[0]}; model-labelled for Antilogy, not checked by people"
+    reader = partial(comments.labelled, name, texts_in)
+    return {f"labelled-{name}": Corpus("doge", reader, credit, *terms[1:], splits, texts=texts)}
+
+
+_DELTA_NLI = "https://github.com/rudinger/defeasible-nli"
+_CDCP = (
+    "Park and Cardie 2018", "ODbL", True,
+    "https://facultystaff.richmond.edu/~jpark/data/cdcp_acl17.zip",
+)  # fmt: skip
+_DEBATE = (
+    "Habernal et al. 2018; Hanselowski et al. 2018",
+    "Apache-2.0; the commenters' own rights are not stated", True,
+    "https://github.com/UKPLab/argument-reasoning-comprehension-task",
+)  # fmt: skip
+_POLIS = (
+    "the Computational Democracy Project, gathered with Polis", "CC BY 4.0", True,
+    "https://github.com/compdemocracy/openData",
+)  # fmt: skip
 
 CORPORA = {
     "perspectrum": Corpus(
         "doge", stances.perspectrum, "Chen et al. 2019", "CC BY-SA 4.0", True,
         "https://github.com/CogComp/perspectrum",
     ),
-    "delta-snli": Corpus("doge", stances.delta_nli, *_DELTA_NLI),
-    "delta-atomic": Corpus("doge", stances.delta_nli, *_DELTA_NLI, splits=_UNTESTED),
+    "delta-snli": Corpus(
+        "doge", stances.delta_nli, "Rudinger et al. 2020; Bowman et al. 2015 (SNLI)",
+        "MIT; SNLI's sentences are CC BY-SA 4.0", True, _DELTA_NLI,
+    ),
+    "delta-atomic": Corpus(
+        "doge", stances.delta_nli, "Rudinger et al. 2020", "MIT", True, _DELTA_NLI, _UNTESTED
+    ),
     "delta-causal": Corpus(
         "doge", stances.delta_causal, "Cui et al. 2024", "MIT", True,
         "https://github.com/cui-shaobo/defeasibility-in-causality",
@@ -54,15 +86,34 @@ CORPORA = {
         "doge", stances.argkp, "Bar-Haim et al. 2020 (IBM)", "CDLA-Sharing 1.0", True,
         "https://github.com/IBM/KPA_2021_shared_task", splits=_UNTESTED,
     ),
+    "room-for-debate": Corpus("doge", comments.room_for_debate, *_DEBATE),
+    "convarg": Corpus(
+        "doge", native.stances, "Habernal and Gurevych 2016; its contexts are model-written",
+        "CC BY 4.0", True, "https://github.com/UKPLab/acl2016-convincing-arguments", ("train",),
+    ),
+    "valueeval": Corpus(
+        "doge", native.stances, "Mirzakhmedova et al. 2023", "CC BY-SA 4.0", True,
+        "https://touche.webis.de/semeval23/touche23-web", ("train",),
+    ),
+    "xstance": Corpus(
+        "doge", native.stances, "Vamvas and Sennrich 2020", "CC BY-NC 4.0", False,
+        "https://github.com/ZurichNLP/xstance",
+    ),
+    **_labelled("debates", "room-for-debate", comments.debate_texts, _DEBATE),
+    **_labelled("polis", "polis-more", comments.polis_texts, _POLIS),
+    **_labelled("cdcp", "cdcp", comments.cdcp_texts, _CDCP, ("train",)),
+    **_labelled("off-topic", "polis", comments.polis_texts, _POLIS, ("test",)),
+    "written-comments": _written("doge", native.groups, "comments"),
+    "written-findings": _written("doge", native.groups, "findings"),
+    "written-points": _written("doge", native.points, "points"),
     "written-groups": _written("doge", native.groups, "groups"),
     "written-pairs": _written("doge", native.pairs, "pairs"),
+    "stances": Corpus("doge", native.stances),
     "groups": Corpus("doge", native.groups),
+    "points": Corpus("doge", native.points),
     "pairs": Corpus("doge", native.pairs),
     "quadruples": Corpus("doge", stances.quadruples),
-    "cdcp": Corpus(
-        "ecase", arguments.cdcp, "Park and Cardie 2018", "ODbL", True,
-        "https://facultystaff.richmond.edu/~jpark/data/cdcp_acl17.zip",
-    ),
+    "cdcp": Corpus("ecase", arguments.cdcp, *_CDCP),
     "abstrct": Corpus(
         "ecase", brat.abstrct, "Mayer et al. 2020", "CC BY-NC-SA 4.0", False,
         "https://gitlab.com/tomaye/abstrct",
@@ -92,6 +143,11 @@ def names(task: str) -> list[str]:
     return [name for name, corpus in CORPORA.items() if corpus.task == task]
 
 
+def folder_of(name: str, data: Path, path: str | None = None) -> Path:
+    corpus = CORPORA[name]
+    return WRITTEN / corpus.packaged if corpus.packaged else data / (path or corpus.texts or name)
+
+
 def read(
     name: str,
     data: Path,
@@ -104,10 +160,10 @@ def read(
     corpus = CORPORA[name]
     if split not in corpus.splits:
         return []
-    folder = WRITTEN / corpus.packaged if corpus.packaged else data / (path or name)
+    folder = folder_of(name, data, path)
     if not folder.is_dir():
         where = f" from {corpus.upstream}" if corpus.upstream else ""
-        raise DataError(f"There is no folder {folder}. Put {name}{where} there.")
+        raise DataError(f"There is no folder {folder}. Put {corpus.texts or name}{where} there.")
     reader = corpus.reader
     if labels:
         if reader not in _BRAT_READERS:

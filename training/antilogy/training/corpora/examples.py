@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from antilogy.core.replies import RelationType, Verdict
+from antilogy.core.replies import Reason, RelationType, Verdict
 from antilogy.core.text import Span
 
 Split = Literal["train", "validation", "test"]
@@ -16,6 +16,8 @@ class Statement(NamedTuple):
     """FOR, AGAINST or NEUTRAL, where it is known."""
     point: str | None = None
     """Statements of one group that share this make the same point."""
+    reason: Reason | None = None
+    """Why a neutral statement takes no side, where that is known."""
 
 
 class LabelledPair(NamedTuple):
@@ -24,6 +26,7 @@ class LabelledPair(NamedTuple):
     x: int
     y: int
     verdict: Verdict
+    same_point: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Group:
     """These restate or contradict each other, or do neither, whatever their camps."""
     verdicts: tuple[LabelledPair, ...] = ()
     """These are known only by their verdict, and not by the reason for it."""
+    is_evidence: bool = False
+    """Whether the statements are findings that support or refute the context, as a claim."""
 
 
 class Link(NamedTuple):

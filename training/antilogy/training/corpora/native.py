@@ -1,17 +1,27 @@
 """Antilogy's own JSON Lines formats, for the model-written data and for users' labels."""
 
 from collections.abc import Callable
+from itertools import combinations
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from antilogy.core.replies import CAMPS, REASONS, CampName, Reason
 from antilogy.core.requests import Text
 from antilogy.core.text import joined
 from antilogy.core.validation import explain
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.training.corpora import files
-from antilogy.training.corpora.examples import Document, Group, LabelledPair, Link, Split, Statement
+from antilogy.training.corpora.examples import (
+    Document,
+    Group,
+    LabelledPair,
+    Link,
+    Split,
+    Statement,
+    grouped,
+)
 
 T = TypeVar("T")
 
@@ -23,23 +33,68 @@ class _Row(BaseModel):
 R = TypeVar("R", bound=_Row)
 
 
-class _GroupRow(_Row):
+class _StanceRow(_Row):
+    model_config = ConfigDict(extra="ignore")  # An export has columns of its own.
+
+    context: Text
+    text: Text
+    camp: CampName
+    reason: Reason | None = None
+
+    def example(self) -> tuple[str, Statement]:
+        if self.reason and self.camp != "neutral":
+            raise ValueError(f"only a neutral has a reason, and camp is {self.camp}")
+        return self.context, Statement(self.text, CAMPS.index(self.camp), reason=self.reason)
+
+
+class _Sides(_Row):
+    in_favour: list[Text] = Field(default=[], alias="for")
+    against: list[Text] = []
+
+    def sided(self, point: str | None = None) -> list[Statement]:
+        camps = {FOR: self.in_favour, AGAINST: self.against}
+        return [Statement(text, camp, point) for camp, texts in camps.items() for text in texts]
+
+
+class _GroupRow(_Sides):
     claim: Text
     question: Text | None = None
     topic: Text | None = None
     reverse: Text | None = None
-    in_favour: list[Text] = Field(default=[], alias="for")
-    against: list[Text] = []
     neutral: list[Text] = []
+    no_side: list[Text] = []
+    off_topic: list[Text] = []
+    no_answer: list[Text] = []
+    evidence: bool = False
 
     def example(self) -> Group:
-        camps = {FOR: self.in_favour, AGAINST: self.against, NEUTRAL: self.neutral}
+        neutrals = [
+            Statement(text, NEUTRAL, reason=reason)
+            for reason in (None, *REASONS)
+            for text in getattr(self, reason or "neutral")
+        ]
         return Group(
             self.claim,
-            tuple(Statement(text, camp) for camp, texts in camps.items() for text in texts),
+            (*self.sided(), *neutrals),
             rephrasings=tuple(filter(None, (self.question, self.topic))),
             reversals=(self.reverse,) if self.reverse else (),
+            is_evidence=self.evidence,
         )
+
+
+class _PointsRow(_Row):
+    claim: Text
+    points: list[_Sides] = Field(min_length=1)
+
+    def example(self) -> Group:
+        found = [each for n, point in enumerate(self.points) for each in point.sided(str(n))]
+        verdicts = (
+            LabelledPair(x, y, "aligned" if a.camp == b.camp else "opposed", a.point == b.point)
+            for (x, a), (y, b) in combinations(enumerate(found), 2)
+            # All the pairs on different points would swamp those on one.
+            if a.point == b.point or y - x == 2
+        )
+        return Group(self.claim, tuple(found), verdicts=tuple(verdicts))
 
 
 class _PairsRow(_Row):
@@ -56,9 +111,9 @@ class _PairsRow(_Row):
             self.context,
             (*statements, Statement(self.unrelated, None, point="other")),
             pairs=(
-                LabelledPair(0, 1, "opposed"),
-                LabelledPair(0, 2, "aligned"),
-                LabelledPair(0, 3, "unrelated"),
+                LabelledPair(0, 1, "opposed", same_point=True),
+                LabelledPair(0, 2, "aligned", same_point=True),
+                LabelledPair(0, 3, "unrelated", same_point=False),
             ),
         )
 
@@ -75,6 +130,18 @@ class _DocumentRow(_Row):
         return Document(text, tuple(spans), tuple(links))
 
 
+def stances(folder: Path, split: Split) -> list[Group]:
+    return grouped(_read(folder, split, _StanceRow, _StanceRow.example))
+
+
+def stance_file(path: Path) -> list[Group]:
+    return grouped(_read_file(path, _StanceRow, _StanceRow.example))
+
+
+def points(folder: Path, split: Split) -> list[Group]:
+    return _read(folder, split, _PointsRow, _PointsRow.example)
+
+
 def groups(folder: Path, split: Split) -> list[Group]:
     return _read(folder, split, _GroupRow, _GroupRow.example)
 
@@ -88,11 +155,15 @@ def documents(folder: Path, split: Split) -> list[Document]:
 
 
 def _read(folder: Path, split: Split, row: type[R], convert: Callable[[R], T]) -> list[T]:
+    paths = files.split_files(folder, split)
+    return [example for path in paths for example in _read_file(path, row, convert)]
+
+
+def _read_file(path: Path, row: type[R], convert: Callable[[R], T]) -> list[T]:
     def parse(fields: object) -> T:
         try:
             return convert(row.model_validate(fields))
         except ValidationError as error:
             raise ValueError(explain(error.errors())) from error
 
-    paths = files.split_files(folder, split)
-    return [example for path in paths for example in files.read_json_lines(path, parse)]
+    return files.read_json_lines(path, parse)

@@ -30,7 +30,7 @@ class Draw:
         return [*self.sequences, *self.direct.values(), *self.by_camp.values()]
 
 
-def verdict_of(x: int, y: int) -> Verdict:
+def verdict_of(x: int | None, y: int | None) -> Verdict:
     """For two camps."""
     if NEUTRAL in (x, y):
         return "unrelated"
@@ -51,7 +51,25 @@ def in_any_form(group: Group, rng: random.Random) -> Group:
     context = rng.choice((group.context, *group.rephrasings, *group.reversals))
     swap: dict[int | None, int] = {FOR: AGAINST, AGAINST: FOR} if context in group.reversals else {}
     statements = (each._replace(camp=swap.get(each.camp, each.camp)) for each in group.statements)
-    return Group(context, tuple(statements), pairs=group.pairs, verdicts=group.verdicts)
+    is_evidence = group.is_evidence and context not in group.rephrasings
+    return Group(
+        context,
+        tuple(statements),
+        pairs=group.pairs,
+        verdicts=group.verdicts,
+        is_evidence=is_evidence,
+    )
+
+
+def _pair(statements: Sequence[Statement], x: int, y: int) -> LabelledPair:
+    """Two statements with known camps. A corpus's points do not cross from camp to camp."""
+    a, b = statements[x], statements[y]
+    same_point = None
+    if a.point and b.point and a.camp == b.camp:
+        same_point = a.point == b.point
+    elif (a.camp != b.camp) and {a.reason, b.reason} & {"off_topic", "no_answer"}:
+        same_point = False
+    return LabelledPair(x, y, verdict_of(a.camp, b.camp), same_point)
 
 
 class Lender:
@@ -63,6 +81,7 @@ class Lender:
                 (len(each.text), each.text, group.context)
                 for group in groups
                 for each in group.statements
+                if each.reason in (None, "no_side")
             }
         )
 
@@ -73,7 +92,7 @@ class Lender:
         middle = bisect_left(self._texts, (len(rng.choice(group.statements).text),))
         near = self._texts[max(0, middle - _SIMILAR_LENGTHS) : middle + _SIMILAR_LENGTHS]
         foreign = [text for _, text, context in near if context != group.context]
-        return Statement(rng.choice(foreign), NEUTRAL) if foreign else None
+        return Statement(rng.choice(foreign), NEUTRAL, reason="off_topic") if foreign else None
 
 
 class Drawer:
@@ -89,18 +108,26 @@ class Drawer:
         borrowed = lender.lend(hand, rng) if borrows else None
         group = in_any_form(hand, rng)
         statements = [*group.statements, *([borrowed] if borrowed else [])]
+        verdicts = group.verdicts or self._camp_pairs(statements, rng)
+        if group.is_evidence and rng.random() < self._objective.claim_pairs:
+            statements.append(Statement(group.context, FOR))
+            verdicts = _claim_pairs(statements)
         context, tokens = self._encode(group.context), [self._encode(s.text) for s in statements]
         direct, by_camp = (
             {pair: self._model.side_by_side(tokens[pair.x], tokens[pair.y]) for pair in pairs}
-            for pairs in (group.pairs, group.verdicts or self._camp_pairs(statements, rng))
+            for pairs in (group.pairs, verdicts)
         )
         sequences = [self._model.in_context(each, context) for each in tokens]
         return Draw(statements, sequences, direct, by_camp)
 
     def _camp_pairs(self, statements: list[Statement], rng: random.Random) -> list[LabelledPair]:
-        known = [
-            (index, each.camp) for index, each in enumerate(statements) if each.camp is not None
-        ]
+        known = [index for index, each in enumerate(statements) if each.camp is not None]
         count = sum(rng.random() < self._objective.cross_pairs for _ in known) if known[1:] else 0
-        chosen = (rng.sample(known, 2) for _ in range(count))
-        return [LabelledPair(x, y, verdict_of(a, b)) for (x, a), (y, b) in chosen]
+        return [_pair(statements, *rng.sample(known, 2)) for _ in range(count)]
+
+
+def _claim_pairs(statements: Sequence[Statement]) -> list[LabelledPair]:
+    """Each finding beside the claim, which is the last statement."""
+    last = len(statements) - 1
+    pairs = (_pair(statements, index, last) for index in range(last))
+    return [p if p.verdict == "unrelated" else p._replace(same_point=True) for p in pairs]

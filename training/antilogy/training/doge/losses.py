@@ -70,3 +70,9 @@ def verdict_loss(x_logits: Tensor, y_logits: Tensor, pair_logits: Tensor, true: 
         [contradicts + neither * opposite, restates + neither * same, unrelated], 1
     )
     return functional.nll_loss((shares.clamp(min=0) + 1e-5).log(), true)
+
+
+def same_point_loss(pair_logits: Tensor, same_point_logits: Tensor, true: Tensor) -> Tensor:
+    """The likelihood of `doge.verdicts.same_point`, with gradients."""
+    apart = pair_logits.log_softmax(-1)[:, -1] + functional.logsigmoid(-same_point_logits[:, 0])
+    return -torch.where(true, (1 + 1e-5 - apart.exp()).log(), apart).mean()

@@ -64,10 +64,22 @@ def stance_hits(stances: Array, camps: Array) -> Array:
 
 
 def calibration_error(shares: Array, true: Array) -> float:
-    """The gap between the verdict's probability and its accuracy, averaged over ten bins."""
-    confidence, right = shares.max(-1), shares.argmax(-1) == true
+    return confidence_error(shares.max(-1), shares.argmax(-1) == true)
+
+
+def confidence_error(confidence: Array, right: Array) -> float:
+    """The gap between an answer's probability and its accuracy, averaged over ten bins."""
     bins = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
-    return float(np.abs(np.bincount(bins, weights=confidence - right)).sum() / len(true))
+    return float(np.abs(np.bincount(bins, weights=confidence - right)).sum() / len(right))
+
+
+def macro_f1(said: Array, true: Array) -> float:
+    """Over the camps that occur in `true`."""
+    scores = [
+        2 * ((said == camp) & (true == camp)).sum() / ((said == camp).sum() + (true == camp).sum())
+        for camp in np.unique(true)
+    ]
+    return float(100 * np.mean(scores))
 
 
 def mean_recall(shares: Array, true: Array) -> float:
@@ -93,7 +105,7 @@ def even_mix(groups: Sequence[Group], each: int) -> list[list[Question]]:
 def _questions(group: Group, lender: Lender, rng: random.Random) -> list[Question]:
     texts = [statement.text for statement in group.statements]
     if group.pairs or not texts:
-        return [Question(group.context, texts[x], texts[y], true) for x, y, true in group.pairs]
+        return [Question(group.context, texts[p.x], texts[p.y], p.verdict) for p in group.pairs]
     statements = list(group.statements)
     if all(each.camp != NEUTRAL for each in statements) and (lent := lender.lend(group, rng)):
         statements.append(lent)

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from antilogy.core.replies import VERDICTS
+from antilogy.core.replies import REASONS, VERDICTS
 from antilogy.doge.network import DogeNetwork
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.runtime.sequences import TokenSequence
@@ -28,15 +28,22 @@ class Objective(nn.Module):
 
     def forward(self, draws: Sequence[Draw]) -> Tensor:
         passes = PASSES.batches(each for draw in draws for each in draw.encoded)
-        outputs = [self.network(**inputs_for(self.network, batch))[:4] for batch in passes]
-        embedding, point, stance, pair = (torch.cat(p).float() for p in zip(*outputs, strict=True))
+        parts = zip(*(self.network(**inputs_for(self.network, b)) for b in passes), strict=True)
+        outputs = {
+            name: torch.cat(part).float()
+            for name, part in zip(self.network.outputs, parts, strict=True)
+        }
+        embedding = outputs["embedding"]
         rows = {each: row for row, each in enumerate(each for batch in passes for each in batch)}
         tables: dict[str, list[tuple[int, ...]]] = defaultdict(list)
         for number, draw in enumerate(draws):
             for name, entry in _entries(draw, number, rows):
                 tables[name].append(entry)
-        columns = {name: torch.tensor(t, device=pair.device).T for name, t in tables.items()}
-        terms = [*self._geometry(columns, embedding, point), *self._heads(columns, stance, pair)]
+        columns = {name: torch.tensor(t, device=embedding.device).T for name, t in tables.items()}
+        terms = [
+            *self._geometry(columns, embedding, outputs["point"]),
+            *self._heads(columns, outputs),
+        ]
         # The zero keeps a step that offers no loss attached to the graph.
         return torch.stack([0 * embedding.sum(), *terms]).sum()
 
@@ -66,8 +73,8 @@ class Objective(nn.Module):
             a, b, same = columns["points"]
             yield weights.point * losses.point_loss(point[a], point[b], same.bool())
 
-    def _heads(self, columns: dict[str, Tensor], stance: Tensor, pair: Tensor) -> Iterator[Tensor]:
-        weights = self.weights
+    def _heads(self, columns: dict[str, Tensor], outputs: dict[str, Tensor]) -> Iterator[Tensor]:
+        weights, stance, pair = self.weights, outputs["stance"], outputs["pair"]
         if "camps" in columns:
             row, camp = columns["camps"]
             loss = functional.cross_entropy(stance[row], camp, label_smoothing=_SMOOTHING)
@@ -78,6 +85,13 @@ class Objective(nn.Module):
         if "direct" in columns:
             both, true = columns["direct"]
             yield weights.verdict * functional.cross_entropy(pair[both], true)
+        if "reasons" in columns and "reason" in outputs:
+            row, true = columns["reasons"]
+            yield weights.reason * functional.cross_entropy(outputs["reason"][row], true)
+        if "same_points" in columns and "same_point" in outputs:
+            both, true = columns["same_points"]
+            loss = losses.same_point_loss(pair[both], outputs["same_point"][both], true.bool())
+            yield weights.same_point * loss
 
 
 def _entries(
@@ -88,6 +102,7 @@ def _entries(
     placed = list(zip(row, draw.statements, strict=True))
     x, y, w = ([r for r, each in placed if each.camp == c] for c in (FOR, AGAINST, NEUTRAL))
     yield from (("camps", (r, each.camp)) for r, each in placed if each.camp is not None)
+    yield from (("reasons", (r, REASONS.index(each.reason))) for r, each in placed if each.reason)
     yield from (("triples", triple) for triple in product(x, y, w))
     yield from (("opposites", (a, b, number)) for a, b in product(x, y))
     yield from (("neutrals", (r, number)) for r in w)
@@ -97,6 +112,8 @@ def _entries(
             yield "points", (a, b, first.point == second.point)
     for pair, sequence in (draw.direct | draw.by_camp).items():
         yield "verdicts", (row[pair.x], row[pair.y], rows[sequence], VERDICTS.index(pair.verdict))
+        if pair.same_point is not None:
+            yield "same_points", (rows[sequence], pair.same_point)
         if pair.verdict != "unrelated" and draw.statements[pair.x].camp is None:
             yield "sides", (row[pair.x], row[pair.y], pair.verdict == "aligned")
     for pair, sequence in draw.direct.items():

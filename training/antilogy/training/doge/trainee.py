@@ -13,7 +13,7 @@ from antilogy.core.replies import VERDICTS
 from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
 from antilogy.doge.network import DogeNetwork
-from antilogy.doge.settings import AGAINST, FOR, DogeCalibration
+from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
 from antilogy.runtime.sequences import Array, Arrays, Plan
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
@@ -38,6 +38,16 @@ class _Answers(NamedTuple):
 
     def shares(self, calibration: DogeCalibration) -> Array:
         return verdicts.verdict_shares(self.x, self.y, self.pair, calibration)
+
+
+class _Camps(NamedTuple):
+    """One corpus's validation statements: the stance logits of each, and its true camp."""
+
+    stance: Array
+    true: Array
+
+    def shares(self, calibration: DogeCalibration) -> Array:
+        return verdicts.camp_shares(self.stance, calibration)
 
 
 class DogeTrainee:
@@ -80,36 +90,42 @@ class DogeTrainee:
 
     def validate(self) -> Validation:
         found: dict[str, dict[str, float]] = {}
-        answers = {}
+        answers, camps = {}, {}
         for dataset in (each for each in self._datasets if each.validation):
             rng = random.Random(0)
             groups = [in_any_form(group, rng) for group in dataset.validation if group.statements]
-            found[dataset.name], logits = self._read(groups)
+            found[dataset.name], logits, placed = self._read(groups)
             if logits:
                 answers[dataset.name] = logits
-        calibration = _calibrate(list(answers.values()))
+            if NEUTRAL in placed.true:  # Without neutrals, it would teach that none exist.
+                camps[dataset.name] = placed
+        calibration = _calibrate([*answers.values(), *camps.values()])
+        for name, placed in camps.items():
+            said = verdicts.camp_of(placed.shares(calibration))
+            found[name]["camp_f1"] = metrics.macro_f1(said, placed.true)
         for name, each in answers.items():
             shares = each.shares(calibration)
             found[name]["verdict_recall"] = metrics.mean_recall(shares, each.true)
             found[name]["calibration_error"] = metrics.calibration_error(shares, each.true)
-        ranked = ("opposition_auc", "verdict_recall")
+        ranked = ("opposition_auc", "verdict_recall", "camp_f1")
         main = [figures[name] for figures in found.values() for name in ranked if name in figures]
         return Validation(fmean(main or [0]), found, calibration.model_dump())
 
-    def _read(self, groups: list[Group]) -> tuple[dict[str, float], _Answers | None]:
+    def _read(self, groups: list[Group]) -> tuple[dict[str, float], _Answers | None, _Camps]:
         """The figures that need no calibration, and the logits to calibrate on."""
         questions = [question for mix in metrics.even_mix(groups, _QUESTIONS) for question in mix]
         plans = [self._plan(g.context, [each.text for each in g.statements]) for g in groups]
         plans += [self._plan(q.context, [q.x, q.y], together=True) for q in questions]
         outputs = finished(self.network, plans)
         figures = _ranking(groups, outputs[: len(groups)])
+        placed = _camps(groups, outputs[: len(groups)])
         if not questions:
-            return figures, None
+            return figures, None, placed
         stance, pair = (
             np.stack([each[name] for each in outputs[len(groups) :]]) for name in ("stance", "pair")
         )
         true = np.array([VERDICTS.index(question.verdict) for question in questions])
-        return figures, _Answers(stance[:, 0], stance[:, 1], pair[:, 2], true)
+        return figures, _Answers(stance[:, 0], stance[:, 1], pair[:, 2], true), placed
 
     def _plan(self, context: str, texts: list[str], *, together: bool = False) -> Plan[Arrays]:
         encode = self._model.tokenizer.encode
@@ -131,7 +147,17 @@ def _ranking(groups: list[Group], outputs: list[Arrays]) -> dict[str, float]:
     return figures | ({"stance_accuracy": 100 * float(right.mean())} if len(right) else {})
 
 
-def _calibrate(corpora: list[_Answers]) -> DogeCalibration:
+def _camps(groups: list[Group], outputs: list[Arrays]) -> _Camps:
+    known = [
+        (logits, each.camp)
+        for group, output in zip(groups, outputs, strict=True)
+        for each, logits in zip(group.statements, output["stance"], strict=True)
+        if each.camp is not None
+    ]
+    return _Camps(np.array([logits for logits, _ in known]), np.array([camp for _, camp in known]))
+
+
+def _calibrate(corpora: list[_Answers | _Camps]) -> DogeCalibration:
     """Maximum likelihood, with every corpus counting the same."""
     names = list(DogeCalibration.model_fields)
 

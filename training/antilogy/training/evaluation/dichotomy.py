@@ -96,6 +96,20 @@ class DogeJudge:
         mixes = metrics.even_mix(groups, 1) if self.has_heads and has_third else []
         return self.verdicts(sampling.at_most([mix for mix in mixes if mix], _CALIBRATION_GROUPS))
 
+    def same_points(self, groups: Sequence[Group]) -> Iterator[Figure]:
+        """For the pairs that are labelled so, if the model can say."""
+
+        def ask(group: Group) -> Array:
+            pairs = [p for p in (*group.pairs, *group.verdicts) if p.same_point is not None]
+            texts = [each.text for each in group.statements]
+            items = [{"context": group.context, "x": texts[p.x], "y": texts[p.y]} for p in pairs]
+            results = self.service.dichotomy_batch(items, model=self.model).results if items else []
+            said = ((each.same_point, p.same_point) for each, p in zip(results, pairs, strict=True))
+            return np.array([(share > 0.5) == true for share, true in said if share is not None])
+
+        if units := [each for each in concurrently(ask, groups) if len(each)]:
+            yield bootstrap("same-point accuracy", units, percentage)
+
     def verdicts(self, units: Sequence[Sequence[Question]]) -> list[Array]:
         """For each unit, (questions, 4): the three probabilities and the true verdict."""
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from antilogy.core.replies import BatchReply, EmbeddingsReply, StructureReply
+from antilogy.core.replies import BatchReply, EmbeddingsReply, PolarizationReply, StructureReply
 from antilogy.runtime.sequences import Array
 
 T = TypeVar("T")
@@ -26,6 +26,10 @@ class Service(Protocol):
     def embeddings(
         self, context: str, texts: Iterable[str], *, model: str | None = None
     ) -> EmbeddingsReply: ...
+
+    def polarization(
+        self, context: str, statements: Iterable[str], *, model: str | None = None
+    ) -> PolarizationReply: ...
 
     def argument_structure(
         self,

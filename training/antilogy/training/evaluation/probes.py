@@ -1,18 +1,40 @@
-"""Reads the files that are only ever evaluated on: the neutrals, and the everyday cases."""
+"""Reads the files that are only ever evaluated on: neutrals, real text and everyday cases."""
 
 from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from antilogy.core.replies import VERDICTS
+from antilogy.core.replies import VERDICTS, Verdict
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
-from antilogy.training.corpora import files
+from antilogy.training.corpora import files, native
 from antilogy.training.corpora.examples import Document, Group, Link, Statement
 from antilogy.training.doge.draws import verdict_of
 from antilogy.training.doge.metrics import Question
 
 NEUTRALS = "neutrals-dev.jsonl"
+CHECKS = "checks"
+REAL_TEXT = ("consultation", "topics", "tweets", "climate", "health", "reviews")
+"""The files in `checks` whose mean is the real-text score."""
+SEATTLE = "polis/seattle-15-per-hour.comments.csv"
+
+_SEATTLE_WORDINGS = (
+    "Seattle should raise the minimum wage to $15 an hour.",
+    "Should Seattle raise the minimum wage to $15 an hour?",
+    "A $15 minimum wage",
+)
+_EVIDENCE: dict[str, Verdict] = {
+    "supports": "aligned",
+    "contradicts": "opposed",
+    "neither": "unrelated",
+}
+
+
+class HardStance(NamedTuple):
+    kind: str
+    group: Group
+    camps: list[str]
+    """Any of them is right."""
 
 
 def neutrals(path: Path) -> dict[str, list[Group]]:
@@ -28,6 +50,33 @@ def neutrals(path: Path) -> dict[str, list[Group]]:
     for scenario, group in files.read_json_lines(path, parse):
         found.setdefault(scenario, []).append(group)
     return found
+
+
+def checks(folder: Path) -> dict[str, list[Group]]:
+    return {name: native.stance_file(folder / f"{name}.jsonl") for name in REAL_TEXT}
+
+
+def seattle(path: Path) -> list[Group]:
+    """The same comments under a claim, a question and a topic."""
+    statements = tuple(files.read_table(path, lambda row: Statement(row["comment-body"], None)))
+    return [Group(context, statements) for context in _SEATTLE_WORDINGS]
+
+
+def hard_stances(path: Path) -> list[HardStance]:
+    def parse(row: Any) -> HardStance:
+        group = Group(row["context"], (Statement(row["text"], None),))
+        return HardStance(row["kind"], group, row["camps"])
+
+    return files.read_json_lines(path, parse)
+
+
+def evidence_pairs(path: Path) -> list[list[Question]]:
+    """The claim is both the context and one of the two statements."""
+
+    def parse(row: Any) -> list[Question]:
+        return [Question(row["claim"], row["claim"], row["text"], _EVIDENCE[row["verdict"]])]
+
+    return files.read_json_lines(path, parse)
 
 
 def everyday_groups(folder: Path) -> dict[str, list[list[Question]]]:

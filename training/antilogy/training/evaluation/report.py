@@ -26,7 +26,7 @@ _STYLE = (
 
 
 def cells(figure: Figure) -> tuple[str, str, str]:
-    digits = 3 if figure.metric == "calibration error" else 1
+    digits = 3 if figure.metric.endswith("calibration error") else 1
     value, low, high = (f"{number:.{digits}f}" for number in figure[1:])
     return figure.metric, value, f"{low}–{high}"
 
@@ -42,8 +42,17 @@ def page(model: str, sections: Sequence[Section]) -> str:
         parts.append(f"<h2>{escape(section.name)}</h2>")
         parts.append("<table><tr><th>metric<th>value<th>95% interval")
         parts += ["<tr><td>" + "<td>".join(map(escape, cells(each))) for each in section.figures]
-        parts.append(f"</table>{_plots(section)}")
+        parts.append("</table>")
+        parts += [f"<p>{escape(line)}" for line in confusion_lines(section)]
+        parts.append(_plots(section))
     return "\n".join(parts)
+
+
+def confusion_lines(section: Section) -> list[str]:
+    return [
+        f"truly {true}: " + ", ".join(f"{count} called {camp}" for camp, count in said.items())
+        for true, said in section.confusions.items()
+    ]
 
 
 def _plots(section: Section) -> str:

@@ -1,15 +1,18 @@
 """Runs every measurement that the data at hand allows."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from antilogy.core.errors import DataError
 from antilogy.runtime.manifest import Method
+from antilogy.runtime.sequences import Array
 from antilogy.training.corpora import catalogue, files
 from antilogy.training.corpora.examples import Group, Split
-from antilogy.training.evaluation import probes, structure
+from antilogy.training.evaluation import camps, probes, structure
 from antilogy.training.evaluation.dichotomy import (
     DogeJudge,
     Embedded,
@@ -17,12 +20,19 @@ from antilogy.training.evaluation.dichotomy import (
     verdict_accuracy,
     verdict_recall,
 )
-from antilogy.training.evaluation.figures import Figure
+from antilogy.training.evaluation.figures import Figure, bootstrap, percentage
 from antilogy.training.evaluation.structure import EcaseJudge, Graphs
 
 _NEUTRALS = "neutrals="
 _BENCHMARKS = {
-    "doge": ("perspectrum", "delta-snli", "delta-causal", "argkp"),
+    "doge": (
+        "room-for-debate",
+        "labelled-off-topic",
+        "perspectrum",
+        "delta-snli",
+        "delta-causal",
+        "argkp",
+    ),
     "ecase": ("cdcp", "abstrct", "microtexts"),
 }
 
@@ -35,22 +45,32 @@ class Section:
     figures: list[Figure]
     embedded: list[Embedded] = field(default_factory=list)
     graphs: list[Graphs] = field(default_factory=list)
+    confusions: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Suite:
     data: Path
     corpora: Sequence[str]
-    """Each is NAME, FORMAT=FOLDER or neutrals=SCENARIO. With none, what `data` holds."""
+    """Each is NAME, FORMAT=FOLDER, checks or neutrals=SCENARIO. With none, what `data` holds."""
     split: Split
     cases: Path | None
 
-    def doge(self, judge: DogeJudge) -> Iterator[Section]:
-        neutrals = self._neutrals()
-        for name, groups in self._read("doge"):
-            embedded = judge.embed(groups)
-            figures = [*judge.sides(embedded), *judge.neutrals(groups)]
-            yield Section(name, [*figures, *calibration(judge.even_mix(groups))], embedded)
+    @property
+    def has_checks(self) -> bool:
+        return (
+            probes.CHECKS in self.corpora if self.corpora else (self.data / probes.CHECKS).is_dir()
+        )
+
+    def doge(self, judge: DogeJudge, backbone: DogeJudge | None = None) -> Iterator[Section]:
+        """The untuned `backbone` is measured on real text and the hard cases alone."""
+        neutrals, corpora = self._neutrals(), self._read("doge")
+        if judge.has_heads:
+            theirs = self._real_text(backbone) if backbone else None
+            for section in self._real_text(judge):
+                yield _beside(section, next(theirs)) if theirs else section
+        for name, groups in corpora:
+            yield _corpus(name, groups, judge)
         pooled = []
         for scenario, rows in neutrals.items():
             pooled += (mix := judge.even_mix(rows))
@@ -73,6 +93,24 @@ class Suite:
             everyday = probes.everyday_documents(self.cases)
             yield Section("everyday documents", [judge.from_raw_text(everyday)])
 
+    def _real_text(self, judge: DogeJudge) -> Iterator[Section]:
+        service, model = judge.service, judge.model
+        if self.has_checks:
+            placed = {}
+            for name, groups in probes.checks(self.data / probes.CHECKS).items():
+                placed[name] = rows = camps.placements(service, model, camps.sampled(groups))
+                figures, confusions = [*camps.figures(rows)], camps.confusions(rows)
+                yield Section(f"checks: {name}", figures, confusions=confusions)
+            yield Section("checks: all", [*camps.overall(placed)])
+            if (path := self.data / probes.SEATTLE).exists():
+                agreement = camps.agreement(service, model, probes.seattle(path))
+                yield Section("Seattle, as a claim, a question and a topic", [agreement])
+        if self.cases and (path := self.cases / "hard-stances.jsonl").exists():
+            yield Section("hard stances", [*_hard_stances(probes.hard_stances(path), judge)])
+        if self.cases and (path := self.cases / "evidence-pairs.jsonl").exists():
+            pairs = judge.verdicts(probes.evidence_pairs(path))
+            yield Section("evidence pairs", [verdict_accuracy(pairs)])
+
     def _neutrals(self) -> dict[str, list[Group]]:
         path = self.data / probes.NEUTRALS
         if not self.corpora:
@@ -86,13 +124,15 @@ class Suite:
 
     def _read(self, task: Method) -> list[tuple[str, Sequence[Any]]]:
         """All at once, so that a bad file shows before the first long wait."""
-        entries = self.corpora or [n for n in _BENCHMARKS[task] if (self.data / n).is_dir()]
-        if not entries and not self.cases:
+        present = (n for n in _BENCHMARKS[task] if catalogue.folder_of(n, self.data).is_dir())
+        entries = self.corpora or list(present)
+        if not entries and not self.cases and not (task == "doge" and self.has_checks):
             raise DataError(
                 f"{self.data} holds none of {', '.join(_BENCHMARKS[task])}. "
                 "Get one with `antilogy corpora fetch`, or name your own with --corpus."
             )
-        return [self._read_one(entry, task) for entry in entries if not entry.startswith(_NEUTRALS)]
+        corpora = (e for e in entries if e != probes.CHECKS and not e.startswith(_NEUTRALS))
+        return [self._read_one(entry, task) for entry in corpora]
 
     def _read_one(self, entry: str, task: Method) -> tuple[str, Sequence[Any]]:
         name, _, path = entry.partition("=")
@@ -103,3 +143,31 @@ class Suite:
             if examples := catalogue.read(name, self.data, split, path=path or None):
                 return f"{path or name} ({split})", examples
         raise DataError(f"{entry} has no test or validation examples.")
+
+
+def _corpus(name: str, groups: Sequence[Group], judge: DogeJudge) -> Section:
+    embedded = judge.embed(groups)
+    figures = [
+        *judge.sides(embedded),
+        *judge.neutrals(groups),
+        *calibration(judge.even_mix(groups)),
+    ]
+    if not judge.has_heads:
+        return Section(name, figures, embedded)
+    rows = camps.placements(judge.service, judge.model, groups)
+    figures += [*camps.figures(rows), *judge.same_points(groups)]
+    return Section(name, figures, embedded, confusions=camps.confusions(rows))
+
+
+def _hard_stances(cases: Sequence[probes.HardStance], judge: DogeJudge) -> Iterator[Figure]:
+    answers = camps.place(judge.service, judge.model, [each.group for each in cases])
+    right: dict[str, list[Array]] = {}
+    for case, (said,) in zip(cases, answers, strict=True):
+        name = "no side to take" if case.kind in ("off topic", "no answer") else "the others"
+        right.setdefault(name, []).append(np.array([said.camp in case.camps]))
+    return (bootstrap(f"right: {name}", units, percentage) for name, units in right.items())
+
+
+def _beside(ours: Section, backbone: Section) -> Section:
+    theirs = (each._replace(metric=f"backbone's {each.metric}") for each in backbone.figures)
+    return replace(ours, figures=[*ours.figures, *theirs])

@@ -124,7 +124,11 @@ def _replayed(recipe: Recipe, plan: RetrainingPlan) -> list[Data]:
     if plan.data is None:
         return entries
     others = [each for each in recipe.data if each.corpus not in written and each.repeat]
-    if not (present := [each for each in others if Path(plan.data, each.name).is_dir()]):
+    data = Path(plan.data)
+    present = [
+        each for each in others if catalogue.folder_of(each.corpus, data, each.path).is_dir()
+    ]
+    if not present:
         names = ", ".join(each.name for each in others)
         raise DataError(f"{plan.data} holds none of the champion's corpora: {names}.")
     return entries + present
