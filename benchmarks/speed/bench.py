@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from antilogy.core.replies import ModelInfo
-from antilogy.core.requests import BatchRequest, StructureRequest
+from antilogy.core.requests import Document, Statements
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
@@ -73,10 +73,12 @@ class Bench:
         return loaded
 
     def pair_sequences(self, pairs):
-        return self.doge.model.plan_batch(BatchRequest(items=pairs)).sequences
+        return [
+            s for pair in pairs for s in self.doge.model.plan_pair(Statements(**pair)).sequences
+        ]
 
     def document_sequences(self, documents):
-        requests = [StructureRequest(propositions=each) for each in documents]
+        requests = [Document(propositions=each) for each in documents]
         return [s for each in requests for s in self.ecase.model.plan_structure(each).sequences]
 
 

@@ -1,12 +1,19 @@
 """The reports are checked by what a reader of the page would see."""
 
+from dataclasses import replace
 from html.parser import HTMLParser
 
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from antilogy.core.replies import CAMPS, PolarizationReply, StructureReply
-from antilogy.formats.reports import camp_report, graph_report
+from antilogy.analyses.analysis import Answered, Answers
+from antilogy.analyses.answering import finished
+from antilogy.analyses.polarization import Polarization
+from antilogy.core.replies import ModelInfo, StructureReply
+from antilogy.core.requests import InContext
+from antilogy.doge.placement import Placement, packed
+from antilogy.formats import reports
 
 MODEL = {"name": "tiny", "version": 7, "digest": "abc"}
 MARKUP = '<script>alert(1)</script><img src="x"> &amp; {{ 1 + 1 }}'
@@ -30,36 +37,34 @@ class Page(HTMLParser):
         self.pieces.append(data)
 
 
-def polarization(stances=STANCES, duplicates=None, warnings=()):
-    statements = [
-        {
-            "index": index,
-            "camp": "for" if stance > 0 else "against" if stance < 0 else "neutral",
-            "stance": stance,
-            "truncated": index == 2,
-            "duplicate_of": (duplicates or {}).get(index),
-        }
-        for index, stance in stances.items()
-    ]
-    members = {name: [s["index"] for s in statements if s["camp"] == name] for name in CAMPS}
-    camps = {
-        name: {
-            "count": len(indices),
-            "representatives": [
-                {"index": index, "text": "", "count": len(indices)} for index in indices[:1]
-            ],
-        }
-        for name, indices in members.items()
-    }
-    pairs = [{"x": x, "y": y, "score": 1.8} for x in members["for"][:1] for y in members["against"]]
-    return PolarizationReply(
-        model=MODEL,
-        warnings=warnings,
-        statements=statements,
-        camps=camps,
-        polarization=0.63,
-        opposed_pairs=pairs,
-    )
+def camp_report(texts=TEXTS, stances=STANCES, *, context="Charge cars?", groups=None, **extra):
+    """A row without a stance has failed. In place of a stance it may have a reason."""
+
+    def result(index):
+        if index not in stances:
+            return {"error": {"code": "invalid_input", "detail": "text is blank."}}
+        reason, stance = (each, 0) if isinstance(each := stances[index], str) else (None, each)
+        vector = packed(np.array([stance, 0.1]))
+        return Placement(
+            camp="for" if stance > 0 else "against" if stance < 0 else "neutral",
+            stance=stance,
+            confidence=0.9,
+            relevance=0.5,
+            reason=reason,
+            truncated=index == 2,
+            point=packed(np.ones(2)),
+            embedding=vector,
+        ).model_dump()
+
+    rows = [Answered(n, text, groups and [groups[n]], result(n)) for n, text in enumerate(texts)]
+    analysis, answers = Polarization(), Answers(InContext(context=context), lambda _: rows)
+    summary = analysis.summarise(answers) | extra
+    whole = finished(analysis, ModelInfo(**MODEL), answers, summary, groups and ["Ward"])
+    return Page("".join(analysis.report(replace(whole, group_by=groups and "ward"))))
+
+
+def graph_report(documents):
+    return "".join(reports.graph_report(lambda: documents))
 
 
 def structure(text, spans, warnings=()):
@@ -79,16 +84,18 @@ def assert_inert(page):
 
 
 def test_camp_report_states_the_findings():
-    text = Page(camp_report("Charge cars?", TEXTS, polarization(warnings=["Not English."]))).text
+    texts = ["Cleaner air.", " ", "It hurts shops.", "Less noise.", "Safer roads.", "No idea."]
+    text = camp_report(texts, warnings=["Not English."]).text
     for finding in [
         "sorted 5 statements",
         "1 blank or unreadable row had to be left out",
         "For 1 statement, the text was longer",
         "Warning: Not English.",
         "For 3 60% Against 1 20% Neutral 1 20%",
-        "polarization index is 0.63",
-        "Cleaner air. (no. 1) Stands for 3 statements",
-        "Score 1.80 Cleaner air. (no. 1) For It hurts shops. (no. 3) Against",
+        "polarization index is 0.40",
+        "It hurts shops. (no. 3) Stands for 1 statement",
+        "Stands for 3 statements",
+        "Score 1.98 Cleaner air. (no. 1) For It hurts shops. (no. 3) Against",
         "No statement repeats another",
         "describes a text, not a person",
         "model tiny, version 7",
@@ -98,28 +105,37 @@ def test_camp_report_states_the_findings():
     assert "are shown" not in text
 
 
+def test_non_answers_are_only_a_number():
+    texts = ["Cleaner air.", "Buy pills", "Buy pills", "Mend the pool."]
+    text = camp_report(texts, {0: 1, 1: "no_answer", 2: "no_answer", 3: "off_topic"}).text
+    assert "Buy pills" not in text
+    assert "Of those, 1 (25%) speak to this subject" in text
+    assert "includes 2 non-answers" in text
+    assert "Mend the pool. (no. 4) Stands for 1 statement · Off topic" in text
+
+
 def test_the_histogram_counts_both_ends_of_the_scale():
-    page = Page(camp_report("Charge cars?", TEXTS, polarization()))
-    assert dict(page.attributes)["aria-label"].endswith(": 1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 2")
+    assert dict(camp_report().attributes)["aria-label"].endswith(
+        ": 1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 2"
+    )
 
 
 def test_form_letters_are_counted_with_and_without_their_copies():
-    text = Page(camp_report("Charge cars?", TEXTS, polarization(duplicates={3: 0, 4: 0}))).text
+    text = camp_report().text
     assert "include 2 exact or near duplicates" in text
     assert "for 1 (33%), against 1 (33%), neutral 1 (33%)." in text
     assert "Cleaner air. (no. 1) Occurs 3 times" in text
 
 
 def test_groups_count_only_the_statements_that_were_placed():
-    groups = {"": [1], "Shops": [1, 2, 5], "Homes": [0, 3, 4]}
-    text = Page(camp_report("Charge cars?", TEXTS, polarization(), groups)).text
+    text = camp_report(groups=["Homes", "", "Shops", "Homes", "Homes", "Shops"]).text
     assert "Homes 3 100% 0% 0% +0.90 Shops 2 0% 50% 50% −0.50 (blank) 0 – – – –" in text
 
 
 def test_a_large_report_says_what_it_cut():
-    reply = polarization({index: 1.0 if index else -1.0 for index in range(1200)})
-    groups = {str(index): [index] for index in range(60)}
-    text = Page(camp_report("Charge cars?", ["x" * 700] + ["Yes."] * 1199, reply, groups)).text
+    stances = {index: 1.0 if index else -1.0 for index in range(1200)}
+    groups = [str(index % 60) for index in stances]
+    text = camp_report(["x" * 700] + ["Yes."] * 1199, stances, groups=groups).text
     assert "Only the first 1,000 of 1,200 are shown" in text
     assert "(no. 1000)" in text
     assert "(no. 1001)" not in text
@@ -129,20 +145,19 @@ def test_a_large_report_says_what_it_cut():
 
 
 def test_a_camp_report_of_blank_rows_alone():
-    text = Page(camp_report("Charge cars?", ["", " "], polarization({}))).text
-    assert "sorted 0 statements into camps. 2 blank" in text
+    assert "sorted 0 statements into camps. 2 blank" in camp_report(["", " "], {}).text
 
 
 def test_markup_stays_text_in_the_camp_report():
-    reply = polarization(duplicates={3: 0}, warnings=[MARKUP])
-    page = Page(camp_report(MARKUP, [MARKUP + "\ud800"] * 6, reply, {MARKUP: [0]}))
+    texts, groups = [MARKUP + "\ud800"] * 6, [MARKUP] * 6
+    page = camp_report(texts, context=MARKUP, groups=groups, warnings=[MARKUP])
     assert_inert(page)
     assert f"Warning: {MARKUP}" in page.text
 
 
 def test_markup_stays_text_in_the_graph_report():
     reply = structure(MARKUP, [(0, 25), (26, len(MARKUP))], [MARKUP])
-    page = Page(graph_report((MARKUP, MARKUP, reply) for _ in range(2)))
+    page = Page(graph_report([(MARKUP, MARKUP, reply)] * 2))
     assert_inert(page)
     assert page.tags.count("svg") == 2
     assert page.text.count(f"Warning: {MARKUP}") == 2

@@ -1,9 +1,13 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antilogy.doge.camps import Placed, summarise
+from antilogy.analyses.polarization.camps import Placed, summarise, warnings_for
+from antilogy.client import Client
+from antilogy.core.replies import REASONS
 from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement, packed, place
 from antilogy.doge.settings import DogeCalibration
@@ -16,14 +20,16 @@ CONTEXT = "We should build the park"
 
 
 def placed(*rows):
-    """From (stance, point)."""
+    """From (stance, point), and perhaps a reason."""
     found = []
-    for number, (stance, point) in enumerate(rows):
+    for number, (stance, point, *reason) in enumerate(rows):
         vector = np.eye(8)[point]
         placement = Placement(
             camp="neutral" if abs(stance) < 0.3 else "for" if stance > 0 else "against",
             stance=stance,
             confidence=0.9,
+            relevance=float(reason in ([], ["no_side"])),
+            reason=reason[0] if reason else None,
             truncated=False,
             point=packed(vector),
             embedding=packed(np.r_[stance, np.sqrt(1 - stance**2) * vector]),
@@ -49,6 +55,62 @@ def summary(*rows):
 )
 def test_the_polarization_index(stances, index):
     assert summary(*((stance, 0) for stance in stances)).polarization == index
+
+
+def test_remarks_on_other_subjects_and_non_answers_do_not_move_the_index():
+    debate = [(1, 0), (-1, 1), (0, 2, "no_side"), (0, 3, "no_side")]
+    found = summary(*debate, *[(0, 4, "off_topic"), (0, 5, "no_answer")] * 9)
+    assert (found.polarization, found.addressed) == (summary(*debate).polarization, 4)
+    assert sum(found.histogram) == 4
+    assert "Only 4 of the 22" in warnings_for(found)[0]
+    assert warnings_for(summary(*debate)) == []
+
+
+@given(st.lists(st.tuples(st.just(0), st.integers(0, 7), st.sampled_from(REASONS)), max_size=40))
+def test_a_neutral_counts_towards_a_quotation_with_its_own_reason(rows):
+    found, _, representatives = summarise(lambda: placed(*rows))
+    quoted = found.camps["neutral"].representatives
+    assert len(quoted) <= 5
+    assert {each.index: each.count for each in quoted} == Counter(representatives)
+    assert [rows[index][2] for index in representatives] == [reason for *_, reason in rows]
+    assert all(each.reason == rows[each.index][2] for each in quoted)
+
+
+@pytest.mark.parametrize(
+    ("camps", "reasons", "expected"),
+    [
+        ([0.8, 0.1, 0.1], [0.1, 0.8, 0.1], ("for", 0.8, 0.91, None)),
+        ([0.4, 0.4, 0.2], [0.1, 0.8, 0.1], ("neutral", 0.2, 0.82, "no_side")),
+        ([0.1, 0.1, 0.8], [0.1, 0.8, 0.1], ("neutral", 0.8, 0.28, "off_topic")),
+        ([0.1, 0.1, 0.8], [0.1, 0.1, 0.8], ("neutral", 0.8, 0.28, "no_answer")),
+    ],
+)
+def test_confidence_relevance_and_reason(camps, reasons, expected):
+    outputs = {"point": np.ones(2), "embedding": np.ones(2)}
+    outputs |= {"stance": np.log(camps), "reason": np.log(reasons)}
+    found = place([outputs], DogeCalibration(), truncated=False)
+    assert (found.camp, found.confidence, found.relevance, found.reason) == pytest.approx(expected)
+
+
+def test_a_checkpoint_without_those_heads_gives_null(client):
+    reply = client.polarization(CONTEXT, ["Cars keep a park"])
+    (statement,) = reply.statements
+    assert (reply.addressed, statement.relevance, statement.reason) == (None, None, None)
+    assert (statement.representative, statement.confidence > 0.5) == (0, True)
+    assert client.dichotomy(CONTEXT, "It is good", "It is bad").same_point is None
+
+
+def test_a_trained_checkpoint_says_why_and_whether_two_share_a_point(adapters):
+    texts = ["The park is good", "Cars keep a park", "Costs costs but costs", "?"]
+    with Client(checkpoints=adapters) as client:
+        reply = client.polarization(CONTEXT, texts)
+        shared, apart = (
+            client.dichotomy("park", "We close the park", other).same_point
+            for other in ("We close the park not", "Cars keep a road")
+        )
+    assert [each.reason for each in reply.statements] == [None, *REASONS]
+    assert reply.addressed == 2
+    assert shared > 0.5 > apart
 
 
 def test_representatives_make_different_points_and_count_their_own():
@@ -90,7 +152,7 @@ def test_the_most_copied_texts_are_quoted(client):
     reply = client.polarization(CONTEXT, ["It is bad", "It is good", "it is  good", "It is good"])
     assert [each.duplicate_of for each in reply.statements] == [None, None, 1, 1]
     assert [dict(each) for each in reply.repeated] == [
-        {"index": 1, "text": "It is good", "count": 3}
+        {"index": 1, "text": "It is good", "count": 3, "reason": None}
     ]
 
 

@@ -6,7 +6,7 @@ import torch
 
 from antilogy.client import AntilogyError
 from antilogy.core.settings import Settings
-from antilogy.inference.loaded import share_out
+from antilogy.inference.loaded import batching_for
 from antilogy.runtime import cuda
 from support.replies import answers, close_to
 
@@ -72,8 +72,8 @@ def test_a_runtime_that_starts_cuda_is_used_unless_the_cpu_is_asked_for(monkeypa
 @pytest.mark.parametrize(("memory", "tokens"), [(0, 2048), (8 * GIB, 8192), (80 * GIB, 32768)])
 def test_the_token_budget_follows_the_card(memory, tokens, monkeypatch):
     monkeypatch.setattr("antilogy.inference.loaded.first_card", lambda: cuda.Card("Any", memory))
-    assert share_out("doge", "cuda", Settings())[0].token_budget == tokens
-    assert share_out("doge", "cuda", Settings(token_budget=7))[0].token_budget == 7
+    assert batching_for("doge", "cuda", Settings())[0].token_budget == tokens
+    assert batching_for("doge", "cuda", Settings(token_budget=7))[0].token_budget == 7
 
 
 def test_a_missing_driver_is_no_error(monkeypatch):
@@ -83,6 +83,6 @@ def test_a_missing_driver_is_no_error(monkeypatch):
 
 @pytest.mark.parametrize("threads", [1, 2, 3, 16])
 def test_lanes_and_helpers_add_up_to_the_threads(threads):
-    batching, for_a_batch = share_out("doge", "cpu", Settings(threads=threads))
+    batching, for_a_batch = batching_for("doge", "cpu", Settings(threads=threads))
     assert batching.lanes + for_a_batch - 1 == threads
-    assert share_out("ecase", "cpu", Settings(threads=threads))[1] == threads
+    assert batching_for("ecase", "cpu", Settings(threads=threads))[1] == threads

@@ -2,6 +2,7 @@ import csv
 import io
 import json
 
+import openpyxl
 import pytest
 
 from antilogy.jobs.submission import CHUNK_ROWS
@@ -186,3 +187,52 @@ def test_an_embedded_job_outlasts_a_cancelled_one_and_a_kill(tiny_models):
         assert [row["index"] for row in jobs.result(http, kept).json()["statements"]] == [
             *range(3000)
         ]
+
+
+def test_a_result_in_every_format_and_by_group(http):
+    content = b"Ward,Comment\nNorth,It is good\nSouth,It is bad\n"
+    location = upload(http, "a.csv", content, "polarization", context=CONTEXT).headers["Location"]
+    workbook = openpyxl.load_workbook(io.BytesIO(jobs.result(http, location, "xlsx").content))
+    assert [row[2] for row in workbook.active.values] == ["camp", "for", "against"]
+    assert jobs.result(http, location, "table.json").json()[1]["Ward"] == "South"
+    assert jobs.result(http, location, "tsv").text.count("\tcamp\t") == 1
+
+    def grouped(format, column):
+        return http.get(f"{location}/result", params={"format": format, "group_by": column})
+
+    assert grouped("json", "ward").json()["groups"]["South"] == {
+        "for": 0,
+        "against": 1,
+        "neutral": 0,
+    }
+    assert "<th>South</th>" in grouped("html", "ward").text
+    for format in ("json", "html"):
+        assert "has no column 'Age'" in grouped(format, "Age").json()["detail"]
+
+
+def test_several_files_are_searched_and_cited(http):
+    files = {
+        "a.md": b"It is good\n\nIt is bad",
+        "b.csv": b"Comment\nThe park is bad\n",
+        "c.pdf": b"%PDF",
+    }
+    options = json.dumps({"context": CONTEXT, "statement": "The park is good"})
+    location = http.post(
+        "/jobs",
+        data={"task": "counterarguments", "options": options},
+        files=[("file", each) for each in files.items()],
+    ).headers["Location"]
+    whole = jobs.result(http, location).json()
+    cited = {(each["file"], each["row"], each["start"], each["end"]) for each in whole["results"]}
+    assert cited == {("a.md", None, 12, 21), ("b.csv", 1, 0, 15)}
+    assert "c.pdf" in whole["warnings"][0]
+    ranked = http.get(f"{location}/result?format=table.json&layout=ranked").json()
+    assert [row["text"] for row in ranked] == [each["text"] for each in whole["results"]]
+    for query in ("format=html", "layout=other", "group_by=file"):
+        assert http.get(f"{location}/result?{query}").status_code == 422
+
+
+def test_several_documents_get_one_report(http):
+    files = [("file", (name, b"Build it because it is good.")) for name in ("a.md", "old/b.txt")]
+    response = http.post("/jobs", data={"task": "argument-structure"}, files=files)
+    assert "<h2>old/b.txt</h2>" in jobs.result(http, response.headers["Location"], "html").text

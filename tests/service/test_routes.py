@@ -1,10 +1,8 @@
 import json
-from typing import get_args
 
 import numpy as np
 import pytest
 
-from antilogy.core.requests import GraphFormatName
 from antilogy.formats.graphs import FORMATS
 from support.replies import close_to
 
@@ -129,7 +127,7 @@ def test_the_open_routes_answer(http, route):
     assert http.get(route, follow_redirects=True).status_code == 200
 
 
-@pytest.mark.parametrize("name", get_args(GraphFormatName))
+@pytest.mark.parametrize("name", FORMATS)
 def test_every_graph_format_is_served(http, name):
     body = {"propositions": ["Build it", "because it is good"], "threshold": 0}
     response = http.post(f"/argument-structure?format={name}", json=body)

@@ -5,12 +5,12 @@ import pytest
 
 from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError, TooManyJobsError
 from antilogy.core.settings import Settings
+from antilogy.jobs.engine import Engine
+from antilogy.jobs.runner import MOST_ATTEMPTS
 from antilogy.jobs.submission import CHUNK_ROWS, from_fields, submission
 from antilogy.store import tables
 from antilogy.store.jobs import Jobs
 from antilogy.store.schedules import Result, RetrainingPlan
-from antilogy.worker.engine import Engine
-from antilogy.worker.job_runner import MOST_ATTEMPTS
 from support.servers import wait_until
 
 

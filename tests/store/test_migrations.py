@@ -1,7 +1,6 @@
 import shutil
 import sqlite3
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from alembic.migration import MigrationContext
 
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings
-from antilogy.jobs.results import Results
+from antilogy.jobs.results import finished_job
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.store import tables
 from antilogy.store.store import Store
@@ -39,13 +38,13 @@ def test_a_database_of_the_first_format_opens_whole(home, checkpoints, tiny_mode
         connection.executescript((FIRST_FORMAT / "database.sql").read_text())
     with Store(Settings(checkpoints=checkpoints, job_expiry_hours=10**6)) as store:
         queued, finished = store.jobs.page("", 10, None).items
-        spec, summary = store.jobs.finished(finished.id, "")
-        rows = Results(spec, partial(store.jobs.chunks, finished.id)).rows(summary)
+        rows = finished_job(store.jobs, finished.id, "")[1].rows()
         assert [each.result["camp"] for each in rows] == ["for", "against"]
         assert [len(store.examples.all_for(name)) for name in ("doge", "ecase")] == [2, 1]
         assert store.schedules.all()[0].cron == "0 3 * * 0"
         assert store.schedules.claim().plan.model == "doge"
         assert store.registry.describe("doge").aliases == {"champion": 1, "stable": 1}
-    with servers.api_server(checkpoints=tiny_models) as http:
+    with servers.api_server(checkpoints=tiny_models, job_expiry_hours=10**6) as http:
+        assert "sorted 2 statements" in jobs.result(http, f"/jobs/{finished.id}", "html").text
         (row,) = jobs.result(http, f"/jobs/{queued.id}").json()["results"]
     assert (row["id"], row["relation"]) == ("kept", "opposed")

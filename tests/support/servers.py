@@ -121,10 +121,10 @@ def environment(**settings):
 
 
 @contextmanager
-def api_server(*, port=None, log=None, **settings):
+def api_server(*, program=(ANTILOGY,), port=None, log=None, **settings):
     port = port or free_port()
     with (
-        running(ANTILOGY, "serve", env=environment(port=port, **settings), stderr=log) as process,
+        running(*program, "serve", env=environment(port=port, **settings), stderr=log) as process,
         httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200) as http,
     ):
         wait_until(lambda: http.get("/healthz").is_success, process=process)

@@ -85,7 +85,9 @@ def _group(thing):
         "question": f"Should we build the {thing}?",
         "for": [f"The {thing} is good", "It is good"],
         "against": [f"The {thing} is bad", "It is bad"],
-        "neutral": [f"Cars keep a {thing}"],
+        "no_side": [f"Cars keep a {thing}"],
+        "off_topic": ["Costs costs but costs"],
+        "no_answer": ["?"],
     }
 
 
@@ -106,7 +108,7 @@ def _document(thing):
 
 def write_recipe(folder, task, backbone):
     corpora = {"doge": ["groups", "pairs"], "ecase": ["documents"]}[task]
-    taught = f"gist_teacher = {json.dumps(str(backbone))}\n[network]\ngist = true"
+    taught = f"gist_teacher = {json.dumps(str(backbone))}\n[network]\ngist = true\nrelevance = true"
     doge = f"side = 0.2\npoint = 0.2\n{taught}"
     extra = {"doge": doge, "ecase": "selection = 1\nown_units = 0.2"}[task]
     path = folder / f"{task}.toml"

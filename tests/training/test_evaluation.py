@@ -1,5 +1,9 @@
 import json
+from collections import Counter
 
+from antilogy.training.corpora.examples import Group, Statement
+from antilogy.training.evaluation.camps import sampled
+from antilogy.training.evaluation.probes import REAL_TEXT
 from support import servers, tiny
 
 
@@ -17,11 +21,35 @@ def test_a_doge_checkpoint_with_its_report(checkpoints, data, cases, tmp_path):
     assert {metric for name, metric in found if name == "groups (test)"} == {
         *("opposition AUC", "Oppo-Angle", "stance accuracy", "verdict recall"),
         *("DCF", "DCF positive", "DCF negative", "calibration error"),
+        *("macro-F1", "off topic left neutral", "non-answers left neutral"),
     }
     assert ("everyday groups: capitals", "verdict recall") in found
     page = (tmp_path / "report.html").read_text()
     assert "Angles within a context" in page
     assert "t-SNE" in page
+
+
+def test_real_text_beside_the_backbone(adapters, cases, tmp_path):
+    texts = {"for": "It is good", "against": "It is bad", "neutral": "Cars keep a park"}
+    rows = [{"context": "We should build the park", "text": t, "camp": c} for c, t in texts.items()]
+    for name in REAL_TEXT:
+        tiny.write_lines(tmp_path / f"checks/{name}.jsonl", rows)
+    tiny.write_lines(
+        tmp_path / "checks/topics.jsonl", [rows[0], rows[1] | {"text": "The park is good"}]
+    )
+    result = servers.antilogy("evaluate", adapters["doge"], "--data", tmp_path, "--cases", cases)
+    lines = [" ".join(line.split()).partition(" (")[0] for line in result.stdout.splitlines()]
+    assert f"real-text score {(5 * 100 + 100 / 3) / 6:.1f}" in lines, result.stderr
+    assert "truly against: 1 called for, 0 called against, 0 called neutral" in lines
+    assert {"hard stances", "evidence pairs"} <= set(lines)
+    assert sum(line.startswith("backbone's macro-F1") for line in lines) == 6
+
+
+def test_a_file_is_sampled_evenly_and_repeatably():
+    groups = [Group("a", tuple(Statement(str(n), n % 10 == 0) for n in range(500)))]
+    (kept,) = sampled(groups)
+    assert Counter(each.camp for each in kept.statements) == {0: 120, 1: 50}
+    assert [kept] == sampled(groups)
 
 
 def test_a_served_ecase_over_http(http, data, tmp_path):

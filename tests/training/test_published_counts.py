@@ -66,3 +66,25 @@ def test_microtexts_are_split_by_topic(corpora):
     assert sum(map(len, found)) == 244
     by_split = [{topics[document.text] for document in split} for split in found]
     assert sum(map(len, by_split)) == len(set(topics.values()))
+
+
+def test_real_comments(corpora):
+    train, *held_out = splits(corpora, "room-for-debate")
+    assert (len(train), 2 * statements(train)) == (135, pytest.approx(4648, abs=12))
+    assert all(len(group.reversals) == 1 for group in train)
+    assert list(map(statements, held_out)) == pytest.approx([488, 1376], abs=6)  # Less repeats.
+    assert len(splits(corpora, "valueeval")[0]) == 509
+    assert len(splits(corpora, "convarg")[0]) == 15
+
+
+def test_every_label_finds_its_text_and_none_that_trains_is_held_out(corpora):
+    def texts(groups):
+        return {each.text for group in groups for each in group.statements}
+
+    held_out = texts(g for each in probes.checks(corpora / "checks").values() for g in each)
+    for name in ("room-for-debate", "labelled-off-topic"):
+        held_out |= texts(catalogue.read(name, corpora, "test"))
+    for name in ("labelled-debates", "labelled-polis", "labelled-cdcp"):
+        trained = texts(catalogue.read(name, corpora, "train"))
+        assert len(trained) > 150
+        assert not trained & held_out

@@ -117,7 +117,7 @@ def test_links_carry_over_to_the_units_of_raw_text():
     assert own.links == ((2, 1, "support"),)
 
 
-@pytest.mark.skipif(not int8.is_supported(), reason="this CPU has no VNNI")
+@pytest.mark.skipif(not int8.is_supported(), reason="this CPU has no AVX2")
 def test_integer_arithmetic_gives_nearly_the_same_gradient(prepare):
     trainee, gradients = prepare("ecase"), []
     learning = [w for w in trainee.network.encoder.parameters() if w.requires_grad]

@@ -1,5 +1,7 @@
+import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -89,3 +91,23 @@ def test_the_card_comes_from_the_run(adapters):
 def test_the_rate_rises_and_falls():
     shares = [loop.rate_share(step, 10, Optimiser(warmup=0.2)) for step in (0, 1, 2, 6, 9)]
     assert shares == [0.5, 1, 1, 0.5, 0.125]
+
+
+def test_a_second_stage_adds_heads_to_a_first_that_it_keeps(recipes, data, tmp_path):
+    (first := tmp_path / "first.toml").write_text(
+        Path(recipes["doge"])
+        .read_text()
+        .replace("relevance = true", "")
+        .replace("epochs = 6", "epochs = 1")
+    )
+    changes = [f"after={json.dumps(str(first))}", "optimiser.epochs=1", "optimiser.most_steps=1"]
+    train(load_recipe(recipes["doge"], changes), data, tmp_path / "run")
+    before, after = (dict(Checkpoint.open(tmp_path / n).weights()) for n in ("run.first", "run"))
+    assert {name.partition(".")[0] for name in after.keys() - before.keys()} == {
+        "reason",
+        "same_point",
+    }
+    assert (before["gist.direct.weight"] == after["gist.direct.weight"]).all()
+    (tmp_path / "run.first").rename(tmp_path / "other.first")
+    with pytest.raises(DataError, match="another backbone, adapter or seed"):
+        train(load_recipe(recipes["doge"], [*changes, "seed=1"]), data, tmp_path / "other")

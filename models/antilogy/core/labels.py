@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Discriminator, Field, StrictBool, StrictInt, Tag, model_validator
 
 from antilogy.core.replies import CampName, RelationType, Verdict
-from antilogy.core.requests import Statements, Strict, Text
+from antilogy.core.requests import DOCUMENT_PARTS, JOINED, LongText, Statements, Strict, Text
 from antilogy.core.text import Span, is_blank, joined
 
 
@@ -16,7 +16,7 @@ class PairExample(Statements):
 
 class StanceExample(Strict):
     context: Text
-    text: Text
+    text: LongText
     camp: CampName
 
 
@@ -39,15 +39,17 @@ class LabelledRelation(Strict):
 
 
 _Proposition = Annotated[
-    Annotated[Text, Tag("text")] | Annotated[Extent, Tag("span")],
+    Annotated[LongText, Tag("text")] | Annotated[Extent, Tag("span")],
     Discriminator(lambda value: "text" if isinstance(value, str) else "span"),
 ]
 
 
 class DocumentExample(Strict):
-    text: Text | None = Field(default=None, description="Default: the propositions, joined.")
-    propositions: list[_Proposition] = Field(min_length=2, description="In the text's order.")
-    relations: list[LabelledRelation]
+    text: LongText | None = Field(default=None, description="Default: the propositions, joined.")
+    propositions: Annotated[list[_Proposition], DOCUMENT_PARTS, JOINED] = Field(
+        min_length=2, description="In the text's order."
+    )
+    relations: Annotated[list[LabelledRelation], DOCUMENT_PARTS]
     complete: StrictBool = Field(default=False, description="Whether unlisted pairs are unlinked.")
 
     def located(self) -> tuple[str, list[Span]]:

@@ -1,82 +1,92 @@
-"""How much one request may hold. Checked on the raw fields, ahead of any costlier work."""
+"""How much a request may hold. Each field declares its limit, and a setting gives the number."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
 
-from pydantic import BaseModel, PositiveInt
+from pydantic import AliasChoices, BaseModel
 
 from antilogy.core.errors import TooLargeError
+from antilogy.core.settings import Settings
 
-_STATEMENTS = ("context", "x", "y", "X", "Y", "statement", "id", "model")
-_LISTS_OF_STATEMENTS = ("texts", "statements", "candidates")
-_LISTS_OF_OBJECTS = {"items": "pairs", "examples": "statements"}
-
-_Size = tuple[str, int, str, str]
-"""A field, its size, the unit, and the setting that limits it, less its prefix."""
+_Path = tuple[str | None, ...]
+"""The way to a field. None stands for every item of a list."""
 
 
-class Limits(BaseModel):
-    max_body_bytes: PositiveInt = 10 * 2**20
-    max_statement_characters: PositiveInt = 10_000
-    max_pairs: PositiveInt = 1_000
-    max_statements: PositiveInt = 2_000
-    max_document_characters: PositiveInt = 50_000
+@dataclass(frozen=True)
+class Limit:
+    """Goes in a field's `Annotated`."""
 
-    max_job_body_bytes: PositiveInt = 200 * 2**20
-    max_job_statement_characters: PositiveInt = 100_000
-    max_job_rows: PositiveInt = 1_000_000
-    max_job_embeddings: PositiveInt = 100_000
-    max_job_document_characters: PositiveInt = 2_000_000
-
-    def check(self, fields: object) -> None:
-        """Fields of the wrong type pass here, for validation to refuse."""
-        for field, size, unit, name in _sizes(fields):
-            self.enforce(field, size, unit, f"max_{name}")
-
-    def check_in_job(self, fields: object) -> None:
-        """For one row of a job, or its options."""
-        for field, size, unit, name in _own_sizes(fields if isinstance(fields, dict) else {}):
-            self.enforce(field, size, unit, f"max_job_{name}")
-
-    def enforce(self, field: str, size: int, unit: str, setting: str) -> None:
-        limit = getattr(self, setting)
-        if size > limit:
-            has_job = "job" not in setting and not field.startswith("examples")
-            raise TooLargeError(
-                f"{field} has {size:,} {unit}, and the limit is {limit:,}. Send it "
-                f"{'to /jobs' if has_job else 'in parts'}, or raise ANTILOGY_{setting.upper()}."
-            )
+    unit: str
+    setting: str
+    job_setting: str | None = None
+    """What applies instead inside one row of a job."""
+    measure: Callable[[Any], int] = len
 
 
-def _sizes(fields: object) -> Iterator[_Size]:
-    """A list's length comes before its items, so that an over-long one is never walked."""
-    if not isinstance(fields, dict):
-        return
-    yield from _own_sizes(fields)
-    for name in _LISTS_OF_STATEMENTS:
-        yield name, len(texts := _list(fields, name)), "statements", "statements"
-        for index, text in enumerate(texts):
-            yield f"{name}[{index}]", _length(text), "characters", "statement_characters"
-    for name, setting in _LISTS_OF_OBJECTS.items():
-        yield name, len(rows := _list(fields, name)), "entries", setting
-        for index, row in enumerate(rows):
-            for field, size, unit, limit in _own_sizes(row) if isinstance(row, dict) else ():
-                yield f"{name}[{index}].{field}", size, unit, limit
+ANY_LIST = Limit("entries", "max_statements", "max_job_rows")
+"""For a list that declares no limit of its own."""
 
 
-def _own_sizes(fields: dict[str, Any]) -> Iterator[_Size]:
-    for name in ("heads", "propositions", "relations"):
-        yield name, len(_list(fields, name)), "entries", "document_characters"
-    joined = sum(_length(text) + 1 for text in _list(fields, "propositions")) - 1
-    yield "propositions", joined, "characters when joined", "document_characters"
-    yield "text", _length(fields.get("text")), "characters", "document_characters"
-    for name in _STATEMENTS:
-        yield name, _length(fields.get(name)), "characters", "statement_characters"
+def check(
+    request: type[BaseModel], fields: object, settings: Settings, *, remedy: str = "to /jobs"
+) -> None:
+    """On the raw fields, ahead of costlier work. Those of a wrong type are left to validation."""
+    for field, size, limit in _sizes(request, fields):
+        enforce(settings, limit.setting, field, size, limit.unit, remedy=remedy)
 
 
-def _list(fields: dict[str, Any], name: str) -> list[Any]:
-    return value if isinstance(value := fields.get(name), list) else []
+def check_in_job(row: type[BaseModel], fields: object, settings: Settings) -> None:
+    for field, size, limit in _sizes(row, fields):
+        enforce(settings, limit.job_setting or limit.setting, field, size, limit.unit)
 
 
-def _length(value: object) -> int:
-    return len(value) if isinstance(value, str) else 0
+def enforce(
+    settings: Settings, setting: str, field: str, size: int, unit: str, *, remedy: str = "in parts"
+) -> None:
+    if size > (most := getattr(settings, setting)):
+        raise TooLargeError(
+            f"{field} has {size:,} {unit}, and the limit is {most:,}. "
+            f"Send it {remedy}, or raise ANTILOGY_{setting.upper()}."
+        )
+
+
+def _sizes(request: type[BaseModel], fields: object) -> Iterator[tuple[str, int, Limit]]:
+    for path, limit in _declared(request):
+        for field, value in _values_at(path, fields, ""):
+            if isinstance(value, str | list):
+                yield field, limit.measure(value), limit
+
+
+@cache
+def _declared(model: type[BaseModel]) -> list[tuple[_Path, Limit]]:
+    """A list comes before its items, so that an over-long one is never walked."""
+    found = []
+    for name, field in model.model_fields.items():
+        alias = field.validation_alias
+        for key in alias.choices if isinstance(alias, AliasChoices) else [name]:
+            found += _limits_in(field.annotation, field.metadata, (str(key),))
+    return list(dict.fromkeys(found))
+
+
+def _limits_in(kind: Any, notes: Sequence[object], path: _Path) -> list[tuple[_Path, Limit]]:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is Annotated:
+        return _limits_in(arguments[0], [*notes, *arguments[1:]], path)
+    own = [(path, note) for note in notes if isinstance(note, Limit)]
+    if origin is list:
+        return [*(own or [(path, ANY_LIST)]), *_limits_in(arguments[0], [], (*path, None))]
+    if isinstance(kind, type) and issubclass(kind, BaseModel):
+        return [((*path, *inner), limit) for inner, limit in _declared(kind)]
+    return own + [each for member in arguments for each in _limits_in(member, [], path)]
+
+
+def _values_at(path: _Path, value: object, field: str) -> Iterator[tuple[str, object]]:
+    if not path:
+        yield field.removeprefix("."), value
+    elif path[0] is None and isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _values_at(path[1:], item, f"{field}[{index}]")
+    elif isinstance(value, dict) and path[0] in value:
+        yield from _values_at(path[1:], value[path[0]], f"{field}.{path[0]}")

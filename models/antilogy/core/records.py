@@ -69,6 +69,12 @@ class Progress(BaseModel):
     failed: int = Field(description="How many of the rows that are done have an error.")
 
 
+class Provenance(BaseModel):
+    """What was read of a job's files."""
+
+    warnings: list[str] = []
+
+
 class Job(BaseModel):
     id: str
     task: str

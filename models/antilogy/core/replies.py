@@ -84,10 +84,14 @@ class Relation(BaseModel):
     probability: float
 
 
-class StructureReply(Reply):
+class Graph(BaseModel):
     propositions: list[Proposition]
     relations: list[Relation]
     threshold: float | None = Field(default=None, description="The one that applied to support.")
+
+
+class StructureReply(Graph, Reply):
+    pass
 
 
 class Counterargument(BaseModel):
@@ -145,6 +149,11 @@ class CampSummary(BaseModel):
     )
     opposed_pairs: list[OpposedPair]
     repeated: list[Representative] = Field(default=[], description="The ten most copied texts.")
+    duplicates: int = Field(default=0, description="How many statements repeat an earlier one.")
+    shortened: int = Field(default=0, description="How many statements are `truncated`.")
+    histogram: list[int] = Field(
+        default=[], description="Those that speak to the context, in 11 bins of stance."
+    )
 
 
 class PolarizationReply(Reply, CampSummary):

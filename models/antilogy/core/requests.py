@@ -1,6 +1,6 @@
-"""What callers send."""
+"""The parts that requests are made of, each with its limit."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import (
     AfterValidator,
@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from antilogy.core.limits import Limit
 from antilogy.core.text import is_blank, storable
 
 
@@ -27,11 +28,26 @@ def _not_blank(text: str) -> str:
     return text
 
 
-Text = Annotated[StrictStr, BeforeValidator(_repaired), AfterValidator(_not_blank)]
-ItemId = Annotated[StrictStr | StrictInt, BeforeValidator(_repaired)]
+def _joined_length(texts: list[object]) -> int:
+    return sum(len(text) + 1 for text in texts if isinstance(text, str)) - 1
+
+
+_STATEMENT = Limit("characters", "max_statement_characters", "max_job_statement_characters")
+_DOCUMENT = ("max_document_characters", "max_job_document_characters")
+DOCUMENT_PARTS = Limit("entries", *_DOCUMENT)
+JOINED = Limit("characters when joined", *_DOCUMENT, measure=_joined_length)
+
+_Text = Annotated[StrictStr, BeforeValidator(_repaired), AfterValidator(_not_blank)]
+Text = Annotated[_Text, _STATEMENT]
+LongText = Annotated[_Text, Limit("characters", *_DOCUMENT)]
+Texts = Annotated[
+    list[Text], Field(min_length=1, fail_fast=True), Limit("statements", "max_statements")
+]
+ItemId = Annotated[StrictStr | StrictInt, BeforeValidator(_repaired), _STATEMENT]
 Threshold = Annotated[float, Field(ge=0, le=1, strict=True)]
-GraphFormatName = Literal["json", "aif", "xaif", "brat", "argdown", "dot", "mermaid", "svg"]
-TopK = Annotated[StrictInt, Field(ge=1, le=1000)]
+_Propositions = Annotated[
+    list[LongText], Field(min_length=1, fail_fast=True), DOCUMENT_PARTS, JOINED
+]
 
 
 class Strict(BaseModel):
@@ -40,8 +56,12 @@ class Strict(BaseModel):
 
 class Request(Strict):
     model: Text | None = Field(
-        default=None, description="`name`, `name@alias` or `name:version`.", examples=[None]
+        default=None, description="NAME, NAME@ALIAS or NAME:VERSION.", examples=[None]
     )
+
+
+class InContext(Request):
+    context: Text = Field(description="A claim, a question or a topic.")
 
 
 class Statements(Strict):
@@ -50,39 +70,10 @@ class Statements(Strict):
     y: Text = Field(validation_alias=AliasChoices("y", "Y"), description="The other statement.")
 
 
-class DichotomyRequest(Request, Statements):
-    """Two statements and the context in which to compare them."""
-
-
-class Pair(Statements):
-    id: ItemId | None = Field(default=None, description="Echoed in the result.")
-
-
-class BatchRequest(Request):
-    items: list[Pair] = Field(min_length=1, fail_fast=True)
-
-
-class EmbeddingsRequest(Request):
-    context: Text = Field(description="A claim, a question or a topic.")
-    texts: list[Text] = Field(min_length=1, fail_fast=True)
-
-
-class PolarizationRequest(Request):
-    context: Text = Field(description="A claim, a question or a topic.")
-    statements: list[Text] = Field(min_length=1, fail_fast=True)
-
-
-class CounterargumentsRequest(Request):
-    context: Text = Field(description="A claim, a question or a topic.")
-    statement: Text
-    candidates: list[Text] = Field(min_length=1, fail_fast=True)
-    top_k: TopK = 5
-
-
 class Document(Strict):
-    text: Text | None = None
-    propositions: Annotated[list[Text], Field(min_length=1, fail_fast=True)] | None = None
-    heads: Annotated[list[StrictInt], Field(fail_fast=True)] | None = Field(
+    text: LongText | None = None
+    propositions: _Propositions | None = None
+    heads: Annotated[list[StrictInt], Field(fail_fast=True), DOCUMENT_PARTS] | None = Field(
         default=None, description="Propositions known to be targets. Only links into them return."
     )
     threshold: Threshold | None = Field(
@@ -103,7 +94,3 @@ class Document(Strict):
             if not 0 <= head <= last:
                 raise ValueError(f"heads[{index}] is {head}; use a number from 0 to {last}")
         return self
-
-
-class StructureRequest(Request, Document):
-    """A document, as raw `text` or already split into `propositions`."""

@@ -8,11 +8,10 @@ from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from antilogy.core.errors import SetupError
-from antilogy.core.limits import Limits
 from antilogy.core.validation import explain
 
 
-class Settings(BaseSettings, Limits):
+class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="ANTILOGY_", env_ignore_empty=True, extra="forbid")
 
     home: Path = Field(default=Path("~/.antilogy"), validate_default=True)
@@ -42,6 +41,17 @@ class Settings(BaseSettings, Limits):
     token_budget: PositiveInt | None = None
     cache_bytes: int = Field(default=64 * 2**20, ge=0)
     max_loaded_models: PositiveInt = 4
+
+    max_body_bytes: PositiveInt = 10 * 2**20
+    max_statement_characters: PositiveInt = 10_000
+    max_pairs: PositiveInt = 1_000
+    max_statements: PositiveInt = 2_000
+    max_document_characters: PositiveInt = 50_000
+    max_job_body_bytes: PositiveInt = 200 * 2**20
+    max_job_statement_characters: PositiveInt = 100_000
+    max_job_rows: PositiveInt = 1_000_000
+    max_job_embeddings: PositiveInt = 100_000
+    max_job_document_characters: PositiveInt = 2_000_000
 
     @property
     def has_keys(self) -> bool:

@@ -1,21 +1,10 @@
-"""Plans DoGE's requests, and finishes their replies."""
+"""Lays statements out for DoGE's network, and reads a pair's verdict from its outputs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
-from antilogy.core.replies import (
-    VERDICTS,
-    BatchReply,
-    Dichotomy,
-    DichotomyReply,
-    EmbeddingsReply,
-    ModelInfo,
-    PairResult,
-    Probabilities,
-    Stances,
-)
-from antilogy.core.requests import BatchRequest, DichotomyRequest, EmbeddingsRequest, Pair
+from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo, Probabilities, Stances
+from antilogy.core.requests import Statements
 from antilogy.doge import verdicts
 from antilogy.doge.settings import DogeCalibration, DogeSettings
 from antilogy.runtime.sequences import Arrays, Plan, TokenSequence
@@ -31,37 +20,6 @@ class Doge:
     tokenizer: Tokenizer
     settings: DogeSettings
     calibration: DogeCalibration
-
-    def plan_dichotomy(self, request: DichotomyRequest) -> Plan[DichotomyReply]:
-        plan = self.plan_pair(request, self.tokenizer.encode)
-        return plan.then(lambda found: DichotomyReply(model=self.info, **dict(found)))
-
-    def plan_batch(self, request: BatchRequest) -> Plan[BatchReply]:
-        encode = cache(self.tokenizer.encode)
-        plans = [self.plan_pair(item, encode) for item in request.items]
-
-        def finish(outputs: list[Arrays]) -> BatchReply:
-            results = [
-                PairResult(id=item.id, **dict(plan.finish(outputs[3 * row : 3 * row + 3])))
-                for row, (item, plan) in enumerate(zip(request.items, plans, strict=True))
-            ]
-            return BatchReply(model=self.info, results=results)
-
-        return Plan([sequence for plan in plans for sequence in plan.sequences], finish)
-
-    def plan_embeddings(self, request: EmbeddingsRequest) -> Plan[EmbeddingsReply]:
-        context = self.tokenizer.encode(request.context)
-        texts = [self.tokenizer.encode(text) for text in request.texts]
-
-        def finish(outputs: list[Arrays]) -> EmbeddingsReply:
-            return EmbeddingsReply(
-                model=self.info,
-                embeddings=[output["embedding"].tolist() for output in outputs],
-                stances=[verdicts.stance(output["stance"], self.calibration) for output in outputs],
-                truncated=[self.overflows(text, context) for text in texts],
-            )
-
-        return Plan([self.in_context(text, context) for text in texts], finish)
 
     def in_context(self, statement: Tokens, context: Tokens) -> TokenSequence:
         """Where the two do not fit, the context is shortened first."""
@@ -84,8 +42,10 @@ class Doge:
         return len(statement) + len(context) * self.settings.use_context > self.room
 
     def plan_pair(
-        self, pair: DichotomyRequest | Pair, encode: Callable[[str], Tokens]
+        self, pair: Statements, encode: Callable[[str], Tokens] | None = None
     ) -> Plan[Dichotomy]:
+        """Pairs that share texts can share an `encode` with a cache."""
+        encode = encode or self.tokenizer.encode
         context, x, y = encode(pair.context), encode(pair.x), encode(pair.y)
         truncated = self.overflows(max(x, y, key=len), context) or len(x + y) > self.room
 

@@ -1,16 +1,20 @@
 """One statement's place in a debate, in a form that a job can store until it summarises."""
 
 import base64
+import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from pydantic import BaseModel
 
-from antilogy.core.replies import CAMPS, REASONS, CampName, Reason, Reply
+from antilogy.core.replies import CAMPS, REASONS, CampName, Reason
 from antilogy.doge import verdicts
+from antilogy.doge.model import Doge
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
 from antilogy.runtime.numerics import softmax, unit
-from antilogy.runtime.sequences import Array, Arrays
+from antilogy.runtime.sequences import Array, Arrays, Plan
+from antilogy.runtime.tokens import Tokens
 
 _BACKGROUND_WEIGHT = 0.02
 
@@ -31,8 +35,17 @@ class Placement(BaseModel):
         return self.reason in (None, "no_side")
 
 
-class PlacementReply(Reply):
-    placements: list[Placement]
+def plan_placement(model: Doge, statement: Tokens, context: Tokens) -> Plan[Placement]:
+    """A statement that does not fit is read in equal passages, each of half a window at most."""
+    passages = [statement]
+    if statement and model.overflows(statement, context):
+        size = math.ceil(len(statement) / math.ceil(len(statement) / (model.room // 2)))
+        passages = [statement[start : start + size] for start in range(0, len(statement), size)]
+    truncated = model.overflows(passages[0], context)
+    return Plan(
+        [model.in_context(passage, context) for passage in passages],
+        partial(place, calibration=model.calibration, truncated=truncated),
+    )
 
 
 def place(

@@ -1,10 +1,10 @@
-"""Plans ECASE's requests, and finishes their replies."""
+"""Lays a document out for ECASE's network, and reads its graph from the outputs."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from antilogy.core.replies import ModelInfo, Proposition, Relation, StructureReply
-from antilogy.core.requests import StructureRequest
+from antilogy.core.replies import Graph, ModelInfo, Proposition, Relation
+from antilogy.core.requests import Document
 from antilogy.core.text import joined
 from antilogy.ecase import decoding
 from antilogy.ecase.clauses import proposition_spans
@@ -22,17 +22,16 @@ class Ecase:
     settings: EcaseSettings
     calibration: EcaseCalibration
 
-    def plan_structure(self, request: StructureRequest) -> Plan[StructureReply]:
+    def plan_structure(self, request: Document) -> Plan[Graph]:
         if request.text is None:
             text, spans = joined(request.propositions or [])
         else:
             text, spans = request.text, proposition_spans(request.text)
         tokens = [self.tokenizer.encode(text[start:end]) for start, end in spans]
         heads = None if request.heads is None else sorted(set(request.heads))
-        plan = self.plan_candidates(tokens, heads)
 
-        def finish(outputs: list[Arrays]) -> StructureReply:
-            relations = self.decode(plan.finish(outputs), heads, request.threshold)
+        def graph_of(candidates: Candidates) -> Graph:
+            relations = self.decode(candidates, heads, request.threshold)
             roles = decoding.roles(len(spans), relations)
             propositions = [
                 Proposition(
@@ -46,11 +45,9 @@ class Ecase:
                 for index, (start, end) in enumerate(spans)
             ]
             threshold, _ = self._thresholds(heads, request.threshold)
-            return StructureReply(
-                model=self.info, propositions=propositions, relations=relations, threshold=threshold
-            )
+            return Graph(propositions=propositions, relations=relations, threshold=threshold)
 
-        return Plan(plan.sequences, finish)
+        return self.plan_candidates(tokens, heads).then(graph_of)
 
     def plan_candidates(
         self, propositions: Sequence[Tokens], heads: Collection[int] | None = None

@@ -1,1 +1,1 @@
-"""Joins the two methods to the runtime: loads a model, and answers requests with it."""
+"""Joins the two methods to the runtime: makes a checkpoint ready to answer."""

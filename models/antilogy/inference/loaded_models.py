@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
@@ -20,15 +21,21 @@ class LoadedModels:
         self._used: dict[tuple[str, int, str], float] = {}
         self._loading = threading.Lock()
 
-    def get(self, info: ModelInfo) -> Loaded:
+    def get(self, info: ModelInfo, is_abandoned: Callable[[], bool] = lambda: False) -> Loaded:
+        """A load that has begun goes on to its end, even if its caller has left."""
         key = (info.name, info.version, info.digest)
         self._used[key] = time.monotonic()
         if found := self._loaded.get(key):
             return found
-        with self._loading:
+        while not self._loading.acquire(timeout=1):
+            if is_abandoned():
+                raise CancelledError
+        try:
             if key not in self._loaded:
                 loaded = load(self._fetch(info.digest), info, self._settings)
                 if len(self._loaded) >= self._settings.max_loaded_models:
                     del self._loaded[min(self._loaded, key=self._used.__getitem__)]
                 self._loaded[key] = loaded
             return self._loaded[key]
+        finally:
+            self._loading.release()

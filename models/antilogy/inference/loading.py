@@ -9,11 +9,8 @@ from antilogy.core.errors import SetupError
 from antilogy.core.extras import needs_extra
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.doge.model import Doge
-from antilogy.doge.settings import DogeCalibration, DogeSettings
-from antilogy.ecase.model import Ecase
-from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
-from antilogy.inference.loaded import Loaded, share_out
+from antilogy.inference.families import FAMILIES, Model
+from antilogy.inference.loaded import Loaded, batching_for
 from antilogy.inference.onnx_loading import load_onnx
 from antilogy.runtime.backbone import sha256
 from antilogy.runtime.checkpoint import Checkpoint
@@ -43,15 +40,14 @@ def _load_torch(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> 
         from antilogy.inference.torch_loading import load_torch
     threads = settings.threads or usable_cores()
     backend = load_torch(checkpoint, device=settings.device, threads=threads)
-    batching, _ = share_out(checkpoint.manifest.task, backend.device, settings)
+    batching, _ = batching_for(checkpoint.manifest.task, backend.device, settings)
     return Loaded(_model(checkpoint, info, checkpoint.tokenizer_file()), backend, batching, "fp32")
 
 
-def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Doge | Ecase:
+def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Model:
     key = sha256(tokenizer_file)
     tokenizer = _TOKENIZERS.get(key) or Tokenizer(tokenizer_file.read_bytes().decode())
     _TOKENIZERS[key] = tokenizer
-    settings, calibration = checkpoint.manifest.settings, checkpoint.manifest.calibration
-    if checkpoint.manifest.task == "doge":
-        return Doge(info, tokenizer, DogeSettings(**settings), DogeCalibration(**calibration))
-    return Ecase(info, tokenizer, EcaseSettings(**settings), EcaseCalibration(**calibration))
+    manifest, family = checkpoint.manifest, FAMILIES[checkpoint.manifest.task]
+    settings, calibration = family.settings(**manifest.settings), manifest.calibration
+    return family.model(info, tokenizer, settings, family.calibration(**calibration))

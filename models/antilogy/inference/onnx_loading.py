@@ -8,10 +8,8 @@ import onnxruntime
 
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings
-from antilogy.doge.model import Doge
-from antilogy.ecase.model import Ecase
-from antilogy.inference.loaded import Loaded, share_out
-from antilogy.inference.samples import trial_of
+from antilogy.inference.families import FAMILIES, Model
+from antilogy.inference.loaded import Loaded, batching_for
 from antilogy.runtime import cuda
 from antilogy.runtime.backbone import TOKENIZER
 from antilogy.runtime.build import built
@@ -19,7 +17,8 @@ from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.cores import cpu_kind
 from antilogy.runtime.manifest import Manifest
 from antilogy.runtime.onnx_backend import MODEL, OnnxBackend
-from antilogy.runtime.precision import Precision, fault
+from antilogy.runtime.precision import Precision, Trial, fault
+from antilogy.runtime.sequences import together
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +26,14 @@ _REDUCED: dict[str, Precision] = {"cpu": "int8", "cuda": "fp16"}
 
 
 def load_onnx(
-    checkpoint: Checkpoint, model_with: Callable[[Path], Doge | Ecase], settings: Settings
+    checkpoint: Checkpoint, model_with: Callable[[Path], Model], settings: Settings
 ) -> Loaded:
     """`model_with` takes a tokenizer's file."""
     device = cuda.choose_device(settings.device)
-    batching, threads = share_out(checkpoint.manifest.task, device, settings)
+    batching, threads = batching_for(checkpoint.manifest.task, device, settings)
+
+    def trial_of(model: Model) -> Trial:
+        return together(FAMILIES[checkpoint.manifest.task].samples(model))
 
     def opened(precision: Precision) -> tuple[Path, Loaded]:
         folder = built(checkpoint, settings.home, precision, lambda at: trial_of(model_with(at)))

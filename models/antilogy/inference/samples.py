@@ -5,14 +5,12 @@ version in `runtime/build.py`.
 """
 
 from collections.abc import Iterator
-from itertools import islice
 
-from antilogy.core.requests import Pair
+from antilogy.core.requests import Statements
 from antilogy.doge.model import Doge
 from antilogy.ecase.model import Ecase
 from antilogy.runtime.numerics import softmax
-from antilogy.runtime.precision import Answers, Trial
-from antilogy.runtime.sequences import Arrays, Plan
+from antilogy.runtime.sequences import Plan
 
 _DEBATES = (
     (
@@ -60,24 +58,14 @@ _DEBATES = (
 )
 
 
-def trial_of(model: Doge | Ecase) -> Trial:
-    plans = list(_pairs(model) if isinstance(model, Doge) else _documents(model))
-
-    def finish(outputs: list[Arrays]) -> Answers:
-        unread = iter(outputs)
-        return [plan.finish(list(islice(unread, len(plan.sequences)))) for plan in plans]
-
-    return Plan([sequence for plan in plans for sequence in plan.sequences], finish)
-
-
-def _pairs(model: Doge) -> Iterator[Plan[list[float]]]:
+def pairs(model: Doge) -> Iterator[Plan[list[float]]]:
     for context, *statements in _DEBATES:
         for x, y in (statements[:2], statements[2:]):
-            plan = model.plan_pair(Pair(context=context, x=x, y=y), model.tokenizer.encode)
+            plan = model.plan_pair(Statements(context=context, x=x, y=y))
             yield plan.then(lambda reply: [*dict(reply.probabilities).values(), reply.score / 2])
 
 
-def _documents(model: Ecase) -> Iterator[Plan[list[float]]]:
+def documents(model: Ecase) -> Iterator[Plan[list[float]]]:
     for debate, following in zip(_DEBATES, (*_DEBATES[1:], ()), strict=True):
         for texts in (debate[::-1], debate + following[:2]):
             plan = model.plan_candidates([model.tokenizer.encode(text) for text in texts])

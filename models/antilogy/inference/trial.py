@@ -7,13 +7,11 @@ from safetensors import SafetensorError
 
 from antilogy.core.errors import CheckpointError, InferenceError
 from antilogy.core.replies import ModelInfo
-from antilogy.core.requests import DichotomyRequest, StructureRequest
 from antilogy.core.settings import Settings
-from antilogy.doge.model import Doge
+from antilogy.inference.families import FAMILIES
 from antilogy.inference.loading import load
 from antilogy.runtime.backend import finish
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.runtime.sequences import Plan
 
 
 def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
@@ -22,11 +20,7 @@ def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
         try:
             quick = settings.model_copy(update={"home": Path(scratch), "precision": "fp32"})
             loaded = load(checkpoint, info, quick)
-            plan: Plan[object] = (
-                loaded.model.plan_dichotomy(DichotomyRequest(context="Rain", x="Wet", y="Dry"))
-                if isinstance(loaded.model, Doge)
-                else loaded.model.plan_structure(StructureRequest(propositions=["Stay.", "Rain."]))
-            )
+            plan, *_ = FAMILIES[checkpoint.manifest.task].samples(loaded.model)
             finish(plan, loaded.run(plan.sequences))
         except (InferenceError, ValueError, KeyError, SafetensorError) as error:
             raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error

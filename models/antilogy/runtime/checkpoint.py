@@ -32,7 +32,7 @@ class Checkpoint:
     @classmethod
     def open(cls, folder: Path) -> "Checkpoint":
         """Read the manifest, and check every file against it."""
-        manifest = _read_manifest(folder)
+        manifest = read_manifest(folder)
         for name, expected in manifest.files.items():
             path = folder / name
             if not path.is_file() or backbone.sha256(path) != expected:
@@ -65,7 +65,7 @@ class Checkpoint:
                     yield ours, file.get_tensor(theirs).astype(np.float32)
 
 
-def _read_manifest(folder: Path) -> Manifest:
+def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     try:
         fields = json.loads(path.read_bytes())

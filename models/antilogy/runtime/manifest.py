@@ -10,7 +10,7 @@ from antilogy.core.records import Source
 
 FORMAT_VERSION = 2
 
-Method = Literal["doge", "ecase"]
+FamilyName = Literal["doge", "ecase"]
 Metrics = dict[str, dict[str, float]]
 """By corpus, and then by metric."""
 
@@ -25,7 +25,7 @@ class Backbone(BaseModel):
 
 class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
-    task: Method
+    task: FamilyName
     backbone: Backbone
     files: dict[str, str]
     """The SHA-256 of each file in the folder."""

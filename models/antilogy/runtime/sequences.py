@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -34,7 +35,7 @@ class TokenSequence:
 
 @dataclass(frozen=True)
 class Plan(Generic[T]):
-    """The sequences that a request needs, and the step that makes a reply of their outputs."""
+    """The sequences that a request needs, and the step that makes a result of their outputs."""
 
     sequences: list[TokenSequence]
     finish: Callable[[list[Arrays]], T]
@@ -43,14 +44,25 @@ class Plan(Generic[T]):
         return Plan(self.sequences, lambda outputs: step(self.finish(outputs)))
 
 
+def together(plans: Iterable[Plan[U]]) -> Plan[list[U]]:
+    """One plan that gives each of the plans' results, in order."""
+    listed = list(plans)
+
+    def finish(outputs: list[Arrays]) -> list[U]:
+        unread = iter(outputs)
+        return [plan.finish(list(islice(unread, len(plan.sequences)))) for plan in listed]
+
+    return Plan([sequence for plan in listed for sequence in plan.sequences], finish)
+
+
 @dataclass(frozen=True)
 class Batching:
     token_budget: int
     """The most tokens in a batch, padding included."""
     pads: bool = True
-    """Otherwise only sequences of one length share a batch, so none can change another's last bit.
+    """Otherwise only sequences of one length share a batch.
 
-    Rounding to integers would make much of that bit.
+    Padding changes the last bits of a sum, and int8 rounding amplifies that.
     """
     lanes: int = 1
     """How many batches run at once."""

@@ -3,7 +3,7 @@
 A transaction that writes both a job and its chunks takes the job first, so none waits in a circle.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -17,7 +17,6 @@ from antilogy.store.jobs import Spec, add_chunk, end, spec_of
 from antilogy.store.tables import chunks, jobs
 
 LEASE_SECONDS = 15
-_SUMMARY = -1
 _OLDEST_EVERY = 4
 _IS_OLDEST = (
     chunks.c.job
@@ -36,7 +35,8 @@ class Lease:
     job: str
     number: int
     size: int
-    """0 for a job's last step, which summarises the others."""
+    """0 for the step that closes a round. It starts the next, or else summarises the job."""
+    round: int
     attempts: int
     input: str
     spec: Spec
@@ -83,7 +83,9 @@ class Chunks:
             with self._database.writing() as connection:
                 queued = jobs.update().where(jobs.c.id == job.id, jobs.c.status == "queued")
                 connection.execute(queued.values(status="running"))
-        return Lease(row.job, row.number, row.size, row.attempts, row.input, spec_of(job))
+        return Lease(
+            row.job, row.number, row.size, row.round, row.attempts, row.input, spec_of(job)
+        )
 
     def renew(self, keys: Collection[Key]) -> set[Key]:
         """Those that are still wanted."""
@@ -98,14 +100,23 @@ class Chunks:
     def finish(self, lease: Lease, output: str, *, failed: int) -> None:
         """Where a slow worker and its replacement both finish, the first counts."""
         with self._database.writing() as connection:
-            this_job = jobs.select().where(jobs.c.id == lease.job).with_for_update()
-            job = connection.execute(this_job).first()
-            if job is None or not _update(connection, lease.key, finished=True, output=output):
+            if not _finish(connection, lease, output):
                 return
-            progress = {"done": job.done + lease.size, "failed": job.failed + failed}
-            connection.execute(jobs.update().where(jobs.c.id == job.id).values(progress))
-            if progress["done"] == job.total:
-                add_chunk(connection, job.id, _SUMMARY, 0, "")
+            if lease.round == 0:  # Progress counts the user's rows.
+                progress = {"done": jobs.c.done + lease.size, "failed": jobs.c.failed + failed}
+                connection.execute(jobs.update().where(jobs.c.id == lease.job).values(progress))
+            _close_if_finished(connection, lease.job, lease.round)
+
+    def start_round(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
+        """Finish a closing step by adding the next round's chunks, each a size and its rows."""
+        with self._database.writing() as connection:
+            if not _finish(connection, lease, None):
+                return
+            highest = sql.select(sql.func.max(chunks.c.number)).where(chunks.c.job == lease.job)
+            first = connection.execute(highest).scalar_one() + 1
+            for number, (size, rows) in enumerate(inputs, first):
+                add_chunk(connection, lease.job, lease.round + 1, number, size, rows)
+            _close_if_finished(connection, lease.job, lease.round + 1)
 
     def succeed(self, lease: Lease, summary: dict[str, Any]) -> None:
         with self._database.writing() as connection:
@@ -119,6 +130,20 @@ class Chunks:
     def _update(self, key: Key, **fields: object) -> bool:
         with self._database.writing() as connection:
             return _update(connection, key, **fields)
+
+
+def _finish(connection: Connection, lease: Lease, output: str | None) -> bool:
+    """False if another worker was first, or the job is gone."""
+    job = sql.select(jobs.c.id).where(jobs.c.id == lease.job).with_for_update()
+    is_there = connection.execute(job).first() is not None
+    return is_there and _update(connection, lease.key, finished=True, output=output)
+
+
+def _close_if_finished(connection: Connection, job_id: str, round: int) -> None:
+    """A closing step has a negative number, so that it is claimed ahead of any rows."""
+    left = sql.exists().where(chunks.c.job == job_id, chunks.c.finished == sql.false())
+    if not connection.scalar(sql.select(left)):
+        add_chunk(connection, job_id, round, -1 - round, 0, "")
 
 
 def _is(key: Key) -> sql.ColumnElement[bool]:

@@ -61,6 +61,10 @@ class Database:
             yield connection
             connection.commit()
 
+    def check_ready(self) -> None:
+        with self.reading() as connection:
+            connection.execute(sql.select(tables.versions.c.name).limit(1))
+
     def revision(self) -> str | None:
         try:
             with self.reading() as connection:

@@ -3,15 +3,15 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 from uuid import uuid4
 
 import sqlalchemy as sql
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row
 
 from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
-from antilogy.core.records import Job, Page, Progress
+from antilogy.core.records import Job, Page, Progress, Provenance
 from antilogy.core.replies import ModelInfo
 from antilogy.store.database import Database
 from antilogy.store.paging import paged
@@ -29,6 +29,12 @@ class Spec:
     options: dict[str, Any]
     columns: list[str] | None
     """An uploaded table's."""
+    other_models: dict[str, ModelInfo]
+    """The version of each model that a round names."""
+    provenance: Provenance
+
+
+_SPEC = TypeAdapter(Spec)
 
 
 @dataclass(frozen=True)
@@ -56,7 +62,7 @@ class Jobs:
                 return self._job(earlier)
             self._check_room(connection, owner)
             insert = jobs.insert().values(
-                **vars(spec) | {"model": spec.model.model_dump()},
+                **_SPEC.dump_python(spec),
                 id=job_id,
                 owner=owner,
                 status="queued",
@@ -69,7 +75,7 @@ class Jobs:
             )
             row = connection.execute(insert.returning(jobs)).one()
             for number, (size, rows) in enumerate(submission.chunks):
-                add_chunk(connection, job_id, number, size, rows)
+                add_chunk(connection, job_id, 0, number, size, rows)
         return self._job(row)
 
     def get(self, job_id: str, owner: str) -> Job:
@@ -94,19 +100,21 @@ class Jobs:
             )
         return spec_of(row), row.summary
 
-    def chunks(self, job_id: str) -> Iterator[tuple[str, str]]:
-        """Each chunk's input and output. No connection is held between two."""
-        query = sql.select(chunks.c.size, chunks.c.input, chunks.c.output, jobs.c.total)
-        query, rows = query.join_from(chunks, jobs).where(chunks.c.job == job_id), 0
-        for number in count():
+    def chunks(self, job_id: str, round: int = 0) -> Iterator[tuple[str, str]]:
+        """The input and output of each chunk of a round. No connection is held between two."""
+        own = (chunks.c.job == job_id) & (chunks.c.round == round)
+        query = sql.select(chunks.c.input, chunks.c.output).where(own)
+        with self._database.reading() as connection:
+            listed = sql.select(chunks.c.number).where(own).order_by(chunks.c.number)
+            numbers = connection.scalars(listed).all()
+        if not numbers:  # Even a round without rows has its closing step.
+            raise NotFoundError(_GONE)
+        for number in (each for each in numbers if each >= 0):
             with self._database.reading() as connection:
                 row = connection.execute(query.where(chunks.c.number == number)).first()
             if row is None:
                 raise NotFoundError(_GONE)
             yield row.input, row.output
-            rows += row.size
-            if rows == row.total:
-                return
 
     def delete(self, job_id: str, owner: str) -> Job | None:
         """Cancel an open job, or forget a finished one. Either way its text goes."""
@@ -153,11 +161,14 @@ class Jobs:
 
 
 def spec_of(row: Row[Any]) -> Spec:
-    return Spec(row.task, ModelInfo(**row.model), row.options, row.columns)
+    added = {"other_models": row.other_models or {}, "provenance": row.provenance or {}}
+    return _SPEC.validate_python(row._asdict() | added)
 
 
-def add_chunk(connection: Connection, job_id: str, number: int, size: int, rows: str) -> None:
-    fields = {"job": job_id, "number": number, "size": size, "input": rows}
+def add_chunk(
+    connection: Connection, job_id: str, round: int, number: int, size: int, rows: str
+) -> None:
+    fields = {"job": job_id, "round": round, "number": number, "size": size, "input": rows}
     connection.execute(
         chunks.insert(), fields | {"finished": False, "attempts": 0, "leased_until": 0}
     )
@@ -167,7 +178,7 @@ def end(connection: Connection, job_id: str, status: str, **fields: object) -> b
     """Only the first end counts. A job without a result keeps no text."""
     is_open = (jobs.c.id == job_id) & jobs.c.finished_at.is_(None)
     if status != "succeeded":
-        fields |= {"options": {}, "columns": None}
+        fields |= {"options": {}, "columns": None, "provenance": None}
     update = jobs.update().where(is_open).values(status=status, finished_at=time.time(), **fields)
     has_ended = bool(connection.execute(update).rowcount)
     if has_ended and status != "succeeded":

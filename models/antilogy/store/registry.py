@@ -12,7 +12,7 @@ from antilogy.core.errors import ConflictError, InvalidInputError, UnknownModelE
 from antilogy.core.records import AliasChange, ModelDetail, ModelSummary, Origin, Version
 from antilogy.core.replies import ModelInfo
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.runtime.manifest import Method
+from antilogy.runtime.manifest import FamilyName
 from antilogy.store.artifacts import Artifacts
 from antilogy.store.database import Database
 from antilogy.store.tables import alias_changes, versions
@@ -30,12 +30,12 @@ class Registry:
     def __init__(self, database: Database, artifacts: Artifacts) -> None:
         self._database, self.artifacts = database, artifacts
 
-    def resolve(self, reference: str, method: Method | None = None) -> ModelInfo:
+    def resolve(self, reference: str, family: FamilyName | None = None) -> ModelInfo:
         """The version that `name`, `name@alias` or `name:version` stands for now."""
         with self._database.reading() as connection:
             row = _find(connection, reference)
-            if row is None or method not in (None, row.task):
-                names = sorted({r.name for r in _rows(connection) if method in (None, r.task)})
+            if row is None or family not in (None, row.task):
+                names = sorted({r.name for r in _rows(connection) if family in (None, r.task)})
                 remedy = f"Use one of {', '.join(names)}, alone or with an @alias or a :version."
                 if row is None:
                     raise UnknownModelError(f"model names no registered version. {remedy}")

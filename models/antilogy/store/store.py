@@ -1,10 +1,11 @@
 """Opens everything that an installation keeps."""
 
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 from antilogy.core.settings import Settings
-from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.checkpoint import Checkpoint, read_manifest
+from antilogy.runtime.manifest import FamilyName
 from antilogy.store.artifacts import Artifacts
 from antilogy.store.chunks import Chunks
 from antilogy.store.database import Database
@@ -27,12 +28,11 @@ class Store:
         self.registry = Registry(self.database, artifacts)
         self.jobs, self.chunks = job_tables(self.database, settings)
         self.examples, self.schedules = Examples(self.database), Schedules(self.database)
-        folders = {"doge": BUNDLED / "doge", "ecase": BUNDLED / "ecase", **settings.checkpoints}
+        folders = {name: BUNDLED / name for name in get_args(FamilyName)} | settings.checkpoints
         for name, folder in folders.items():
-            checkpoint = Checkpoint.open(folder)
-            digest = checkpoint.manifest.digest
+            digest = read_manifest(folder).digest
             if not self.registry.holds(name, digest) or artifacts.lacks(digest):
-                self.registry.register(name, checkpoint, "bundled")
+                self.registry.register(name, Checkpoint.open(folder), "bundled")
 
     def __enter__(self) -> Self:
         return self

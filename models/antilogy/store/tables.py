@@ -17,7 +17,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData(
     naming_convention={
@@ -75,6 +75,8 @@ jobs = Table(
     Column("error", JSON),
     Column("created_at", Double, nullable=False),
     Column("finished_at", Double),
+    Column("other_models", JSON),
+    Column("provenance", JSON),
     UniqueConstraint("owner", "idempotency_key"),
     Index("ix_jobs_owner", "owner", "serial"),
     Index("ix_jobs_finished_at", "finished_at"),
@@ -92,6 +94,7 @@ chunks = Table(
     Column("leased_until", Double, nullable=False),
     Column("input", Text, nullable=False),
     Column("output", Text),
+    Column("round", Integer, nullable=False, server_default="0"),
     Index("ix_chunks_next", "finished", "number"),
 )
 

@@ -2,17 +2,19 @@
 
 import asyncio
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import Depends, Request, Response
+from fastapi import Body, Depends, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
 
+from antilogy.analyses.analysis import Analysis, Route
 from antilogy.api.context import Parts, Service
-from antilogy.core import requests
+from antilogy.core import limits, requests
 from antilogy.core.errors import DeadlineError
-from antilogy.inference.tasks import Kind
 from antilogy.worker.messages import Outcome
 
 
@@ -21,14 +23,16 @@ class Answerer:
     http: Request
     service: Parts
 
-    async def __call__(self, kind: Kind[Any], request: requests.Request) -> Response:
+    async def __call__(
+        self, analysis: Analysis, route: Route, request: requests.Request
+    ) -> Response:
         started = time.monotonic()
-        outcome = await self._outcome(kind, request)
+        outcome = await self._outcome(analysis, route, request)
         queued = max(0, time.monotonic() - started - outcome.seconds)
         metrics = self.service.metrics
-        metrics.seconds.labels(f"/{kind.name}", "queue").observe(queued)
+        metrics.seconds.labels(f"/{route.path}", "queue").observe(queued)
         if not outcome.error:
-            metrics.seconds.labels(f"/{kind.name}", "inference").observe(outcome.seconds)
+            metrics.seconds.labels(f"/{route.path}", "inference").observe(outcome.seconds)
             metrics.batch.observe(outcome.batch)
         timing = (
             f"queue;dur={1000 * queued:.1f}, inference;dur={1000 * outcome.seconds:.1f}, "
@@ -36,9 +40,13 @@ class Answerer:
         )
         return Response(outcome.reply(), 200, {"Server-Timing": timing}, "application/json")
 
-    async def _outcome(self, kind: Kind[Any], request: requests.Request) -> Outcome:
+    async def _outcome(
+        self, analysis: Analysis, route: Route, request: requests.Request
+    ) -> Outcome:
         submit, deadline = self.service.dispatcher.submit, self.service.settings.deadline_seconds
-        future = await run_in_threadpool(submit, kind, request, self.http.state.request_id)
+        future = await run_in_threadpool(
+            submit, analysis, route, request, self.http.state.request_id
+        )
         answer = asyncio.wrap_future(future)
         # The body has been read, so the only message still to come is that the caller has gone.
         gone = asyncio.ensure_future(self.http.receive())
@@ -56,15 +64,21 @@ class Answerer:
         )
 
 
-async def check_limits(http: Request, service: Service) -> None:
-    """Runs ahead of the body's validation, so an oversized request is refused without it."""
-    with suppress(ValueError, RecursionError):  # Validation has the better message for these.
-        service.settings.check(await http.json())
+def within_limits(request: type[BaseModel], remedy: str = "to /jobs") -> Any:
+    """A dependency. It runs ahead of validation, so an oversized body is refused without that."""
+
+    async def check(http: Request, service: Service) -> None:
+        with suppress(ValueError, RecursionError):  # Validation has the better message for these.
+            limits.check(request, await http.json(), service.settings, remedy=remedy)
+
+    return Depends(check)
 
 
-async def _answerer(http: Request, service: Service) -> Answerer:
-    await check_limits(http, service)
-    return Answerer(http, service)
-
-
-Answer = Annotated[Answerer, Depends(_answerer)]
+def body_with(examples: Mapping[str, Mapping[str, Any]]) -> Any:
+    """The requests that the OpenAPI docs offer to try."""
+    return Body(
+        openapi_examples={
+            name: {"summary": name.replace("_", " "), "value": value}
+            for name, value in examples.items()
+        }
+    )

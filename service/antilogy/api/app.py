@@ -20,9 +20,9 @@ from antilogy.api.problems import handle_errors
 from antilogy.api.routes import examples, health, inference, jobs, models, page
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings
+from antilogy.jobs.engine import Engine
 from antilogy.store.store import Store
 from antilogy.worker.dispatch import Dispatcher
-from antilogy.worker.engine import Engine
 from antilogy.worker.messages import Queue
 from antilogy.worker.redis_queue import RedisQueue
 
@@ -40,7 +40,8 @@ def create_app(parts: Parts) -> FastAPI:
         redoc_url=None,
     )
     app.state.parts = parts
-    for module in (inference, jobs, examples, models, health):
+    app.include_router(inference.create_routes())
+    for module in (jobs, examples, models, health):
         app.include_router(module.routes)
     page.add_page(app)
     app.add_middleware(Gate, settings=parts.settings)

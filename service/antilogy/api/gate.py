@@ -11,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from antilogy.api.problems import problem
 from antilogy.core.errors import AntilogyError, ForbiddenError, UnauthorizedError
+from antilogy.core.limits import enforce
 from antilogy.core.settings import Settings
 
 _OPEN = frozenset({"/", "/healthz", "/readyz", "/docs", "/openapi.json"})
@@ -33,14 +34,14 @@ class Gate:
             return await self._app(scope, receive, send)
         headers, path = Headers(scope=scope), scope["path"]
         setting = "max_job_body_bytes" if path == "/jobs" else "max_body_bytes"
-        size = 0
+        remedy, size = "in parts" if path == "/jobs" else "to /jobs", 0
 
         async def counted() -> Message:
             nonlocal size
             message = await receive()
             size += len(message.get("body", b""))
             try:
-                self._settings.enforce("The body", size, "bytes or more", setting)
+                enforce(self._settings, setting, "The body", size, "bytes or more", remedy=remedy)
             except AntilogyError as error:  # FastAPI lets only its own errors out of a body's read.
                 raise HTTPException(error.status, error.detail) from error
             return message
@@ -49,7 +50,7 @@ class Gate:
             if path not in _OPEN and not path.startswith(_PAGE_FILES):
                 scope["state"]["caller"] = self._caller(headers)
             length = int(headers.get("content-length", 0))
-            self._settings.enforce("The body", length, "bytes", setting)
+            enforce(self._settings, setting, "The body", length, "bytes", remedy=remedy)
         except AntilogyError as error:
             return await problem(error)(scope, receive, send)
         return await self._app(scope, counted, send)

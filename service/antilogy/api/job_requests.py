@@ -1,4 +1,4 @@
-"""Reads the body of `POST /jobs`, which is JSON or an uploaded file."""
+"""Reads the body of `POST /jobs`, which is JSON or uploaded files."""
 
 import json
 import shutil
@@ -6,29 +6,33 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
 from starlette.datastructures import FormData, UploadFile
 
+from antilogy.analyses.reading import File, Files
+from antilogy.analyses.registry import ANALYSES, analysis_named
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.limits import Limits
 from antilogy.core.requests import Strict
+from antilogy.core.settings import Settings
 from antilogy.core.text import storable
 from antilogy.core.validation import validated
-from antilogy.jobs.kinds import TaskName
-from antilogy.jobs.submission import JobInput, from_fields, job_kind
-from antilogy.jobs.uploads import from_file
+from antilogy.jobs.submission import JobInput, from_fields, from_files
+
+_MOST_FILES = 10_000
+_Task = Annotated[str, Field(json_schema_extra={"enum": [each.name for each in ANALYSES]})]
 
 
 class JobRequest(Strict):
-    task: TaskName
+    task: _Task
     input: dict[str, Any]
 
 
 class JobUpload(Strict):
-    task: TaskName
+    task: _Task
     file: Any
     options: str = "{}"
 
@@ -54,7 +58,7 @@ OPENAPI = {
 
 
 @asynccontextmanager
-async def job_input(http: Request, limits: Limits) -> AsyncIterator[JobInput]:
+async def job_input(http: Request, settings: Settings) -> AsyncIterator[JobInput]:
     media_type = http.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media_type == "application/json":
         request = validated(
@@ -62,22 +66,26 @@ async def job_input(http: Request, limits: Limits) -> AsyncIterator[JobInput]:
         )
         yield from_fields(request.task, request.input)
     elif media_type == "multipart/form-data":
-        async with http.form(max_files=1, max_fields=10) as form:
+        async with http.form(max_files=_MOST_FILES, max_fields=10) as form:
             with TemporaryDirectory() as folder:
-                yield await run_in_threadpool(_uploaded, form, Path(folder, "upload"), limits)
+                yield await run_in_threadpool(_uploaded, form, Path(folder), settings)
     else:
         raise InvalidInputError("Content-Type must be application/json or multipart/form-data.")
 
 
-def _uploaded(form: FormData, path: Path, limits: Limits) -> JobInput:
-    upload = validated(JobUpload, dict(form))
-    if not isinstance(upload.file, UploadFile):
-        raise InvalidInputError("file must be a file. With curl, write -F file=@comments.csv.")
+def _uploaded(form: FormData, folder: Path, settings: Settings) -> JobInput:
+    """Several documents are read as a folder of them would be."""
+    upload, parts, files = validated(JobUpload, dict(form)), form.getlist("file"), []
+    for number, part in enumerate(parts):
+        if not isinstance(part, UploadFile):
+            raise InvalidInputError("file must be a file. With curl, write -F file=@comments.csv.")
+        file = File(folder / str(number), storable(part.filename or "file"))
+        with file.path.open("wb") as copy:
+            shutil.copyfileobj(part.file, copy)
+        files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
     options = _json(upload.options or "{}", "options")
-    with path.open("wb") as copy:
-        shutil.copyfileobj(upload.file.file, copy)
-    return from_file(
-        job_kind(upload.task), path, storable(upload.file.filename or "file"), options, limits
+    return from_files(
+        analysis_named(upload.task), Files(files, settings.max_job_body_bytes), options
     )
 
 

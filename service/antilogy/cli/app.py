@@ -8,21 +8,16 @@ from typing import Annotated, Any
 
 import typer
 
+from antilogy.analyses.registry import ANALYSES
 from antilogy.cli import analysis, evaluation, models, schedules, serving, training
-from antilogy.cli.terminal import one_line
 from antilogy.core.errors import AntilogyError
 from antilogy.core.logs import JsonFormatter, TextFormatter
 from antilogy.core.settings import load_settings
+from antilogy.formats.terminal import one_line
 
 _Commands = Sequence[Any]
 
 _COMMANDS: dict[str, _Commands] = {
-    "Analyse": [
-        analysis.dichotomy,
-        analysis.structure,
-        analysis.polarization,
-        analysis.counterarguments,
-    ],
     "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer],
     "Train": [training.train, evaluation.evaluate],
 }
@@ -52,6 +47,9 @@ _GROUPS: dict[str, tuple[str, str, _Commands]] = {
 def create_cli() -> typer.Typer:
     cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     cli.callback()(_root)
+    for each in ANALYSES:
+        add = cli.command(each.command.name, help=each.command.purpose, rich_help_panel="Analyse")
+        add(analysis.command_for(each))
     for panel, commands in _COMMANDS.items():
         for command in commands:
             cli.command(rich_help_panel=panel)(command)

@@ -14,9 +14,6 @@ if TYPE_CHECKING:
 
 Url = Annotated[str | None, Option(help="A server to ask, in place of running the model here.")]
 Key = Annotated[str | None, Option(envvar="ANTILOGY_API_KEY", help="The server's key.")]
-Model = Annotated[str | None, Option(help="NAME, NAME@ALIAS or NAME:VERSION.")]
-Context = Annotated[str, Option(help="A claim, a question or a topic.")]
-Column = Annotated[str | None, Option(help="The column with the text, if that is not plain.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Data = Annotated[Path, Option(help="The folder that holds a folder for each corpus.")]
 Overrides = Annotated[

@@ -31,8 +31,8 @@ def serve(
 
 def worker() -> None:
     """Answer the requests that `antilogy serve` puts on Redis, and work through jobs."""
+    from antilogy.jobs.engine import Engine
     from antilogy.worker import rq_worker
-    from antilogy.worker.engine import Engine
 
     settings = load_settings()
     if not settings.redis_url:
@@ -70,7 +70,7 @@ def _beat(settings: Settings, store: "Store", *checks: Callable[[], None]) -> No
     from antilogy.core.repeating import Repeating
 
     def touch(path: Path) -> None:
-        store.registry.resolve("doge")
+        store.database.check_ready()
         for check in checks:
             check()
         path.touch()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from antilogy.client.jobs import JobResult, run_job
 from antilogy.client.over_http import OverHttp
@@ -15,10 +15,12 @@ from antilogy.core.replies import (
     DichotomyReply,
     EmbeddingsReply,
     PolarizationReply,
+    Reply,
     StructureReply,
 )
 from antilogy.core.settings import load_settings
-from antilogy.inference import tasks
+
+R = TypeVar("R", bound=Reply)
 
 
 class Client:
@@ -52,19 +54,19 @@ class Client:
         self, context: str, x: str, y: str, *, model: str | None = None
     ) -> DichotomyReply:
         """How opposed are `x` and `y`, given the context?"""
-        return self._ask(tasks.DICHOTOMY, context=context, x=x, y=y, model=model)
+        return self._ask("dichotomy", DichotomyReply, context=context, x=x, y=y, model=model)
 
     def dichotomy_batch(
         self, items: Iterable[Mapping[str, Any]], *, model: str | None = None
     ) -> BatchReply:
         """Each item has `context`, `x`, `y` and perhaps an `id`."""
-        return self._ask(tasks.BATCH, items=items, model=model)
+        return self._ask("dichotomy/batch", BatchReply, items=items, model=model)
 
     def embeddings(
         self, context: str, texts: Iterable[str], *, model: str | None = None
     ) -> EmbeddingsReply:
         """Each text's vector and stance under the context."""
-        return self._ask(tasks.EMBEDDINGS, context=context, texts=texts, model=model)
+        return self._ask("embeddings", EmbeddingsReply, context=context, texts=texts, model=model)
 
     def argument_structure(
         self,
@@ -77,13 +79,17 @@ class Client:
     ) -> StructureReply:
         """The graph of a document, given as raw `text` or as `propositions`."""
         options = {"heads": heads, "threshold": threshold, "model": model}
-        return self._ask(tasks.STRUCTURE, text=text, propositions=propositions, **options)
+        return self._ask(
+            "argument-structure", StructureReply, text=text, propositions=propositions, **options
+        )
 
     def polarization(
         self, context: str, statements: Iterable[str], *, model: str | None = None
     ) -> PolarizationReply:
         """The camps, their representatives, and how divided they are."""
-        return self._ask(tasks.POLARIZATION, context=context, statements=statements, model=model)
+        return self._ask(
+            "polarization", PolarizationReply, context=context, statements=statements, model=model
+        )
 
     def counterarguments(
         self,
@@ -96,7 +102,17 @@ class Client:
     ) -> CounterargumentsReply:
         """The candidates that most oppose the statement, best first. There may be none."""
         search = {"statement": statement, "candidates": candidates, "top_k": top_k}
-        return self._ask(tasks.COUNTERARGUMENTS, context=context, model=model, **search)
+        return self._ask(
+            "counterarguments", CounterargumentsReply, context=context, model=model, **search
+        )
+
+    def ask(self, route: str, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Call any inference route by its name, and get its reply as plain JSON values."""
+        given = {name: _plain(value) for name, value in fields.items() if value is not None}
+        try:
+            return self._transport.ask(route, given)
+        except TooLargeError:
+            return self._as_job(route, given)
 
     def job(
         self,
@@ -122,12 +138,8 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _ask(self, kind: tasks.Kind[tasks.R], **fields: object) -> tasks.R:
-        given = {name: _plain(value) for name, value in fields.items() if value is not None}
-        try:
-            return self._transport.ask(kind, given)
-        except TooLargeError:
-            return kind.reply.model_validate(self._as_job(kind.name, given))
+    def _ask(self, route: str, reply: type[R], **fields: object) -> R:
+        return reply.model_validate(self.ask(route, fields))
 
     def _as_job(self, route: str, fields: dict[str, object]) -> dict[str, Any]:
         is_single = route in ("dichotomy", "argument-structure")

@@ -11,7 +11,6 @@ import httpx
 from antilogy.core.errors import DeadlineError, SetupError, UnavailableError, error_with_code
 from antilogy.core.records import Job
 from antilogy.core.text import encoded
-from antilogy.inference.tasks import Kind, R
 
 
 class OverHttp:
@@ -29,9 +28,9 @@ class OverHttp:
             raise SetupError("The server's URL must start with http:// or https://.")
         self._server = self._http.base_url.netloc.decode()
 
-    def ask(self, kind: Kind[R], fields: dict[str, object]) -> R:
-        with self._call("POST", kind.name, content=encoded(fields)) as response:
-            return kind.reply.model_validate_json(response.read())
+    def ask(self, route: str, fields: dict[str, object]) -> dict[str, Any]:
+        with self._call("POST", route, content=encoded(fields)) as response:
+            return dict(json.loads(response.read()))
 
     def start(self, task: str, fields: Mapping[str, object]) -> Job:
         """The body is made on disk first, so rows that fail halfway send nothing."""

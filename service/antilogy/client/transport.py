@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Protocol
 
 from antilogy.core.records import Job
-from antilogy.inference.tasks import Kind, R
 
 
 class Transport(Protocol):
     poll_seconds: float
 
-    def ask(self, kind: Kind[R], fields: dict[str, object]) -> R: ...
+    def ask(self, route: str, fields: dict[str, object]) -> dict[str, Any]: ...
 
     def start(self, task: str, fields: Mapping[str, object]) -> Job: ...
 

@@ -88,7 +88,7 @@ class Loop:
 
     def _own_steps(self, epoch: int) -> list[Any]:
         """This process's share. All take equally many, or one would wait for ever."""
-        steps = self._trainee.steps(epoch)
+        steps = self._trainee.steps(epoch)[: self._settings.most_steps]
         if not steps:
             raise DataError("The recipe's data gives nothing to train on.")
         processes, rank = self._accelerator.num_processes, self._accelerator.process_index

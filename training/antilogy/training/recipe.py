@@ -45,6 +45,8 @@ class Adapter(_Table):
 
 class Optimiser(_Table):
     epochs: int = Field(default=3, ge=1)
+    most_steps: int | None = Field(default=None, ge=1)
+    """Each epoch is shuffled, and ends after this many steps."""
     rate: float = Field(default=4e-4, gt=0)
     head_rate: float = Field(default=1e-3, gt=0)
     warmup: Share = 0.06

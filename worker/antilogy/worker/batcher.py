@@ -1,27 +1,20 @@
-"""Answers many tasks at once, in rounds, so that a small one never waits for all of a large one."""
+"""Runs many callers' sequences in shared cycles, so that a few never wait for all of many."""
 
 import logging
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
-from antilogy.core.language import language_warnings
-from antilogy.core.logs import wordless
-from antilogy.core.replies import Reply
+from antilogy.core.errors import InferenceError, UnavailableError
 from antilogy.inference.loaded import Loaded
-from antilogy.inference.loaded_models import LoadedModels
-from antilogy.inference.tasks import KINDS
-from antilogy.runtime.backend import Results, finish, run_sequences
+from antilogy.runtime.backend import Results, run_sequences
 from antilogy.runtime.cache import Cache
-from antilogy.runtime.sequences import Plan, TokenSequence
-from antilogy.worker.messages import Outcome, Task
+from antilogy.runtime.sequences import TokenSequence
 
 log = logging.getLogger(__name__)
 
-MOST_TASKS = 64
-_TURNS_A_ROUND = 4  # Enough for sorting by length to pay.
+_TURNS_A_CYCLE = 4  # Enough for sorting by length to pay.
 _BATCHES_A_TURN = {"cpu": 4, "cuda": 1}  # For each lane.
 _BACKGROUND_TOKENS = 4096  # At most, in a job's batch. A direct request may have to wait for one.
 _STARVING_SECONDS = 2
@@ -31,28 +24,39 @@ _BROKEN = "The model fails on any input. See the worker's log, and restart it if
 K = TypeVar("K", bound=Hashable)
 
 
+class Work(NamedTuple):
+    loaded: Loaded
+    sequences: list[TokenSequence]
+    id: str = ""
+    """The request's or the job's, for the log."""
+    background: bool = False
+    """A job's work gives way to direct requests."""
+
+
+class Done(NamedTuple):
+    results: Results
+    batch: int
+    """The most callers that it shared a cycle with, itself included."""
+
+
 @dataclass
 class _Active:
-    task: Task
-    loaded: Loaded
-    plan: Plan[Reply]
-    warnings: list[str]
+    work: Work
     todo: dict[TokenSequence, None]
     """An ordered set, by length."""
-    started: float
     results: Results
     batch: int = 1
 
     @property
     def allowance(self) -> int:
         """The tokens of one turn."""
-        batching, device = self.loaded.batching, self.loaded.backend.device
+        batching, device = self.work.loaded.batching, self.work.loaded.backend.device
         return _BATCHES_A_TURN[device] * batching.lanes * batching.token_budget
 
     def next_sequences(self, turns: float) -> list[TokenSequence]:
         taken: list[TokenSequence] = []
         for sequence in self.todo:
-            enough = len(taken) >= self.loaded.batching.lanes
+            enough = len(taken) >= self.work.loaded.batching.lanes
             if enough and len(sequence) * (len(taken) + 1) > turns * self.allowance:
                 break
             taken.append(sequence)
@@ -60,19 +64,18 @@ class _Active:
 
 
 class Batcher(Generic[K]):
-    """Used from one thread. The queue names each task by a key of its own choosing."""
+    """Used from one thread. Its user names each piece of work by a key of its own choosing."""
 
-    def __init__(self, models: LoadedModels, cache: Cache, *, deadline_seconds: float) -> None:
-        self._models, self._cache, self._deadline_seconds = models, cache, deadline_seconds
+    def __init__(self, cache: Cache, *, deadline_seconds: float) -> None:
+        self._cache, self._deadline_seconds = cache, deadline_seconds
         self._background_ran = time.monotonic()
         self._active: dict[K, _Active] = {}
-        self._failed: dict[K, Outcome] = {}
         self._step_started: float | None = None
         self._broken_until = 0.0
 
     @property
     def keys(self) -> list[K]:
-        return [*self._active, *self._failed]
+        return [*self._active]
 
     @property
     def is_stuck(self) -> bool:
@@ -86,91 +89,76 @@ class Batcher(Generic[K]):
         if time.monotonic() < self._broken_until:
             raise UnavailableError(_BROKEN)
 
-    def room(self, *, background: bool) -> int:
-        return MOST_TASKS - sum(a.task.background == background for a in self._active.values())
-
-    def add(self, key: K, task: Task) -> None:
-        self._step_started = time.monotonic()
-        try:
-            self._active[key] = self._planned(task)
-        except Exception as error:
-            self._failed[key] = _failure(error, task)
-        self._step_started = None
+    def add(self, key: K, work: Work) -> None:
+        known = self._cache.known(work.loaded.model.info.digest, work.sequences)
+        todo = dict.fromkeys(sorted((s for s in work.sequences if s not in known), key=len))
+        self._active[key] = _Active(work, todo, known)
 
     def drop(self, key: K) -> None:
         self._active.pop(key, None)
-        self._failed.pop(key, None)
 
-    def run_round(self, is_wanted: Callable[[], bool] = lambda: False) -> dict[K, Outcome]:
-        """Give the tasks that have waited longest a turn, and return those that are now done.
+    def run_cycle(
+        self, is_wanted: Callable[[], bool] = lambda: False
+    ) -> dict[K, Done | UnavailableError]:
+        """Give a turn to the work that has waited longest, and return what has now ended.
 
-        A round of jobs' work ends with the batches under way once the loop `is_wanted` elsewhere.
+        A cycle of jobs' work ends with the batches under way once the loop `is_wanted` elsewhere.
         """
         self._step_started = time.monotonic()
-        has_jobs = any(active.task.background for active in self._active.values())
-        has_direct = any(not active.task.background for active in self._active.values())
+        ended: dict[K, Done | UnavailableError] = {}
+        has_jobs = any(active.work.background for active in self._active.values())
+        has_direct = any(not active.work.background for active in self._active.values())
         # Jobs wait for direct requests, but never so long that they stand still.
         is_starving = time.monotonic() - self._background_ran >= _STARVING_SECONDS
         background = has_jobs and (is_starving or not has_direct)
-        for loaded, sequences in self._next_round(background=background).items():
+        for loaded, sequences in self._next_cycle(background=background).items():
             if background:
                 results = _run_background(loaded, sequences, lambda: has_direct or is_wanted())
             else:
                 results = loaded.run(sequences)
             if _any_failed(results) and _is_broken(loaded):
-                self._give_up_on(loaded)
+                ended |= self._give_up_on(loaded)
             else:
                 self._cache.keep(loaded.model.info.digest, results)
                 self._share(loaded, results)
         if background or not has_jobs:
             self._background_ran = time.monotonic()
         self._step_started = None
-        done = [key for key, active in self._active.items() if not active.todo]
-        outcomes, self._failed = self._failed, {}
-        return outcomes | {key: _outcome(self._active.pop(key)) for key in done}
+        ended |= {key: Done(a.results, a.batch) for key, a in self._active.items() if not a.todo}
+        self._active = {key: active for key, active in self._active.items() if key not in ended}
+        return ended
 
-    def _planned(self, task: Task) -> _Active:
-        started = time.monotonic()
-        if task.kind not in KINDS:
-            raise UnavailableError("The worker is older than the API. Upgrade it.")
-        kind, loaded = KINDS[task.kind], self._models.get(task.model)
-        request = kind.request.model_validate_json(task.request)
-        plan = kind.plan(loaded.model, request)
-        known = self._cache.known(task.model.digest, plan.sequences)
-        todo = dict.fromkeys(sorted((s for s in plan.sequences if s not in known), key=len))
-        warnings = [] if task.background else language_warnings(request)
-        return _Active(task, loaded, plan, warnings, todo, started, known)
-
-    def _next_round(self, *, background: bool) -> dict[Loaded, list[TokenSequence]]:
+    def _next_cycle(self, *, background: bool) -> dict[Loaded, list[TokenSequence]]:
         chosen: dict[Loaded, list[TokenSequence]] = {}
-        left = float(_TURNS_A_ROUND)
+        left = float(_TURNS_A_CYCLE)
         for key, active in list(self._active.items()):
-            if active.task.background == background and active.todo and left > 0.5:
+            if active.work.background == background and active.todo and left > 0.5:
                 sequences = active.next_sequences(left if background else 1)
-                chosen.setdefault(active.loaded, []).extend(sequences)
+                chosen.setdefault(active.work.loaded, []).extend(sequences)
                 left -= sum(map(len, sequences)) / active.allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
 
-    def _give_up_on(self, loaded: Loaded) -> None:
-        """The fault is not the tasks', so they may be tried again, here or on another worker."""
+    def _give_up_on(self, loaded: Loaded) -> dict[K, UnavailableError]:
+        """The fault is not the work's, so it may be tried again, here or on another worker."""
         self._broken_until = time.monotonic() + _RESTING_SECONDS
-        for key in [key for key, active in self._active.items() if active.loaded is loaded]:
-            del self._active[key]
-            self._failed[key] = Outcome.failure(UnavailableError(_BROKEN))
+        keys = (key for key, active in self._active.items() if active.work.loaded is loaded)
+        return {key: UnavailableError(_BROKEN) for key in keys}
 
     def _share(self, loaded: Loaded, results: Results) -> None:
-        """Hand each result to every task that needs it, whoever's turn it was."""
+        """Hand each result to all the work that needs it, whoever's turn it was."""
         served = []
         for active in self._active.values():
-            if active.loaded is loaded and (needed := [s for s in results if s in active.todo]):
+            if active.work.loaded is loaded and (
+                needed := [s for s in results if s in active.todo]
+            ):
                 served.append(active)
                 for sequence in needed:
                     active.results[sequence] = results[sequence]
                     del active.todo[sequence]
         for active in served:
             active.batch = max(active.batch, len(served))
-        direct = [active.task.id for active in served if not active.task.background]
+        direct = [active.work.id for active in served if not active.work.background]
         sizes = {
             "requests": len(served),
             "sequences": len(results),
@@ -196,23 +184,3 @@ def _is_broken(loaded: Loaded) -> bool:
     tokenizer = loaded.model.tokenizer
     harmless = tokenizer.marked([tokenizer.encode("a")] * 2)
     return _any_failed(loaded.run([harmless]))
-
-
-def _outcome(active: _Active) -> Outcome:
-    try:
-        reply = finish(active.plan, active.results)
-        reply.warnings += active.warnings
-        seconds = time.monotonic() - active.started
-        return Outcome(body=reply.model_dump_json(), seconds=seconds, batch=active.batch)
-    except Exception as error:
-        return _failure(error, active.task)
-
-
-def _failure(error: Exception, task: Task) -> Outcome:
-    if not isinstance(error, AntilogyError):
-        log.error(
-            "A task failed", exc_info=wordless(error), extra={"fields": {"request_id": task.id}}
-        )
-        name = type(error).__name__
-        error = InferenceError(f"The worker failed on this request ({name}). See its log.")
-    return Outcome.failure(error)

@@ -1,11 +1,11 @@
-"""Puts a request on a queue, as a task for one version of a model."""
+"""Puts a request on a queue, as a task with its models settled."""
 
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Any
 
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.answering import pinned_models
 from antilogy.core.requests import Request
-from antilogy.inference.tasks import Kind
 from antilogy.store.registry import Registry
 from antilogy.worker.messages import Outcome, Queue, Task
 
@@ -15,8 +15,10 @@ class Dispatcher:
     registry: Registry
     queue: Queue
 
-    def submit(self, kind: Kind[Any], request: Request, request_id: str = "") -> Future[Outcome]:
-        """The version is settled here, so one request uses one version throughout."""
-        model = self.registry.resolve(request.model or kind.method, kind.method)
-        task = Task(kind=kind.name, model=model, request=request.model_dump_json(), id=request_id)
+    def submit(
+        self, analysis: Analysis, route: Route, request: Request, request_id: str = ""
+    ) -> Future[Outcome]:
+        model, others = pinned_models(analysis, request.model, self.registry.resolve)
+        body = request.model_dump_json()
+        task = Task(kind=route.path, model=model, other_models=others, request=body, id=request_id)
         return self.queue.submit(task)

@@ -1,92 +1,77 @@
-"""The queue for one process: a thread that runs the batch loop."""
+"""The queue for one process. Each direct request has a thread, and a few dozen go on at once."""
 
 import threading
-from collections import deque
-from concurrent.futures import Future
+import time
+from concurrent.futures import CancelledError, Future
 
-from antilogy.core.errors import UnavailableError
-from antilogy.worker.batcher import Batcher
+from antilogy.analyses import registry
+from antilogy.analyses.answering import answer_directly
+from antilogy.core.errors import AntilogyError, UnavailableError
+from antilogy.worker.batch_loop import BatchLoop, Caller, unexpected
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
 
-_STOPPED = "The worker has stopped. Start Antilogy again."
-
-_Entry = tuple[Future[Outcome], Task]
+MOST_TASKS = 64
 
 
 class LocalQueue:
-    def __init__(self, batcher: Batcher[Future[Outcome]], *, limit: int) -> None:
-        self._batcher, self._limit = batcher, limit
-        self._direct: deque[_Entry] = deque()
-        self._background: deque[_Entry] = deque()
-        self._changed = threading.Condition()
-        self._closed = False
-        self._thread = threading.Thread(target=self._work, name="antilogy-worker", daemon=True)
-        self._thread.start()
+    def __init__(self, loop: BatchLoop, *, limit: int) -> None:
+        self._loop, self._limit = loop, limit
+        self._slots = threading.Semaphore(MOST_TASKS)
+        self._unstarted: set[Future[Outcome]] = set()
+        """Those that wait for a model or a slot."""
+        self._lock = threading.Lock()
 
     def submit(self, task: Task) -> Future[Outcome]:
+        self.check_ready()
         future: Future[Outcome] = Future()
-        with self._changed:
-            self.check_ready()
-            if not task.background:
-                check_room(self.depth(), self._limit)
-            (self._background if task.background else self._direct).append((future, task))
-            self._changed.notify_all()
+        with self._lock:
+            check_room(self.depth(), self._limit)
+            self._unstarted.add(future)
+        future.add_done_callback(self._unstarted.discard)
+        threading.Thread(target=self._work, args=(task, future), daemon=True).start()
         return future
 
     def depth(self) -> int:
-        with self._changed:
-            return sum(not future.cancelled() for future, _ in self._direct)
+        return len(self._unstarted)
 
-    def wait_until_taken(self, timeout: float) -> bool:
-        """Whether every direct request has gone into the batch loop."""
-        with self._changed:
-            return self._changed.wait_for(lambda: not self._direct, timeout)
+    def wait_for_room(self, timeout: float) -> bool:
+        """Whether one more request could start at once, if its model is loaded."""
+        if has_room := self._slots.acquire(timeout=timeout):
+            self._slots.release()
+        return has_room
 
     def check_ready(self) -> None:
-        if self._closed:
-            raise UnavailableError(_STOPPED)
-        self._batcher.check_ready()
+        self._loop.check_ready()
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
-        if not self._batcher.is_stuck:
-            self._thread.join()
+        self._loop.close()
 
-    def _work(self) -> None:
+    def _work(self, task: Task, future: Future[Outcome]) -> None:
         try:
-            while self._admit():
-                for future, outcome in self._batcher.run_round(self._is_wanted).items():
-                    deliver(future, outcome)
-        finally:
-            with self._changed:
-                self._closed = True
-            waiting = [future for future, _ in (*self._direct, *self._background)]
-            for future in [*self._batcher.keys, *waiting]:
-                deliver(future, Outcome.failure(UnavailableError(_STOPPED)))
+            outcome = self._answer(task, future)
+        except CancelledError:
+            return
+        except AntilogyError as error:
+            outcome = Outcome.failure(error)
+        except Exception as error:
+            outcome = Outcome.failure(unexpected(error, task.id))
+        deliver(future, outcome)
 
-    def _is_wanted(self) -> bool:
-        return bool(self._direct) or self._closed
-
-    def _admit(self) -> bool:
-        """Wait for work, and pass the batcher as much as it has room for. False once closed."""
-        with self._changed:
-            self._changed.wait_for(
-                lambda: self._direct or self._background or self._batcher.keys or self._closed
-            )
-            if self._closed:
-                return False
-            admitted = [
-                line.popleft()
-                for line, background in ((self._direct, False), (self._background, True))
-                for _ in range(min(len(line), self._batcher.room(background=background)))
-            ]
-            self._changed.notify_all()
-        for future, task in admitted:
-            if not future.cancelled():
-                self._batcher.add(future, task)
-        for future in self._batcher.keys:
+    def _answer(self, task: Task, future: Future[Outcome]) -> Outcome:
+        if not (found := registry.routes().get(task.kind)):
+            raise UnavailableError("The worker is older than the API. Upgrade it.")
+        analysis, route = found
+        caller = Caller(self._loop, task.model, task.other_models, future, task.id)
+        # It waits for its models without a slot, which others can use meanwhile.
+        for model in (task.model, *task.other_models.values()):
+            self._loop.models.get(model, future.cancelled)
+        with self._slots:
+            self._unstarted.discard(future)
             if future.cancelled():
-                self._batcher.drop(future)
-        return True
+                raise CancelledError
+            started = time.monotonic()
+            request = route.request.model_validate_json(task.request)
+            body = answer_directly(
+                analysis, route, request, task.model, caller.run
+            ).model_dump_json()
+            return Outcome(body=body, seconds=time.monotonic() - started, batch=caller.batch)

@@ -2,23 +2,27 @@
 
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from antilogy.core.errors import AntilogyError, QueueFullError, error_with_code
 from antilogy.core.replies import ModelInfo
 
+T = TypeVar("T")
+
 
 class Task(BaseModel):
+    """One direct request, with the version of each model settled."""
+
     kind: str
+    """Its route."""
     model: ModelInfo
+    other_models: dict[str, ModelInfo] = {}
     request: str
     """As JSON."""
     id: str = ""
-    """The request's or the job's, for the log."""
-    background: bool = False
-    """A job's work gives way to direct requests."""
+    """The request's, for the log."""
 
 
 class Outcome(BaseModel):
@@ -28,7 +32,7 @@ class Outcome(BaseModel):
     seconds: float = 0
     """From the worker's taking the task to its answer."""
     batch: int = 0
-    """The most tasks that it shared a round with, itself included."""
+    """The most tasks that it shared a cycle with, itself included."""
 
     @classmethod
     def failure(cls, error: AntilogyError) -> "Outcome":
@@ -53,7 +57,7 @@ class Queue(Protocol):
     def close(self) -> None: ...
 
 
-def deliver(future: Future[Outcome], outcome: Outcome) -> None:
+def deliver(future: Future[T], outcome: T) -> None:
     with suppress(InvalidStateError):  # Its caller has given up.
         future.set_result(outcome)
 

@@ -19,8 +19,7 @@ from rq.worker import WorkerStatus
 
 from antilogy.core.errors import UnavailableError
 from antilogy.core.repeating import Repeating
-from antilogy.worker.batcher import MOST_TASKS
-from antilogy.worker.local_queue import LocalQueue
+from antilogy.worker.local_queue import MOST_TASKS, LocalQueue
 from antilogy.worker.messages import Outcome, Task
 from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, open_queue
 
@@ -46,12 +45,12 @@ class BatchWorker(SimpleWorker):
             log_job_description=False,
         )
         self._queue, self._local, self._stopping = queue, local, stopping
-        self._in_hand: dict[Key, Future[Outcome]] = {}
+        self._running: dict[Key, Future[Outcome]] = {}
 
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
-        self._pulse = Repeating("heartbeat", self._beat, pause=_BEAT_SECONDS)
-        self._courier = Repeating("outcomes", self._deliver, pause=_BEAT_SECONDS / 2)
+        self._heartbeats = Repeating("heartbeat", self._beat, pause=_BEAT_SECONDS)
+        self._delivery = Repeating("outcomes", self._deliver, pause=_BEAT_SECONDS / 2)
 
     def subscribe(self) -> None:
         """With short reads, since a stop may have to wait one out. RQ's last a minute."""
@@ -63,10 +62,10 @@ class BatchWorker(SimpleWorker):
 
     def teardown(self) -> None:
         """Each task in hand is finished, or expires with its caller's deadline."""
-        while self._in_hand:
+        while self._running:
             time.sleep(0.05)
-        self._courier.stop()
-        self._pulse.stop()
+        self._delivery.stop()
+        self._heartbeats.stop()
         try:
             super().teardown()  # type: ignore[no-untyped-call]
         finally:
@@ -78,7 +77,7 @@ class BatchWorker(SimpleWorker):
         _stop(self._stopping, signum)
 
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
-        """Left to `_beat`, which goes on during a round."""
+        """Left to `_beat`, which goes on during a batch."""
 
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
@@ -95,10 +94,10 @@ class BatchWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
         """Start this job and the others that wait. `_deliver` ends them."""
-        self._admit([job.id, *self._take(MOST_TASKS - 1 - len(self._in_hand))])
+        self._admit([job.id, *self._take(MOST_TASKS - 1 - len(self._running))])
 
     def _has_room(self) -> bool:
-        if not self._local.wait_until_taken(_BEAT_SECONDS):
+        if not self._local.wait_for_room(_BEAT_SECONDS):
             return False
         try:
             self._local.check_ready()
@@ -138,19 +137,19 @@ class BatchWorker(SimpleWorker):
             except UnavailableError as error:
                 future = Future()
                 future.set_result(Outcome.failure(error))
-            self._in_hand[key] = future
-            future.add_done_callback(lambda _: self._courier.wake())
+            self._running[key] = future
+            future.add_done_callback(lambda _: self._delivery.wake())
 
     def _deliver(self) -> None:
         """Send the outcomes, and drop the tasks that nobody awaits any more."""
-        in_hand = self._in_hand.copy()
-        outcomes = {key: future.result() for key, future in in_hand.items() if future.done()}
+        running = self._running.copy()
+        outcomes = {key: future.result() for key, future in running.items() if future.done()}
         try:
-            awaited = self._exchange(list(in_hand), outcomes)
+            awaited = self._exchange(list(running), outcomes)
         except RedisError:  # Their callers have been told that Redis is gone.
             awaited = set()
-        for key in in_hand.keys() - (awaited - outcomes.keys()):
-            self._in_hand.pop(key).cancel()
+        for key in running.keys() - (awaited - outcomes.keys()):
+            self._running.pop(key).cancel()
 
     def _exchange(self, keys: list[Key], outcomes: dict[Key, Outcome]) -> set[Key]:
         """In one transaction. Returns the keys whose jobs were still there."""
@@ -170,7 +169,7 @@ class BatchWorker(SimpleWorker):
         self._local.check_ready()
         with suppress(RedisError), self.connection.pipeline() as pipeline:
             pipeline.hset(self.key, mapping=self.serialize())
-            self.set_state(WorkerStatus.BUSY if self._in_hand else WorkerStatus.IDLE, pipeline)
+            self.set_state(WorkerStatus.BUSY if self._running else WorkerStatus.IDLE, pipeline)
             worker_registration.register(self, pipeline)
             super().heartbeat(_LEASE_SECONDS, pipeline)
             pipeline.execute()

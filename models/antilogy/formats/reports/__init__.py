@@ -1,6 +1,6 @@
 """HTML reports that are one file each, with no script and nothing to fetch."""
 
-from antilogy.formats.reports.camps import camp_report
 from antilogy.formats.reports.graphs import graph_report
+from antilogy.formats.reports.pages import render
 
-__all__ = ["camp_report", "graph_report"]
+__all__ = ["graph_report", "render"]

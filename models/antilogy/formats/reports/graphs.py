@@ -1,6 +1,6 @@
 """Documents with their propositions highlighted, each beside its argument map."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from antilogy.core.replies import Proposition, StructureReply
@@ -20,13 +20,15 @@ class _Section(NamedTuple):
     map: str
 
 
-def graph_report(documents: Iterable[tuple[str, str, StructureReply]]) -> str:
+def graph_report(
+    documents: Callable[[], Iterable[tuple[str, str, StructureReply]]],
+) -> Iterator[str]:
     """Each document is a title, the text exactly as it was sent, and the reply to it."""
-    sections = [
+    sections = (
         _Section(title, reply, list(_pieces(text, reply)), svg.write(text, reply))
-        for title, text, reply in documents
-    ]
-    return render("graphs.html", sections=sections)
+        for title, text, reply in documents()
+    )
+    return render("graphs.html", titles=[title for title, *_ in documents()], sections=sections)
 
 
 def _pieces(text: str, reply: StructureReply) -> Iterator[_Piece]:

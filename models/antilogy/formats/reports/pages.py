@@ -1,5 +1,6 @@
 """Fills the reports' templates."""
 
+from collections.abc import Iterator
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -7,8 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from antilogy.formats.graphs.labels import printable
 
 
-def render(template: str, **values: object) -> str:
-    return printable(_environment().get_template(template).render(values))
+def render(template: str, **values: object) -> Iterator[str]:
+    return map(printable, _environment().get_template(template).generate(values))
 
 
 @cache

@@ -3,7 +3,7 @@
 from antilogy.formats.tables.cells import Cell, cell_text
 from antilogy.formats.tables.names import extended
 from antilogy.formats.tables.opening import TABLE_SUFFIXES, open_table
-from antilogy.formats.tables.table import Table
+from antilogy.formats.tables.table import Table, find_column
 from antilogy.formats.tables.writing import WRITABLE_SUFFIXES, table_chunks, write_table
 
 __all__ = [
@@ -13,6 +13,7 @@ __all__ = [
     "Table",
     "cell_text",
     "extended",
+    "find_column",
     "open_table",
     "table_chunks",
     "write_table",

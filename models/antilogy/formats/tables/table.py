@@ -86,3 +86,10 @@ def _is_wordy(cell: Cell) -> bool:
     tokens = str(cell).split()
     words = sum(token.lstrip("\"'“‘(")[:1].isalpha() for token in tokens)
     return words >= _PROSE_WORDS and words > len(tokens) * 0.6 and not tokens[0].startswith("{")
+
+
+def find_column(table: str, columns: list[str], name: str) -> int:
+    found = [i for i, column in enumerate(columns) if folded(column) == folded(name)]
+    if len(found) != 1:
+        raise InvalidInputError(f"{table} has no column {name!r}. It has {listed(columns)}.")
+    return found[0]

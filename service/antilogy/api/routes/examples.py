@@ -2,31 +2,46 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Path
+from fastapi import Path
 
-from antilogy.api.answering import check_limits
+from antilogy.analyses.samples import AGAINST, CONTEXT, FOR, PROPOSITIONS
+from antilogy.api.answering import body_with, within_limits
 from antilogy.api.context import LARGEST_ID, Anyone, Cursor, Limit, Service, router
 from antilogy.api.gate import Caller
-from antilogy.api.routes import samples
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.labels import DocumentExample, ExamplesReply, ExamplesRequest, StoredExample
+from antilogy.core.labels import ExamplesReply, ExamplesRequest, StoredExample
 from antilogy.core.records import Page
+from antilogy.inference.families import FAMILIES
 
 routes = router("Examples")
 
+_PAIR = {"context": CONTEXT, "x": FOR, "y": AGAINST, "relation": "opposed"}
+_STANCE = {"context": CONTEXT, "text": FOR, "camp": "for"}
+_DOCUMENT = {
+    "propositions": PROPOSITIONS,
+    "relations": [{"source": 2, "target": 0, "type": "attack"}],
+}
+_SAMPLES = {
+    "a_pair_and_a_stance": {"model": "doge", "examples": [_PAIR, _STANCE]},
+    "a_partly_labelled_document": {"model": "ecase", "examples": [_DOCUMENT]},
+}
 
-@routes.post("/examples", status_code=201, dependencies=[Depends(check_limits)])
+
+@routes.post(
+    "/examples", status_code=201, dependencies=[within_limits(ExamplesRequest, "in parts")]
+)
 def add_examples(
-    request: Annotated[ExamplesRequest, samples.EXAMPLES], service: Service, caller: Anyone
+    request: Annotated[ExamplesRequest, body_with(_SAMPLES)], service: Service, caller: Anyone
 ) -> ExamplesReply:
     """Pairs and stances for a DoGE model, or documents for an ECASE one."""
     registry = service.store.registry
     model = registry.describe(registry.resolve(request.model).name)
+    family = next(each for name, each in FAMILIES.items() if name == model.task)
     for index, example in enumerate(request.examples):
-        if isinstance(example, DocumentExample) != (model.task == "ecase"):
-            wanted = "documents" if model.task == "ecase" else "pairs and stances"
+        if not isinstance(example, family.examples):
             raise InvalidInputError(
-                f"examples[{index}] is not for {model.name}, which learns from {wanted}."
+                f"examples[{index}] is not for {model.name}, "
+                f"which learns from {family.learns_from}."
             )
     return ExamplesReply(ids=service.store.examples.add(model.name, caller.owner, request.examples))
 

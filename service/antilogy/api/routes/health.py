@@ -17,7 +17,7 @@ async def healthz() -> dict[str, str]:
 @routes.get("/readyz")
 def readyz(service: Service) -> dict[str, str]:
     """The database is there, and a worker can answer now."""
-    service.store.registry.resolve("doge")
+    service.store.database.check_ready()
     service.dispatcher.queue.check_ready()
     return {"status": "ready"}
 

@@ -1,81 +1,56 @@
-"""The routes that answer while the caller waits."""
+"""The routes that answer while the caller waits, made from what each analysis declares."""
 
-from typing import Annotated
+import re
+from typing import Annotated, Any, Literal
 
-from fastapi import Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from antilogy.api.answering import Answer
-from antilogy.api.context import router
-from antilogy.api.routes import samples
-from antilogy.core import replies, requests
-from antilogy.core.text import joined
-from antilogy.formats.graphs import FORMATS
-from antilogy.inference import tasks
-
-routes = router("Inference")
-
-_GRAPH_TYPES: dict[str, object] = {
-    each.media_type.partition(";")[0]: {} for each in FORMATS.values()
-}
+from antilogy.analyses import registry
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.api.answering import Answerer, body_with, within_limits
+from antilogy.api.context import Service, router
 
 
-@routes.post("/dichotomy", response_model=replies.DichotomyReply)
-async def dichotomy(
-    request: Annotated[requests.DichotomyRequest, samples.DICHOTOMY], answer: Answer
-) -> Response:
-    """How opposed are two statements, given a context?"""
-    return await answer(tasks.DICHOTOMY, request)
+def create_routes() -> APIRouter:
+    routes = router("Inference")
+    for analysis, route in registry.routes().values():
+        media_types: dict[str, Any] = {
+            each.media_type.partition(";")[0]: {} for each in analysis.formats.values()
+        }
+        routes.add_api_route(
+            f"/{route.path}",
+            _endpoint(analysis, route),
+            methods=["POST"],
+            name=re.sub(r"\W", "_", route.path),
+            description=route.purpose,
+            dependencies=[within_limits(route.request)],
+            # Some of the other formats are JSON too.
+            response_model=route.reply | dict[str, object] if media_types else route.reply,
+            responses={200: {"content": media_types}} if media_types else None,
+        )
+    return routes
 
 
-@routes.post("/dichotomy/batch", response_model=replies.BatchReply)
-async def dichotomy_batch(
-    request: Annotated[requests.BatchRequest, samples.BATCH], answer: Answer
-) -> Response:
-    """Many pairs at once. The results keep their order."""
-    return await answer(tasks.BATCH, request)
+def _endpoint(analysis: Analysis, route: Route) -> Any:
+    async def plain(request: Any, http: Request, service: Service) -> Response:
+        return await Answerer(http, service)(analysis, route, request)
 
+    async def formatted(
+        request: Any, http: Request, service: Service, format: str = "json"
+    ) -> Response:
+        response = await plain(request, http, service)
+        if format == "json":
+            return response
+        text = analysis.text_of(request.model_dump())
+        reply: Any = route.reply.model_validate_json(bytes(response.body))
+        content = await run_in_threadpool(analysis.formats[format].write, text, reply)
+        timing = {"Server-Timing": response.headers["Server-Timing"]}
+        return Response(content, 200, timing, analysis.formats[format].media_type)
 
-@routes.post("/embeddings", response_model=replies.EmbeddingsReply)
-async def embeddings(
-    request: Annotated[requests.EmbeddingsRequest, samples.EMBEDDINGS], answer: Answer
-) -> Response:
-    """Each statement's vector and stance under one context."""
-    return await answer(tasks.EMBEDDINGS, request)
-
-
-@routes.post("/polarization", response_model=replies.PolarizationReply)
-async def polarization(
-    request: Annotated[requests.PolarizationRequest, samples.POLARIZATION], answer: Answer
-) -> Response:
-    """Who is for, who is against, and what does each camp say?"""
-    return await answer(tasks.POLARIZATION, request)
-
-
-@routes.post("/counterarguments", response_model=replies.CounterargumentsReply)
-async def counterarguments(
-    request: Annotated[requests.CounterargumentsRequest, samples.COUNTERARGUMENTS], answer: Answer
-) -> Response:
-    """Which candidates most oppose a statement?"""
-    return await answer(tasks.COUNTERARGUMENTS, request)
-
-
-@routes.post(
-    "/argument-structure",
-    response_model=replies.StructureReply | dict[str, object],  # AIF is JSON too.
-    responses={200: {"content": _GRAPH_TYPES}},
-)
-async def argument_structure(
-    request: Annotated[requests.StructureRequest, samples.STRUCTURE],
-    answer: Answer,
-    format: requests.GraphFormatName = "json",
-) -> Response:
-    """Which propositions of a document support or attack which?"""
-    response = await answer(tasks.STRUCTURE, request)
-    if format == "json":
-        return response
-    text = request.text or joined(request.propositions or [])[0]
-    reply = replies.StructureReply.model_validate_json(bytes(response.body))
-    graph = await run_in_threadpool(FORMATS[format].write, text, reply)
-    timing = {"Server-Timing": response.headers["Server-Timing"]}
-    return Response(graph, 200, timing, FORMATS[format].media_type)
+    # FastAPI reads the types from the annotations, and these are known only now.
+    endpoint = formatted if analysis.formats else plain
+    endpoint.__annotations__["request"] = Annotated[route.request, body_with(route.examples)]
+    if analysis.formats:
+        endpoint.__annotations__["format"] = Literal[tuple(analysis.formats)]
+    return endpoint

@@ -1,26 +1,21 @@
 """The routes for work that is too large to wait for."""
 
-import json
-from collections.abc import Iterable, Iterator
-from functools import partial
-from typing import Annotated, Literal
+from dataclasses import replace
+from itertools import chain
+from typing import Annotated
 
-from fastapi import Header, Request, Response
+from fastapi import Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
+from antilogy.analyses.exports import MEDIA_TYPES, Format, export
 from antilogy.api import job_requests
 from antilogy.api.context import Anyone, Cursor, Limit, Service, router
 from antilogy.core.records import Job, Page
-from antilogy.formats.tables import table_chunks
-from antilogy.jobs import columns
-from antilogy.jobs.results import Results, public
+from antilogy.jobs.results import finished_job, shown
 from antilogy.jobs.submission import JobInput, submission
 
 routes = router("Jobs")
-
-_MEDIA_TYPES = {"json": "application/json", "jsonl": "application/jsonl", "csv": "text/csv"}
-_BLOCK = 2**16
 
 
 @routes.post("/jobs", status_code=202, openapi_extra=job_requests.OPENAPI)
@@ -41,7 +36,7 @@ async def create_job(
         job = await run_in_threadpool(create, given)
     service.wake_jobs()
     response.headers["Location"] = f"/jobs/{job.id}"
-    return _shown(job)
+    return shown(job)
 
 
 @routes.get("/jobs")
@@ -55,47 +50,31 @@ def list_jobs(
 @routes.get("/jobs/{id}")
 def show_job(id: str, service: Service, caller: Anyone) -> Job:
     """Its status and progress."""
-    return _shown(service.store.jobs.get(id, caller.owner))
+    return shown(service.store.jobs.get(id, caller.owner))
 
 
 @routes.delete("/jobs/{id}", response_model=Job, responses={204: {"description": "Deleted."}})
 def delete_job(id: str, service: Service, caller: Anyone) -> Job | Response:
     """Cancels an open job, and deletes a finished one. Either way its text goes at once."""
     cancelled = service.store.jobs.delete(id, caller.owner)
-    return _shown(cancelled) if cancelled else Response(status_code=204)
+    return shown(cancelled) if cancelled else Response(status_code=204)
 
 
 @routes.get(
     "/jobs/{id}/result",
     response_class=StreamingResponse,
-    responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
 def job_result(
-    id: str, service: Service, caller: Anyone, format: Literal["json", "jsonl", "csv"] = "json"
+    id: str,
+    service: Service,
+    caller: Anyone,
+    format: Format = "json",
+    layout: Annotated[str, Query(description="Which of the task's tables.")] = "rows",
+    group_by: Annotated[str | None, Query(description="A column whose groups to compare.")] = None,
 ) -> Response:
-    """As the direct route gives it, or with a line for each row."""
-    spec, summary = service.store.jobs.finished(id, caller.owner)
-    results = Results(spec, partial(service.store.jobs.chunks, id))
-    if format == "csv":
-        rows = columns.table_rows(spec.task, (each[1:] for each in results.rows(summary)))
-        body = table_chunks("csv", columns.header(spec.task, spec.columns), rows)
-    elif format == "jsonl":
-        body = _blocks(json.dumps(each.result) + "\n" for each in results.rows(summary))
-    else:
-        body = _blocks(results.document(summary))
-    return StreamingResponse(body, media_type=_MEDIA_TYPES[format])
-
-
-def _shown(job: Job) -> Job:
-    return job.model_copy(update={"summary": job.summary and public(job.summary)})
-
-
-def _blocks(pieces: Iterable[str]) -> Iterator[bytes]:
-    """Each piece that is streamed costs a change of thread."""
-    block = bytearray()
-    for piece in pieces:
-        block += piece.encode()
-        if len(block) >= _BLOCK:
-            yield bytes(block)
-            block.clear()
-    yield bytes(block)
+    """As the direct route gives it, with a line for each row, as a table, or as a report."""
+    analysis, finished = finished_job(service.store.jobs, id, caller.owner)
+    blocks = export(analysis, replace(finished, group_by=group_by), format, layout)
+    first = next(blocks)  # Once the reply has begun, it is too late for an error.
+    return StreamingResponse(chain([first], blocks), media_type=MEDIA_TYPES[format])

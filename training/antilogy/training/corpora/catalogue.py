@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from antilogy.core.errors import DataError
-from antilogy.runtime.manifest import Method
+from antilogy.runtime.manifest import FamilyName
 from antilogy.training.corpora import arguments, brat, comments, files, microtexts, native, stances
 from antilogy.training.corpora.examples import Document, Group, Split
 
@@ -21,7 +21,7 @@ _BRAT_READERS = (brat.abstrct, brat.essays, brat.brat)
 
 @dataclass(frozen=True)
 class Corpus:
-    task: Method
+    task: FamilyName
     reader: Reader
     credit: str = "supplied by whoever trained the model"
     licence: str = "not recorded"
@@ -34,7 +34,7 @@ class Corpus:
     """The corpus whose folder it reads, if it only adds labels to that."""
 
 
-def _written(task: Method, reader: Reader, folder: str) -> Corpus:
+def _written(task: FamilyName, reader: Reader, folder: str) -> Corpus:
     credit = "model-written for Antilogy, not checked by people"
     return Corpus(task, reader, credit, "Apache-2.0", True, splits=_UNTESTED, packaged=folder)
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from antilogy.core.errors import DataError
-from antilogy.runtime.manifest import Method
+from antilogy.runtime.manifest import FamilyName
 from antilogy.runtime.sequences import Array
 from antilogy.training.corpora import catalogue, files
 from antilogy.training.corpora.examples import Group, Split
@@ -122,7 +122,7 @@ class Suite:
         with files.reading(path):
             return {scenario: found[scenario] for scenario in wanted}
 
-    def _read(self, task: Method) -> list[tuple[str, Sequence[Any]]]:
+    def _read(self, task: FamilyName) -> list[tuple[str, Sequence[Any]]]:
         """All at once, so that a bad file shows before the first long wait."""
         present = (n for n in _BENCHMARKS[task] if catalogue.folder_of(n, self.data).is_dir())
         entries = self.corpora or list(present)
@@ -134,7 +134,7 @@ class Suite:
         corpora = (e for e in entries if e != probes.CHECKS and not e.startswith(_NEUTRALS))
         return [self._read_one(entry, task) for entry in corpora]
 
-    def _read_one(self, entry: str, task: Method) -> tuple[str, Sequence[Any]]:
+    def _read_one(self, entry: str, task: FamilyName) -> tuple[str, Sequence[Any]]:
         name, _, path = entry.partition("=")
         known = catalogue.names(task)
         if name not in known:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from antilogy.core import requests
 from antilogy.core.labels import (
     DocumentExample,
     Example,
@@ -12,12 +13,10 @@ from antilogy.core.labels import (
     PairExample,
     StanceExample,
 )
-from antilogy.core.replies import StructureReply
-from antilogy.core.requests import DichotomyRequest, PolarizationRequest, StructureRequest
-from antilogy.inference import tasks
+from antilogy.core.replies import Graph
+from antilogy.doge.placement import plan_placement
 from antilogy.inference.loaded import Loaded
 from antilogy.runtime.backend import finish
-from antilogy.runtime.sequences import Plan
 from antilogy.training.corpora.examples import Document, Group
 from antilogy.training.doge.draws import in_any_form
 from antilogy.training.doge.metrics import even_mix
@@ -33,33 +32,30 @@ class Scores(NamedTuple):
 
 def score(loaded: Loaded, examples: Sequence[Example]) -> float:
     """The mean over the examples of how right each answer is, out of 100."""
-    plans = [_plan(loaded, example) for example in examples]
+    plans = [_plan(loaded.model, example) for example in examples]
     sequences = (sequence for plan in plans for sequence in plan.sequences)
     results = loaded.run(sequences)
     replies = (finish(plan, results) for plan in plans)
     return 100 * fmean(map(_rightness, examples, replies))
 
 
-def _plan(loaded: Loaded, example: Example) -> Plan[Any]:
+def _plan(model: Any, example: Example) -> Any:
     if isinstance(example, PairExample):
-        pair = DichotomyRequest(context=example.context, x=example.x, y=example.y)
-        return tasks.DICHOTOMY.plan(loaded.model, pair)
+        return model.plan_pair(example)
     if isinstance(example, StanceExample):
-        one = PolarizationRequest(context=example.context, statements=[example.text])
-        return tasks.PLACEMENT.plan(loaded.model, one)
-    whole = StructureRequest(propositions=document(example).propositions)
-    return tasks.STRUCTURE.plan(loaded.model, whole)
+        return plan_placement(model, *map(model.tokenizer.encode, (example.text, example.context)))
+    return model.plan_structure(requests.Document(propositions=document(example).propositions))
 
 
 def _rightness(example: Example, reply: Any) -> float:
     if isinstance(example, PairExample):
         return float(reply.relation == example.relation)
     if isinstance(example, StanceExample):
-        return float(reply.placements[0].camp == example.camp)
+        return float(reply.camp == example.camp)
     return _graph_rightness(example, reply)
 
 
-def _graph_rightness(example: DocumentExample, reply: StructureReply) -> float:
+def _graph_rightness(example: DocumentExample, reply: Graph) -> float:
     """Over the labelled pairs, and in a complete document over the predicted links too."""
     true = {(each.source, each.target): each.type for each in example.relations}
     said = {(each.source, each.target): each.type for each in reply.relations}

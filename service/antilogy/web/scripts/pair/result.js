@@ -39,10 +39,12 @@ export function announcement({ relation, probabilities }) {
   return `Verdict: ${relation}, with a probability of ${percent(probabilities[relation])}.`;
 }
 
-function verdict({ relation, probabilities }) {
+function verdict({ relation, probabilities, same_point: samePoint }) {
   const word = html("h3", { class: `verdict ${relation}` }, capitalised(relation));
   const doubt = probabilities[relation] < SURE && " The model is unsure of this.";
-  return html("div", {}, word, html("p", {}, MEANINGS[relation], doubt));
+  const point =
+    samePoint != null && ` The chance that they speak to one point is ${percent(samePoint)}.`;
+  return html("div", {}, word, html("p", {}, MEANINGS[relation], doubt, point));
 }
 
 function correction(pair, { model }) {

@@ -7,7 +7,6 @@ import { finished, submit } from "./job.js";
 import { ProgressBar } from "./progress.js";
 import { announcement, campsResult } from "./result.js";
 import { SAMPLES } from "./samples.js";
-import { tallied } from "./tally.js";
 
 export function startTable(panel) {
   const form = panel.querySelector("form");
@@ -68,7 +67,7 @@ class TableView {
     remember("upload", upload);
     this.#outcome.say(`Sorting ${upload.name}…`);
     const job = await finished(upload.id, signal, (each) => this.#progress.update(each));
-    return { upload, job, tally: await tallied(job.id, signal) };
+    return { upload, job };
   }
 
   #cancel() {

@@ -9,25 +9,26 @@ import { histogram } from "./histogram.js";
 import { duplicates, failures, rowName } from "./rows.js";
 
 const CAMPS = ["for", "against", "neutral"];
+const REASONS = { no_side: "On topic, but no side", off_topic: "Off topic" };
 
-export function campsResult({ upload, job, tally }) {
+export function campsResult({ upload, job }) {
   const { summary } = job;
   return [
     heading(upload, job),
-    warnings([...summary.warnings, truncation(tally.truncated)]),
+    warnings([...summary.warnings, truncation(summary.shortened)]),
     html(
       "div",
       { class: "thirds ruled" },
-      titled("Camps", campShares(summary.camps)),
+      titled("Camps", campShares(summary.camps), addressed(summary)),
       titled("Polarization index", polarization(summary.polarization)),
-      titled("Spread of stances", histogram(tally.bins)),
+      titled("Spread of stances", histogram(summary.histogram ?? [])),
     ),
     html("div", { class: "thirds" }, CAMPS.map((name) => camp(name, job, upload.context))),
     html(
       "div",
       { class: "halves ruled" },
-      titled("Duplicates and form letters", duplicates(tally.copies, summary.repeated)),
-      titled("Rows with no answer", failures(tally.failures, job.progress.failed)),
+      titled("Duplicates and form letters", duplicates(summary)),
+      titled("Rows with no answer", failures(summary.failures ?? [], job.progress.failed)),
     ),
     html(
       "div",
@@ -67,6 +68,10 @@ function campShares(camps) {
   return shares("Camps", CAMPS.map(row));
 }
 
+function addressed({ addressed: count }) {
+  return count != null && aside(`${counted(count, "statement")} on this subject.`);
+}
+
 function polarization(index) {
   return [
     html("p", { class: "index" }, index.toFixed(2)),
@@ -85,13 +90,15 @@ function camp(name, { summary, model }, context) {
   );
 }
 
-function quote({ index, text, count }, model, context) {
+function quote({ index, text, count, reason }, model, context) {
+  if (reason === "no_answer") return aside(`This includes ${counted(count, "non-answer")}.`);
+  const facts = [`Stands for ${counted(count, "statement")}`, REASONS[reason], rowName(index)];
   const example = (label) => ({ context, text, camp: label });
   return html(
     "figure",
     { class: "quote" },
     html("blockquote", { dir: "auto" }, text),
-    html("figcaption", {}, `Stands for ${counted(count, "statement")} · ${rowName(index)}`),
+    html("figcaption", {}, facts.filter(Boolean).join(" · ")),
     corrector({ title: "Correct its camp", labels: CAMPS, model, example }),
   );
 }

@@ -7,14 +7,13 @@ const QUOTED_CHARACTERS = 120;
 /** Counted from 1, like `duplicate_of_row` in the CSV. */
 export const rowName = (index) => `Row ${number(index + 1)}`;
 
-export function duplicates(copies, repeated) {
-  if (copies.size === 0) return aside("No statement repeats another.");
-  const total = [...copies.values()].reduce((sum, count) => sum + count);
+export function duplicates({ duplicates: total, repeated }) {
+  if (!total) return aside("No statement repeats another.");
   const line = ({ index, text, count }) =>
     `${rowName(index)} occurs ${number(count)} times. “${opening(text)}”`;
   return [
     html("p", {}, `The counts include ${counted(total, "exact or near duplicate")}.`),
-    list(repeated.slice(0, MOST_REPEATED).map(line), copies.size),
+    list(repeated.slice(0, MOST_REPEATED).map(line)),
   ];
 }
 
@@ -32,7 +31,7 @@ export function failures(first, total) {
   ];
 }
 
-function list(lines, total) {
+function list(lines, total = lines.length) {
   const more = total - lines.length;
   return [
     html("ul", { class: "rows" }, lines.map((line) => html("li", {}, line))),

@@ -1,0 +1,1 @@
+"""The things that Antilogy does, each declared in one place."""

@@ -1,0 +1,185 @@
+"""The candidates that most oppose a statement, and where each stands in its file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from typing import Annotated
+
+from pydantic import BaseModel, Field, StrictBool, StrictInt
+
+from antilogy.analyses import samples
+from antilogy.analyses.analysis import (
+    Analysis,
+    Answered,
+    Answers,
+    Command,
+    Fields,
+    Finished,
+    Layout,
+    Route,
+    TextRow,
+    errors_of,
+)
+from antilogy.analyses.reading import ColumnChoice, Entry, Files, Rows
+from antilogy.core.replies import Counterargument, CounterargumentsReply
+from antilogy.core.requests import InContext, Statements, Text, Texts
+from antilogy.core.text import is_blank, storable
+from antilogy.doge.model import Doge
+from antilogy.doge.placement import point_of
+from antilogy.ecase.sentences import sentence_spans
+from antilogy.formats.terminal import one_line
+from antilogy.runtime.sequences import Arrays, Plan, together
+
+_POINT_WEIGHT = 4  # Chosen on the microtexts' training topics.
+_CITED = ["text", "file", "row", "start", "end"]
+"""`row` counts a table's rows of data from 1."""
+
+
+class Search(InContext):
+    statement: Text = Field(description="What to find objections to.")
+    top_k: Annotated[StrictInt, Field(ge=1, le=1000)] = Field(
+        default=5, description="How many to give at most."
+    )
+
+
+class CounterargumentsRequest(Search):
+    candidates: Texts
+
+
+class Passages(ColumnChoice):
+    cite: StrictBool = Field(
+        default=False, description="Give one file the citations that several would get."
+    )
+
+
+class Opposition(BaseModel):
+    score: float
+    probability: float
+    strength: float
+    truncated: bool
+
+
+def _ranked(finished: Finished) -> list[Answered]:
+    found = (each for each in finished.rows() if each.result.get("rank"))
+    return sorted(found, key=lambda each: each.result["rank"])
+
+
+class Counterarguments(Analysis):
+    name, family = "counterarguments", "doge"
+    options, rows_field, reading = Search, "candidates", Passages
+    routes = (
+        Route(
+            "counterarguments",
+            "Which candidates most oppose a statement?",
+            CounterargumentsRequest,
+            CounterargumentsReply,
+            {
+                "candidates": {
+                    "context": samples.CONTEXT,
+                    "statement": samples.AGAINST,
+                    "candidates": [samples.FOR, "People on foot spend more in shops than drivers."],
+                }
+            },
+        ),
+    )
+    command = Command(
+        "counterarguments",
+        "Find the sentences that most oppose a statement, and say where they stand.",
+        "Documents, folders or tables to search.",
+        prints=None,
+        layout="ranked",
+        reading={"cite": True},
+    )
+    layouts = {
+        "rows": Layout(("rank", "score", "probability", "note")),
+        "ranked": Layout(("probability", "score", "strength"), _ranked),
+    }
+
+    def plan(
+        self, model: Doge, options: Search, rows: list[TextRow]
+    ) -> Plan[list[Opposition | None]]:
+        encode = cache(model.tokenizer.encode)
+
+        def plan_one(row: TextRow) -> Plan[Opposition | None]:
+            pair = Statements(context=options.context, x=options.statement, y=row.text)
+            plan = model.plan_pair(pair, encode)
+
+            def finish(outputs: list[Arrays]) -> Opposition | None:
+                if (verdict := plan.finish(outputs)).relation != "opposed":
+                    return None
+                probability = verdict.probabilities.opposed
+                nearness = (1 + float(point_of(outputs[0]) @ point_of(outputs[1]))) / 2
+                strength = probability * nearness**_POINT_WEIGHT
+                return Opposition(probability=probability, strength=strength, **dict(verdict))
+
+            return Plan(plan.sequences, finish)
+
+        return together(map(plan_one, rows))
+
+    def read(self, files: Files, reading: Passages) -> Rows:
+        if reading.cite or not files.only:
+            return Rows(_CITED, _passages(files, reading))
+        if not files.only.is_document:
+            return files.texts(reading)
+        entries = (
+            (text, [text, *cells[3:5]]) for text, cells in _passages(files, reading) if cells
+        )
+        return Rows(["text", "start", "end"], entries)
+
+    def summarise(self, answers: Answers) -> Fields:
+        best: list[Counterargument] = []
+        count = answers.options.top_k
+        for number, text, found in answers.results(Opposition):
+            best.append(Counterargument(index=number, text=storable(text), **dict(found)))
+            if len(best) > 2 * count:
+                best = _strongest(best, count)
+        return {"results": [each.model_dump() for each in _strongest(best, count)]}
+
+    def shown(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
+        ranks = {each["index"]: rank for rank, each in enumerate(summary["results"], 1)}
+        for number, _, _, result in answers.of_round(0):
+            if "error" in result:
+                yield result
+            else:
+                yield (result if number in ranks else {}) | {"rank": ranks.get(number)}
+
+    def overview(self, finished: Finished) -> Fields:
+        if finished.columns != _CITED:
+            return finished.summary
+        results = [
+            dict(zip(_CITED, row.cells or (), strict=True)) | result
+            for result, row in zip(finished.summary["results"], _ranked(finished), strict=True)
+        ]
+        return finished.summary | {"results": results}
+
+    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
+        return {"errors": errors_of(finished)}
+
+    def describe(self, finished: Finished) -> Iterator[str]:
+        if not (results := self.overview(finished)["results"]):
+            yield f"None of the {sum(1 for _ in finished.rows()):,} passages opposes the statement."
+        for rank, each in enumerate(results, 1):
+            span = f"characters {each['start']}–{each['end']}"
+            place = f"row {each['row']}" if each["row"] else span
+            yield f"{rank}. {one_line(each['text'])}"
+            yield f"   {one_line(each['file'])}, {place}; opposed: {each['probability']:.0%}"
+
+
+def _passages(files: Files, reading: Passages) -> Iterator[Entry]:
+    """A document's sentences, and a table's filled cells."""
+    for file in files.files:
+        if file.is_document:
+            for _, text in files.documents([file]):
+                for start, end in sentence_spans(text):
+                    yield text[start:end], [text[start:end], file.name, None, start, end]
+        else:
+            for number, (text, _) in enumerate(files.texts(reading, file).entries, 1):
+                if not is_blank(text):
+                    yield text, [text, file.name, number, 0, len(text)]
+
+
+def _strongest(found: Iterable[Counterargument], count: int) -> list[Counterargument]:
+    """A text that is there several times is given once."""
+    distinct: dict[str, Counterargument] = {}
+    for each in sorted(found, key=lambda each: each.index):
+        distinct.setdefault(each.text, each)
+    return sorted(distinct.values(), key=lambda each: -each.strength)[:count]

@@ -1,0 +1,113 @@
+"""How opposed two statements are, for one pair or many."""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, StrictStr
+
+from antilogy.analyses import samples
+from antilogy.analyses.analysis import Analysis, Command, Fields, Layout, Route, Row
+from antilogy.analyses.reading import Files, Rows
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.limits import Limit
+from antilogy.core.replies import VERDICTS, BatchReply, Dichotomy, DichotomyReply
+from antilogy.core.requests import ItemId, Request, Statements, Strict
+from antilogy.doge.model import Doge
+from antilogy.formats.tables import cell_text
+from antilogy.runtime.sequences import Plan, together
+
+_STREET = {"context": samples.CONTEXT, "x": samples.FOR, "y": samples.AGAINST}
+_PARCEL = {"context": "Delivery", "x": "It came early.", "y": "It came late."}
+
+
+class DichotomyRequest(Request, Statements):
+    """Two statements and the context in which to compare them."""
+
+
+class Pair(Statements, Row):
+    columns = ("id", "context", "x", "y")
+    id: ItemId | None = Field(default=None, description="Echoed in the result.")
+
+
+class BatchRequest(Request):
+    items: Annotated[list[Pair], Limit("entries", "max_pairs")] = Field(
+        min_length=1, fail_fast=True
+    )
+
+
+class PairColumns(Strict):
+    context: StrictStr | None = Field(default=None, description="A table may have it as a column.")
+    context_column: StrictStr | None = Field(default=None, description="Default: context.")
+    x_column: StrictStr | None = Field(default=None, description="Default: x.")
+    y_column: StrictStr | None = Field(default=None, description="Default: y.")
+
+
+class Dichotomies(Analysis):
+    name, family = "dichotomy", "doge"
+    options, row, rows_field, reading = Request, Pair, "items", PairColumns
+    routes = (
+        Route(
+            "dichotomy",
+            "How opposed are two statements, given a context?",
+            DichotomyRequest,
+            DichotomyReply,
+            {"two_statements": _STREET},
+        ),
+        Route(
+            "dichotomy/batch",
+            "Many pairs at once. The results keep their order.",
+            BatchRequest,
+            BatchReply,
+            {"two_pairs": {"items": [{"id": "street", **_STREET}, {"id": "parcel", **_PARCEL}]}},
+        ),
+    )
+    command = Command(
+        "dichotomy",
+        "Say how opposed two statements are, or every pair of a table.",
+        "Two statements, or a table of pairs.",
+    )
+    layouts = {
+        "rows": Layout(
+            (
+                "score",
+                "relation",
+                *VERDICTS,
+                "stance_x",
+                "stance_y",
+                "truncated",
+                "note",
+                "same_point",
+            )
+        )
+    }
+
+    def plan(self, model: Doge, options: Request, rows: list[Pair]) -> Plan[list[Dichotomy]]:
+        encode = cache(model.tokenizer.encode)
+        return together(model.plan_pair(pair, encode) for pair in rows)
+
+    def read(self, files: Files, reading: PairColumns) -> Rows:
+        given = {"context": reading.context_column, "x": reading.x_column, "y": reading.y_column}
+        table = files.table([*given.values(), *given])
+        shared = reading.model_dump(include={"context"}, exclude_none=True)
+        places = {key: table.find(name or key) for key, name in given.items() if key not in shared}
+        entries = (
+            (shared | {key: cell_text(cells[place]) for key, place in places.items()}, cells)
+            for cells in table.rows()
+        )
+        return Rows(table.columns, entries)
+
+    def from_arguments(self, arguments: Sequence[str], options: Fields) -> Fields | None:
+        if len(arguments) == 1 and Path(arguments[0]).suffix:
+            return None
+        if len(arguments) != 2:
+            raise InvalidInputError("Give two statements, or the name of a table of pairs.")
+        if "context" not in options:
+            raise InvalidInputError("Two statements need --context.")
+        x, y = arguments
+        return {"context": options["context"], "x": x, "y": y, "model": options.get("model")}
+
+    def cells(self, result: Fields) -> Fields:
+        stances = {f"stance_{name}": value for name, value in result.get("stance", {}).items()}
+        return {**result, **result.get("probabilities", {}), **stances}

@@ -1,0 +1,106 @@
+"""Who is for, who is against, and what each camp says."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from antilogy.analyses import samples
+from antilogy.analyses.analysis import (
+    Analysis,
+    Answers,
+    Command,
+    Fields,
+    Finished,
+    Layout,
+    Route,
+    TextRow,
+)
+from antilogy.analyses.polarization import camps, reports
+from antilogy.core.replies import CAMPS, PolarizationReply
+from antilogy.core.requests import InContext, Texts
+from antilogy.core.text import storable
+from antilogy.doge.model import Doge
+from antilogy.doge.placement import Placement, plan_placement
+from antilogy.runtime.sequences import Plan, together
+
+_EXAMPLE = [samples.FOR, samples.AGAINST, "When is the vote?"]
+_COLUMNS = ("camp", "stance", "duplicate_of_row", "truncated", "note")
+_COLUMNS_OF_DOUBT = ("confidence", "relevance", "reason", "representative_row")
+
+
+class PolarizationRequest(InContext):
+    statements: Texts
+
+
+class Polarization(Analysis):
+    name, family, rows_field = "polarization", "doge", "statements"
+    routes = (
+        Route(
+            "polarization",
+            "Who is for, who is against, and what does each camp say?",
+            PolarizationRequest,
+            PolarizationReply,
+            {"comments": {"context": samples.CONTEXT, "statements": _EXAMPLE}},
+        ),
+    )
+    command = Command(
+        "polarization",
+        "Sort statements into for, against and neutral, and say what each camp says.",
+        "A table with a statement in each row.",
+        prints=None,
+    )
+    layouts = {"rows": Layout((*_COLUMNS, *_COLUMNS_OF_DOUBT))}
+    private = ("originals", "representatives")
+    has_groups = True
+
+    def plan(self, model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Placement]]:
+        encode = model.tokenizer.encode
+        context = encode(options.context)
+        return together(plan_placement(model, encode(row.text), context) for row in rows)
+
+    def summarise(self, answers: Answers) -> Fields:
+        summary, originals, representatives = camps.summarise(
+            lambda: (
+                camps.Placed(number, storable(text), placement)
+                for number, text, placement in answers.results(Placement)
+            )
+        )
+        return summary.model_dump() | {
+            "warnings": camps.warnings_for(summary),
+            "originals": list(originals.items()),
+            "representatives": list(representatives),
+        }
+
+    def shown(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
+        originals = dict(summary["originals"])
+        representatives = iter(summary.get("representatives", ()))  # Format 1 stored none.
+        for number, _, _, result in answers.of_round(0):
+            if "error" in result:
+                yield result
+                continue
+            yield {"relevance": None, "reason": None} | {
+                **{
+                    key: value for key, value in result.items() if key not in ("point", "embedding")
+                },
+                "representative": next(representatives, None),
+                "duplicate_of": originals.get(number),
+            }
+
+    def overview(self, finished: Finished) -> Fields:
+        if finished.group_by is None:
+            return finished.summary
+        groups = reports.tally(finished).groups if finished.group_by else {}
+        counts = {name: {camp: each.camps[camp] for camp in CAMPS} for name, each in groups.items()}
+        return finished.summary | {"groups": counts}
+
+    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
+        return {"statements": (each.result for each in finished.rows())}
+
+    def cells(self, result: Fields) -> Fields:
+        """A table's rows count from 1."""
+        indexes = {key: result.get(key) for key in ("duplicate_of", "representative")}
+        return result | {f"{key}_row": n + 1 for key, n in indexes.items() if n is not None}
+
+    def describe(self, finished: Finished) -> Iterable[str]:
+        return reports.lines(self.overview(finished), finished.group_by)
+
+    def report(self, finished: Finished) -> Iterable[str]:
+        return reports.page(finished)

@@ -1,0 +1,28 @@
+"""Every analysis. A new one needs its module, and a line here."""
+
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.counterarguments import Counterarguments
+from antilogy.analyses.dichotomy import Dichotomies
+from antilogy.analyses.embeddings import Embeddings
+from antilogy.analyses.polarization import Polarization
+from antilogy.analyses.structure import Structure
+from antilogy.core.errors import InvalidInputError
+
+ANALYSES: list[Analysis] = [
+    Dichotomies(),
+    Embeddings(),
+    Structure(),
+    Counterarguments(),
+    Polarization(),
+]
+
+
+def analysis_named(task: object) -> Analysis:
+    for analysis in ANALYSES:
+        if analysis.name == task:
+            return analysis
+    raise InvalidInputError(f"task must be one of {', '.join(each.name for each in ANALYSES)}.")
+
+
+def routes() -> dict[str, tuple[Analysis, Route]]:
+    return {route.path: (analysis, route) for analysis in ANALYSES for route in analysis.routes}

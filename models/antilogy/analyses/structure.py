@@ -1,0 +1,86 @@
+"""The graph of support and attack in each document."""
+
+from collections.abc import Iterable, Iterator
+
+from pydantic import Field
+
+from antilogy.analyses.analysis import Analysis, Command, Fields, Finished, Layout, Route, Row
+from antilogy.analyses.reading import ColumnChoice, Files, Rows
+from antilogy.analyses.samples import PROPOSITIONS
+from antilogy.core.replies import Graph, StructureReply
+from antilogy.core.requests import Document, ItemId, Request, Threshold
+from antilogy.core.text import joined, storable
+from antilogy.ecase.model import Ecase
+from antilogy.formats.graphs import FORMATS
+from antilogy.formats.reports import graph_report
+from antilogy.runtime.sequences import Plan, together
+
+
+class StructureRequest(Request, Document):
+    """A document, as raw `text` or already split into `propositions`."""
+
+
+class DocumentRow(Document, Row):
+    id: ItemId | None = None
+
+
+class DocumentReading(ColumnChoice):
+    threshold: Threshold | None = Field(default=None, description="A link's least probability.")
+
+
+class Structure(Analysis):
+    name, family = "argument-structure", "ecase"
+    options, row, rows_field, reading = Request, DocumentRow, "items", DocumentReading
+    routes = (
+        Route(
+            "argument-structure",
+            "Which propositions of a document support or attack which?",
+            StructureRequest,
+            StructureReply,
+            {
+                "raw_text": {"text": " ".join(PROPOSITIONS)},
+                "given_propositions": {"propositions": PROPOSITIONS},
+                "given_heads": {"propositions": PROPOSITIONS, "heads": [0]},
+            },
+        ),
+    )
+    command = Command(
+        "structure",
+        "Find the graph of support and attack in a document, or in many.",
+        "Documents, folders, a table, or - for standard input.",
+        prints="table.jsonl",
+    )
+    layouts = {"rows": Layout(("propositions", "relations", "note"))}
+    formats = FORMATS
+
+    def plan(self, model: Ecase, options: Request, rows: list[DocumentRow]) -> Plan[list[Graph]]:
+        return together(map(model.plan_structure, rows))
+
+    def read(self, files: Files, reading: DocumentReading) -> Rows:
+        shared = {"threshold": reading.threshold}
+        if files.only and not files.only.is_document:
+            columns, entries = files.texts(reading)
+            return Rows(columns, ((shared | {"text": text}, cells) for text, cells in entries))
+        columns = ["file", "text"] if files.only else ["file"]
+        named = ((file.in_folder or file.name, text) for file, text in files.documents(files.files))
+        entries = (
+            ({"id": name, "text": text, **shared}, [storable(name), text][: len(columns)])
+            for name, text in named
+        )
+        return Rows(columns, entries)
+
+    def text_of(self, row: Fields) -> str:
+        return row.get("text") or joined(row["propositions"])[0]
+
+    def report(self, finished: Finished) -> Iterable[str]:
+        return graph_report(lambda: documents_of(self, finished))
+
+
+def documents_of(
+    analysis: Analysis, finished: Finished
+) -> Iterator[tuple[str, str, StructureReply]]:
+    """The name, the text and the reply of each row that has one."""
+    for number, row, _, result in finished.rows():
+        if "error" not in result:
+            name = storable(str(row.get("id") or f"row-{number + 1}"))
+            yield name, analysis.text_of(row), StructureReply(model=finished.model, **result)

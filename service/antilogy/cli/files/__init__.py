@@ -1,1 +1,0 @@
-"""Whole files through jobs, for the commands in `antilogy.cli.analysis`."""

@@ -1,0 +1,52 @@
+"""The files that a command reads, and those that it writes."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from antilogy.analyses.reading import File, Files
+from antilogy.cli.terminal import warn
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.settings import load_settings
+from antilogy.formats.documents import DOCUMENT_SUFFIXES, document_paths
+from antilogy.formats.output import replacing
+
+_FORMATS = {
+    **{f".{name}": name for name in ("csv", "tsv", "xlsx", "html")},
+    **{f".{name}": f"table.{name}" for name in ("json", "jsonl")},
+}
+
+
+def files_named(arguments: Sequence[str]) -> Files:
+    files = [file for argument in arguments for file in _files(Path(argument))]
+    return Files(files, load_settings().max_job_body_bytes)
+
+
+def _files(source: Path) -> list[File]:
+    if not source.is_dir():
+        return [File(source, str(source))]
+    paths, skipped = document_paths(source)
+    kinds = ", ".join(DOCUMENT_SUFFIXES)
+    if not paths:
+        raise InvalidInputError(f"{source} holds no {kinds} file. Name a table by itself.")
+    if skipped:
+        warn(f"Files left out for not being {kinds}: {len(skipped)}, such as {skipped[0]}.")
+    return [File(path, str(path), path.relative_to(source).as_posix()) for path in paths]
+
+
+def format_of(output: Path) -> str:
+    if not (found := _FORMATS.get(output.suffix.lower())):
+        raise InvalidInputError(f"--output must end in one of {', '.join(_FORMATS)}.")
+    return found
+
+
+@contextmanager
+def writing(path: Path | None, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
+    """Entered ahead of the work, so that a bad path shows at once."""
+    if path is None:
+        yield sys.stdout.buffer
+    else:
+        with replacing(path, inputs=inputs) as stream:
+            yield stream

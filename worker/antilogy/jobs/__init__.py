@@ -1,0 +1,1 @@
+"""Jobs: cut into chunks, leased and answered round by round, and read back."""

@@ -1,0 +1,114 @@
+"""Leases jobs' chunks from the database, and puts them through this process's batch loop."""
+
+import json
+import threading
+from concurrent.futures import CancelledError, Future
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from antilogy.analyses.answering import later_rows
+from antilogy.analyses.registry import analysis_named
+from antilogy.core.errors import AntilogyError, InferenceError, NotFoundError, UnavailableError
+from antilogy.core.repeating import Repeating
+from antilogy.core.settings import Settings
+from antilogy.jobs.chunk import answer_chunk, failure
+from antilogy.jobs.results import answers_of, summarise
+from antilogy.jobs.submission import chunked, spooled
+from antilogy.store.chunks import LEASE_SECONDS, Chunks, Key, Lease
+from antilogy.store.jobs import Jobs
+from antilogy.worker.batch_loop import BatchLoop, Caller
+
+MOST_ATTEMPTS = 5
+_CHUNKS_AT_ONCE = 2  # One is read or written while the other is in the batch loop.
+_RETRY_SECONDS = 3
+_ABANDONED = InferenceError(
+    f"{MOST_ATTEMPTS} workers in turn failed on this part of the job. Check their logs and memory."
+)
+
+
+class JobRunner:
+    def __init__(self, loop: BatchLoop, jobs: Jobs, chunks: Chunks, settings: Settings) -> None:
+        self._loop, self._jobs, self._chunks, self._settings = loop, jobs, chunks, settings
+        self._held: dict[Key, Future[Any]] = {}
+        """Cancelling a lease's future stops the work on it."""
+        self._claiming = threading.Lock()
+        self._closing = False
+        self._workers = [Repeating("chunks", self._next, pause=0.5) for _ in range(_CHUNKS_AT_ONCE)]
+        self._upkeep = [
+            Repeating("leases", self._renew, pause=LEASE_SECONDS / 5),
+            Repeating("expiry", jobs.sweep, pause=60),
+        ]
+
+    def wake(self) -> None:
+        for worker in self._workers:
+            worker.wake()
+
+    def close(self) -> None:
+        """Leased chunks go back, for another worker to take at once."""
+        self._closing = True
+        self._cancel(set(self._held))
+        for each in self._workers + self._upkeep:
+            each.stop()
+
+    def _next(self) -> bool:
+        with ExitStack() as claiming:
+            claiming.enter_context(self._claiming)
+            self._loop.check_ready()
+            if self._closing or (lease := self._chunks.claim()) is None:
+                return False
+            if lease.attempts <= 2:  # Otherwise it may be what kills workers, and goes on alone.
+                claiming.close()
+            self._held[lease.key] = Future()
+            try:
+                self._attempt(lease)
+            finally:
+                self._held.pop(lease.key).cancel()
+        return True
+
+    def _attempt(self, lease: Lease) -> None:
+        try:
+            if self._closing:
+                raise CancelledError
+            if lease.size:
+                self._answer(lease)
+            elif lease.attempts > MOST_ATTEMPTS:
+                self._chunks.fail(lease, _ABANDONED)
+            else:
+                self._close_round(lease)
+        except (CancelledError, NotFoundError):
+            self._chunks.release(lease)
+        except AntilogyError:  # Not the chunk's fault. Later, or on another worker, it may do.
+            with suppress(UnavailableError):
+                self._chunks.release(lease, delay=_RETRY_SECONDS)
+            raise
+
+    def _answer(self, lease: Lease) -> None:
+        spec = lease.spec
+        if lease.attempts > MOST_ATTEMPTS:
+            rows = [failure(_ABANDONED)] * lease.size
+        else:
+            models, wanted = (spec.model, spec.other_models), self._held[lease.key]
+            caller = Caller(self._loop, *models, wanted, lease.job, background=True)
+            rows = answer_chunk(analysis_named(spec.task), lease, caller.run, self._settings)
+        self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
+
+    def _close_round(self, lease: Lease) -> None:
+        analysis = analysis_named(lease.spec.task)
+        answers = answers_of(self._jobs, lease.job, lease.spec)
+        if lease.round + 1 == len(analysis.rounds):
+            self._chunks.succeed(lease, summarise(lease.spec, answers))
+            return
+        rows = later_rows(analysis, lease.round + 1, answers)
+        with spooled(chunked((row, None) for row in rows)) as inputs:
+            self._chunks.start_round(lease, inputs)
+        self.wake()
+
+    def _renew(self) -> None:
+        self._loop.check_ready()  # A worker that hangs lets its chunks go to others.
+        held = set(self._held)
+        self._cancel(held - self._chunks.renew(held))
+
+    def _cancel(self, keys: set[Key]) -> None:
+        for key in keys:
+            if future := self._held.get(key):
+                future.cancel()

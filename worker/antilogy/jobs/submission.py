@@ -1,0 +1,109 @@
+"""Cuts a job's input into chunks. A row is not judged here: a bad one gets its own error later."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from tempfile import TemporaryFile
+
+from antilogy.analyses.analysis import Analysis, Fields
+from antilogy.analyses.answering import pinned_models
+from antilogy.analyses.reading import Entry, Files, Rows
+from antilogy.analyses.registry import analysis_named
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.limits import check_in_job, enforce
+from antilogy.core.records import Provenance
+from antilogy.core.settings import Settings
+from antilogy.core.text import encoded
+from antilogy.core.validation import validated
+from antilogy.store.jobs import Spec, Submission
+from antilogy.store.registry import Registry
+
+CHUNK_ROWS = 128
+_CHUNK_CHARACTERS = 40_000
+
+
+@dataclass(frozen=True)
+class JobInput:
+    analysis: Analysis
+    options: Fields
+    rows: Rows
+    options_name: str = "input"
+    """What the user knows the options as."""
+    provenance: Provenance = field(default_factory=Provenance)
+    """Complete once the rows have been read."""
+
+
+def from_fields(task: object, fields: object) -> JobInput:
+    analysis = analysis_named(task)
+    rows = fields.get(analysis.rows_field) if isinstance(fields, Mapping) else None
+    if not isinstance(fields, Mapping) or not isinstance(rows, list | Iterator):
+        raise InvalidInputError(f"input must be an object with the list {analysis.rows_field}.")
+    options = {name: value for name, value in fields.items() if name != analysis.rows_field}
+    return JobInput(analysis, options, Rows(None, ((row, None) for row in rows)))
+
+
+def from_files(analysis: Analysis, files: Files, options: Fields) -> JobInput:
+    """Options that say how to read the files are used up here. The rest are the job's own."""
+    own = {name: value for name, value in options.items() if value is not None}
+    reading = {name: own.pop(name) for name in analysis.reading.model_fields if name in own}
+    rows = analysis.read(files, validated(analysis.reading, reading, "options"))
+    return JobInput(analysis, own, rows, "options", files.provenance)
+
+
+@contextmanager
+def submission(given: JobInput, registry: Registry, settings: Settings) -> Iterator[Submission]:
+    analysis, columns = given.analysis, given.rows.columns
+    check_in_job(analysis.options, given.options, settings)
+    options = validated(analysis.options, given.options, given.options_name)
+    model, others = pinned_models(analysis, options.model, registry.resolve)
+    fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
+    total = 0
+
+    def counted() -> Iterator[tuple[int, str]]:
+        nonlocal total
+        for size, line in chunked(given.rows.entries):
+            total += size
+            enforce(settings, analysis.rows_setting, analysis.rows_field, total, "rows or more")
+            fingerprint.update(line.encode())
+            yield size, line
+
+    with spooled(counted()) as chunks:
+        if not total:
+            raise InvalidInputError(f"There are no {analysis.rows_field}. Send at least one.")
+        own = options.model_dump(exclude={"model"})
+        spec = Spec(analysis.name, model, own, columns, others, given.provenance)
+        yield Submission(spec, chunks, total, fingerprint.hexdigest())
+
+
+def chunked(entries: Iterable[Entry]) -> Iterator[tuple[int, str]]:
+    """Each chunk's number of rows, and its line of JSON."""
+    first = 0
+    for chunk in _grouped(map(encoded, entries)):
+        yield len(chunk), f'{{"first": {first}, "entries": [{", ".join(chunk)}]}}\n'
+        first += len(chunk)
+
+
+@contextmanager
+def spooled(chunks: Iterable[tuple[int, str]]) -> Iterator[Iterable[tuple[int, str]]]:
+    """The chunks wait on disk, so that the database is locked only while they are inserted."""
+    with TemporaryFile("w+", encoding="ascii") as spool:
+        sizes = []
+        for size, line in chunks:
+            sizes.append(size)
+            spool.write(line)
+        spool.seek(0)
+        yield zip(sizes, spool, strict=True)
+
+
+def _grouped(entries: Iterable[str]) -> Iterator[list[str]]:
+    chunk: list[str] = []
+    characters = 0
+    for entry in entries:
+        chunk.append(entry)
+        characters += len(entry)
+        if len(chunk) == CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk

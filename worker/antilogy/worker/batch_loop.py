@@ -1,0 +1,127 @@
+"""The one thread that runs the models. Loading, tokenising and finishing stay with its callers."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
+from antilogy.core.logs import wordless
+from antilogy.core.replies import ModelInfo
+from antilogy.core.settings import Settings
+from antilogy.inference.loaded_models import LoadedModels
+from antilogy.runtime.backend import finish
+from antilogy.runtime.cache import Cache
+from antilogy.runtime.sequences import Plan
+from antilogy.worker.batcher import Batcher, Done, Work
+from antilogy.worker.messages import deliver
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+_Ending = Future[Done | UnavailableError]
+
+_STOPPED = "The worker has stopped. Start Antilogy again."
+
+
+class BatchLoop:
+    def __init__(self, models: LoadedModels, settings: Settings) -> None:
+        self.models = models
+        cache, deadline = Cache(size=settings.cache_bytes), settings.deadline_seconds
+        self._batcher: Batcher[_Ending] = Batcher(cache, deadline_seconds=deadline)
+        self._arrived: dict[_Ending, Work] = {}
+        self._changed = threading.Condition()
+        self._closed = False
+        self._thread = threading.Thread(target=self._work, name="antilogy-batches", daemon=True)
+        self._thread.start()
+
+    def submit(self, work: Work) -> _Ending:
+        """Cancelling the future drops the work."""
+        future: _Ending = Future()
+        with self._changed:
+            self.check_ready()
+            self._arrived[future] = work
+            self._changed.notify()
+        return future
+
+    def check_ready(self) -> None:
+        if self._closed:
+            raise UnavailableError(_STOPPED)
+        self._batcher.check_ready()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+        if not self._batcher.is_stuck:
+            self._thread.join()
+
+    def _work(self) -> None:
+        try:
+            while self._admit():
+                for future, ending in self._batcher.run_cycle(self._is_wanted).items():
+                    deliver(future, ending)
+        finally:
+            with self._changed:
+                self._closed = True
+            for future in [*self._batcher.keys, *self._arrived]:
+                deliver(future, UnavailableError(_STOPPED))
+
+    def _is_wanted(self) -> bool:
+        with self._changed:
+            return self._closed or any(not work.background for work in self._arrived.values())
+
+    def _admit(self) -> bool:
+        """Wait for work, and pass it to the batcher. False once closed."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._arrived or self._batcher.keys or self._closed)
+            if self._closed:
+                return False
+            arrived, self._arrived = self._arrived, {}
+        for future, work in arrived.items():
+            self._batcher.add(future, work)
+        for future in self._batcher.keys:
+            if future.cancelled():
+                self._batcher.drop(future)
+        return True
+
+
+@dataclass
+class Caller:
+    """One request or chunk, on a thread of its own, as it puts its rounds through the loop."""
+
+    loop: BatchLoop
+    model: ModelInfo
+    other_models: Mapping[str, ModelInfo]
+    wanted: Future[Any]
+    """Once this is cancelled, `run` raises `CancelledError`."""
+    id: str
+    background: bool = False
+    batch: int = 0
+
+    def run(self, model: str | None, make_plan: Callable[[Any], Plan[T]]) -> T:
+        info = self.other_models[model] if model else self.model
+        loaded = self.loop.models.get(info, self.wanted.cancelled)
+        try:
+            plan = make_plan(loaded.model)
+            future = self.loop.submit(Work(loaded, plan.sequences, self.id, self.background))
+            self.wanted.add_done_callback(lambda _: future.cancel())
+            if isinstance(ending := future.result(), UnavailableError):
+                raise ending
+            self.batch = max(self.batch, ending.batch)
+            return finish(plan, ending.results)
+        except (AntilogyError, CancelledError):
+            raise
+        except Exception as error:
+            raise unexpected(error, self.id) from None
+
+
+def unexpected(error: Exception, request_id: str) -> InferenceError:
+    """Logs it without its message, which may quote a user's text."""
+    fields = {"request_id": request_id}
+    log.error("A task failed", exc_info=wordless(error), extra={"fields": fields})
+    return InferenceError(
+        f"The worker failed on this request ({type(error).__name__}). See its log."
+    )
