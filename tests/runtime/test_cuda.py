@@ -6,7 +6,7 @@ import torch
 
 from antilogy.client import AntilogyError
 from antilogy.core.settings import Settings
-from antilogy.inference.loaded import batching_for
+from antilogy.inference.loading import batching_for
 from antilogy.runtime import cuda
 from support.replies import answers, close_to
 
@@ -71,7 +71,7 @@ def test_a_runtime_that_starts_cuda_is_used_unless_the_cpu_is_asked_for(monkeypa
 
 @pytest.mark.parametrize(("memory", "tokens"), [(0, 2048), (8 * GIB, 8192), (80 * GIB, 32768)])
 def test_the_token_budget_follows_the_card(memory, tokens, monkeypatch):
-    monkeypatch.setattr("antilogy.inference.loaded.first_card", lambda: cuda.Card("Any", memory))
+    monkeypatch.setattr("antilogy.inference.loading.first_card", lambda: cuda.Card("Any", memory))
     assert batching_for("doge", "cuda", Settings())[0].token_budget == tokens
     assert batching_for("doge", "cuda", Settings(token_budget=7))[0].token_budget == 7
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from antilogy.client import AntilogyError, Client
-from antilogy.inference import onnx_loading
-from antilogy.inference.onnx_loading import choose_precision
+from antilogy.inference import loading
+from antilogy.inference.loading import choose_precision
 from antilogy.runtime import int8
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.onnx_backend import OnnxBackend
@@ -51,7 +51,7 @@ def test_no_two_neighbouring_weights_can_saturate_16_bits(weight):
 
 def test_the_fp16_graph_stays_near_fp32(checkpoints, home, monkeypatch, caplog):
     """A CPU can run it too, slowly."""
-    monkeypatch.setitem(onnx_loading._REDUCED, "cpu", "fp16")
+    monkeypatch.setitem(loading._REDUCED, "cpu", "fp16")
     halved = answers(checkpoints, device="cpu", precision="fp16")
     assert "Using fp32" not in caplog.text
     (model, _) = home.glob("built/*-fp16/model.onnx")
@@ -74,8 +74,8 @@ def test_a_folder_that_passed_elsewhere_falls_back_where_it_goes_wrong(
         def run(self, inputs):
             return {name: self.factor * rows for name, rows in super().run(inputs).items()}
 
-    monkeypatch.setattr(onnx_loading, "OnnxBackend", Faulty)
-    monkeypatch.setattr(onnx_loading, "cpu_kind", lambda: "another")
+    monkeypatch.setattr(loading, "OnnxBackend", Faulty)
+    monkeypatch.setattr(loading, "cpu_kind", lambda: "another")
     found = answers(checkpoints, device="cpu", precision="int8")
     assert caplog.text.count(reason) == 2
     assert found == answers(checkpoints, device="cpu", precision="fp32")

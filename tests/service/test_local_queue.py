@@ -7,7 +7,7 @@ import pytest
 
 from antilogy.core.errors import QueueFullError
 from antilogy.core.settings import Settings
-from antilogy.inference.loaded_models import LoadedModels
+from antilogy.inference.loading import LoadedModels
 from antilogy.runtime import compiling
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.tokens import Tokenizer

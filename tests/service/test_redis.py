@@ -9,8 +9,8 @@ import pytest
 import redis
 import rq
 
+from antilogy.worker.redis_queue import open_queue
 from antilogy.worker.rq_worker import BatchWorker
-from antilogy.worker.transport import open_queue
 from support import servers
 from support.replies import close_to
 

@@ -20,8 +20,16 @@ def answer(http, route, body):
 def test_dichotomy(http):
     reply = answer(http, "/dichotomy", PAIR)
     assert set(reply) == {
-        *("score", "relation", "probabilities", "stance", "same_point",
-        "truncated", "model", "warnings")
+        *(
+            "score",
+            "relation",
+            "probabilities",
+            "stance",
+            "same_point",
+            "truncated",
+            "model",
+            "warnings",
+        )
     }
     assert sum(reply["probabilities"].values()) == pytest.approx(1)
     assert reply["relation"] == max(reply["probabilities"], key=reply["probabilities"].get)

@@ -3,7 +3,7 @@ import torch
 
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.doge.gist import Gist
+from antilogy.doge.network import Gist
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.training.doge import gist

@@ -10,9 +10,8 @@ from antilogy.training import int8
 from antilogy.training.corpora import catalogue
 from antilogy.training.corpora.examples import Document, Link
 from antilogy.training.doge.trainee import DogeTrainee
-from antilogy.training.ecase.samples import Sampler
+from antilogy.training.ecase.samples import Sampler, in_own_units
 from antilogy.training.ecase.trainee import EcaseTrainee
-from antilogy.training.ecase.units import in_own_units
 from antilogy.training.pretrained import adapt, load_pretrained
 from antilogy.training.recipe import PACKAGED, EcaseObjective, load_recipe
 from antilogy.training.trainee import Dataset

@@ -1,5 +1,7 @@
 """Every failure that Antilogy reports, with its stable code and HTTP status."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import ClassVar
 
 
@@ -94,3 +96,15 @@ def error_with_code(code: str, detail: str) -> AntilogyError:
     """Rebuild an error that crossed a queue or HTTP."""
     kinds = {kind.code: kind for kind in AntilogyError.__subclasses__()}
     return kinds.get(code, AntilogyError)(detail)
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Says what to install when an optional dependency is missing."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SetupError(
+            f"{purpose} needs {error.name}. Install Antilogy with its [{extra}] extra: "
+            f"in a checkout, pip install '.[{extra}]'"
+        ) from error

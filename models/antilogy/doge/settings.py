@@ -15,7 +15,7 @@ class DogeSettings(BaseModel):
     """`stance` is built by `network.embed`. The paper's `cls`, and `mean`, are plain pooling."""
     use_context: bool = True
     gist: bool = False
-    """Whether it has the head of `gist.py`. Without one, the embedding's point stands in."""
+    """Whether it has the gist head. Without one, the embedding's point stands in."""
     relevance: bool = False
     """Whether it has the heads that say why a statement is neutral, and if two share a point."""
     max_tokens: int = Field(default=512, ge=16)

@@ -1,26 +1,70 @@
 """Makes a checkpoint ready to answer, on the backend that the settings choose."""
 
 import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from weakref import WeakValueDictionary
 
-from antilogy.core.errors import SetupError
-from antilogy.core.extras import needs_extra
+import onnxruntime
+from safetensors import SafetensorError
+
+from antilogy.core.errors import CheckpointError, InferenceError, SetupError, needs_extra
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.families import FAMILIES, Model
-from antilogy.inference.loaded import Loaded, batching_for
-from antilogy.inference.onnx_loading import load_onnx
-from antilogy.runtime.backbone import sha256
+from antilogy.runtime import cuda
+from antilogy.runtime.backbone import TOKENIZER, sha256
+from antilogy.runtime.backend import Backend, Results, finish, run_sequences
+from antilogy.runtime.build import built
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.runtime.cores import usable_cores
+from antilogy.runtime.cores import cpu_kind, usable_cores
+from antilogy.runtime.cuda import first_card
+from antilogy.runtime.manifest import FamilyName, Manifest
+from antilogy.runtime.onnx_backend import MODEL, OnnxBackend
+from antilogy.runtime.precision import Precision, Trial, fault
+from antilogy.runtime.sequences import Batching, TokenSequence, together
 from antilogy.runtime.tokens import Tokenizer
 
+_CPU_TOKENS = 128  # More is no faster on one thread, and a direct request would wait longer.
 log = logging.getLogger(__name__)
 
 # A large vocabulary takes as much memory as an encoder, and models often have the same one.
 _TOKENIZERS: WeakValueDictionary[str, Tokenizer] = WeakValueDictionary()
+_REDUCED: dict[str, Precision] = {"cpu": "int8", "cuda": "fp16"}
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    model: Model
+    backend: Backend
+    batching: Batching
+    precision: Precision
+
+    def run(self, sequences: Iterable[TokenSequence]) -> Results:
+        return run_sequences(self.backend, sequences, self.batching)
+
+
+def batching_for(family: FamilyName, device: str, settings: Settings) -> tuple[Batching, int]:
+    """How to batch, and the backend's threads for one batch.
+
+    Statements are too short to split well among threads, so whole batches run side by side, in
+    lanes. About half of the threads are lanes, and the rest are ONNX Runtime's pool, which the
+    lanes share. A document's window splits well, and often comes alone.
+    """
+    threads = settings.threads or usable_cores()
+    if device == "cuda":
+        return Batching(settings.token_budget or first_card().token_budget), threads
+    has_lanes = FAMILIES[family].reads_short_texts and settings.backend == "onnx"
+    lanes = threads // 2 + 1 if has_lanes else 1
+    each = threads - lanes + 1
+    budget = settings.token_budget or _CPU_TOKENS * min(each, 4)
+    return Batching(budget, pads=False, lanes=lanes), each
 
 
 def load(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> Loaded:
@@ -51,3 +95,92 @@ def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Mod
     manifest, family = checkpoint.manifest, FAMILIES[checkpoint.manifest.task]
     settings, calibration = family.settings(**manifest.settings), manifest.calibration
     return family.model(info, tokenizer, settings, family.calibration(**calibration))
+
+
+def load_onnx(
+    checkpoint: Checkpoint, model_with: Callable[[Path], Model], settings: Settings
+) -> Loaded:
+    """A reduced precision has to hold up on this machine. `model_with` takes a tokenizer's file."""
+    device = cuda.choose_device(settings.device)
+    batching, threads = batching_for(checkpoint.manifest.task, device, settings)
+
+    def trial_of(model: Model) -> Trial:
+        return together(FAMILIES[checkpoint.manifest.task].samples(model))
+
+    def opened(precision: Precision) -> tuple[Path, Loaded]:
+        folder = built(checkpoint, settings.home, precision, lambda at: trial_of(model_with(at)))
+        backend = OnnxBackend(folder / MODEL, device=device, threads=threads)
+        return folder, Loaded(model_with(folder / TOKENIZER), backend, batching, precision)
+
+    def reduced(precision: Precision) -> Loaded | str:
+        """Or the reason why not."""
+        try:
+            folder, loaded = opened(precision)
+        except SetupError:  # No other precision would fare better.
+            raise
+        except Exception as error:  # Those of ONNX Runtime share no base class.
+            return f"it cannot be built ({error})"
+        where = cuda.first_card() if device == "cuda" else cpu_kind()
+        machine = f"{onnxruntime.__version__} {where}"
+        trial = trial_of(loaded.model)
+        return fault(folder, loaded.backend, batching, trial, machine=machine) or loaded
+
+    if (precision := choose_precision(checkpoint.manifest, device, settings.precision)) != "fp32":
+        if isinstance(outcome := reduced(precision), Loaded):
+            return outcome
+        task = checkpoint.manifest.task
+        log.warning("Using fp32 for %s, because in %s %s.", task, precision, outcome)
+    return opened("fp32")[1]
+
+
+def choose_precision(manifest: Manifest, device: str, wanted: str) -> Precision:
+    reduced = _REDUCED[device]
+    if wanted not in ("auto", "fp32", reduced):
+        raise SetupError(
+            f"ANTILOGY_PRECISION is {wanted}, which would be slower than fp32 on {device}. "
+            f"Set it to {reduced}, fp32 or auto."
+        )
+    is_harmless = reduced in manifest.harmless_precisions
+    return reduced if wanted == reduced or (wanted == "auto" and is_harmless) else "fp32"
+
+
+def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
+    """Before it is registered, since sound hashes do not make a working model."""
+    info = ModelInfo(name="the checkpoint", version=0, digest=checkpoint.manifest.digest)
+    with TemporaryDirectory() as scratch:
+        try:
+            quick = settings.model_copy(update={"home": Path(scratch), "precision": "fp32"})
+            loaded = load(checkpoint, info, quick)
+            plan, *_ = FAMILIES[checkpoint.manifest.task].samples(loaded.model)
+            finish(plan, loaded.run(plan.sequences))
+        except (InferenceError, ValueError, KeyError, SafetensorError) as error:
+            raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error
+
+
+class LoadedModels:
+    """One thread may load a version while another answers with those that are loaded."""
+
+    def __init__(self, fetch: Callable[[str], Checkpoint], settings: Settings) -> None:
+        self._fetch, self._settings = fetch, settings
+        self._loaded: dict[tuple[str, int, str], Loaded] = {}
+        self._used: dict[tuple[str, int, str], float] = {}
+        self._loading = threading.Lock()
+
+    def get(self, info: ModelInfo, is_abandoned: Callable[[], bool] = lambda: False) -> Loaded:
+        """A load that has begun goes on to its end, even if its caller has left."""
+        key = (info.name, info.version, info.digest)
+        self._used[key] = time.monotonic()
+        if found := self._loaded.get(key):
+            return found
+        while not self._loading.acquire(timeout=1):
+            if is_abandoned():
+                raise CancelledError
+        try:
+            if key not in self._loaded:
+                loaded = load(self._fetch(info.digest), info, self._settings)
+                if len(self._loaded) >= self._settings.max_loaded_models:
+                    del self._loaded[min(self._loaded, key=self._used.__getitem__)]
+                self._loaded[key] = loaded
+            return self._loaded[key]
+        finally:
+            self._loading.release()

@@ -1,16 +1,17 @@
 """Connections to Postgres or SQLite, and the few things that the two do differently."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sql
 from filelock import FileLock
-from sqlalchemy import ColumnElement, Connection, Double, Engine, exc
+from sqlalchemy import Column, ColumnElement, Connection, Double, Engine, Row, Select, exc
 
 from antilogy.core.errors import SetupError, UnavailableError
+from antilogy.core.records import Page
 from antilogy.store import tables
 
 _KEPT_CONNECTIONS, _MOST_CONNECTIONS = 2, 15
@@ -18,6 +19,7 @@ _UNREACHABLE = (
     "The database is not answering. Check that it is running and has room, and "
     "ANTILOGY_DATABASE_URL."
 )
+T = TypeVar("T")
 
 
 class Database:
@@ -121,3 +123,18 @@ def _sqlite(url: sql.URL) -> Engine:
                 connection.execute(f"PRAGMA {pragma}")
 
     return engine
+
+
+def paged(
+    connection: Connection,
+    query: Select[Any],
+    key: Column[int],
+    limit: int,
+    cursor: int | None,
+    convert: Callable[[Row[Any]], T],
+) -> Page[T]:
+    """Newest first."""
+    query = query if cursor is None else query.where(key < cursor)
+    rows = connection.execute(query.order_by(key.desc()).limit(limit + 1)).all()
+    following = str(rows[limit - 1]._mapping[key]) if rows[limit:] else None
+    return Page(items=[convert(row) for row in rows[:limit]], next_cursor=following)

@@ -10,8 +10,7 @@ from sqlalchemy import Row
 from antilogy.core.errors import NotFoundError
 from antilogy.core.labels import Example, StoredExample
 from antilogy.core.records import Page
-from antilogy.store.database import Database
-from antilogy.store.paging import paged
+from antilogy.store.database import Database, paged
 from antilogy.store.tables import examples
 
 

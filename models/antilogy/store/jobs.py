@@ -13,8 +13,7 @@ from sqlalchemy import Connection, Row
 from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
 from antilogy.core.records import Job, Page, Progress, Provenance
 from antilogy.core.replies import ModelInfo
-from antilogy.store.database import Database
-from antilogy.store.paging import paged
+from antilogy.store.database import Database, paged
 from antilogy.store.tables import chunks, jobs
 
 _GONE = "There is no such job. It may have expired, or belong to another key."

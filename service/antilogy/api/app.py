@@ -14,16 +14,14 @@ from fastapi import FastAPI
 
 from antilogy.api.context import Parts
 from antilogy.api.gate import Gate
-from antilogy.api.metrics import Metrics
-from antilogy.api.observer import Observer
+from antilogy.api.observer import Metrics, Observer
 from antilogy.api.problems import handle_errors
 from antilogy.api.routes import examples, health, inference, jobs, models, page
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings
 from antilogy.jobs.engine import Engine
 from antilogy.store.store import Store
-from antilogy.worker.dispatch import Dispatcher
-from antilogy.worker.messages import Queue
+from antilogy.worker.messages import Dispatcher, Queue
 from antilogy.worker.redis_queue import RedisQueue
 
 log = logging.getLogger(__name__)

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPBearer
 
 from antilogy.api.gate import Caller
-from antilogy.api.metrics import Metrics
+from antilogy.api.observer import Metrics
 from antilogy.api.problems import MEDIA_TYPE, Problem
 from antilogy.core.errors import ForbiddenError
 from antilogy.core.settings import Settings
 from antilogy.store.store import Store
-from antilogy.worker.dispatch import Dispatcher
+from antilogy.worker.messages import Dispatcher
 
 LARGEST_ID = 2**31 - 1
 

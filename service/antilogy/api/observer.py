@@ -1,24 +1,65 @@
 """Gives each request an id, a line in the log and a count. An unforeseen error ends here."""
 
 import logging
+import math
 import re
 import time
+from collections.abc import Callable
+from functools import partial
 from uuid import uuid4
 
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from antilogy.api.metrics import Metrics
 from antilogy.api.problems import problem
-from antilogy.core.errors import AntilogyError
+from antilogy.core.errors import AntilogyError, UnavailableError
 from antilogy.core.logs import wordless
 
+_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
 log = logging.getLogger(__name__)
 
 _USABLE_ID = re.compile(r"[A-Za-z0-9_-]{8,64}")
 _POLLED = frozenset({"/healthz", "/readyz", "/metrics"})
 _CALLER_LEFT = 499
+
+
+class Metrics:
+    def __init__(self, depths: dict[str, Callable[[], int]]) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        self.requests = Counter(
+            "antilogy_requests", "Requests answered", ["route", "status"], registry=self.registry
+        )
+        self.seconds = Histogram(
+            "antilogy_stage_seconds",
+            "A request's time in the queue, in inference and in total",
+            ["route", "stage"],
+            buckets=_SECONDS,
+            registry=self.registry,
+        )
+        self.batch = Histogram(
+            "antilogy_batch_requests",
+            "How many requests shared a request's largest batch",
+            buckets=(1, 2, 4, 8, 16, 32, 64),
+            registry=self.registry,
+        )
+        depth = Gauge(
+            "antilogy_queue_depth",
+            "Direct requests that wait, and jobs' unfinished chunks",
+            ["queue"],
+            registry=self.registry,
+        )
+        for name, measure in depths.items():
+            depth.labels(name).set_function(partial(_or_unknown, measure))
+
+
+def _or_unknown(measure: Callable[[], int]) -> float:
+    try:
+        return measure()
+    except UnavailableError:
+        return math.nan
 
 
 class Observer:

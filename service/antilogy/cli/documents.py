@@ -10,8 +10,8 @@ from antilogy.analyses.analysis import Analysis, Answered, Finished
 from antilogy.analyses.exports import export
 from antilogy.analyses.reading import Files
 from antilogy.analyses.structure import documents_of
+from antilogy.cli.options import warn
 from antilogy.cli.paths import files_named, writing
-from antilogy.cli.terminal import warn
 from antilogy.core.decoding import decode
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import enforce

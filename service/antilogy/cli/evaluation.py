@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 from typer import Argument, Option
 
 from antilogy.cli.options import Data, Key, Url, open_client, open_store
-from antilogy.core.errors import InvalidInputError
-from antilogy.core.extras import needs_extra
+from antilogy.core.errors import InvalidInputError, needs_extra
 
 if TYPE_CHECKING:
     from antilogy.client import Client

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from antilogy.cli.options import AsJson, open_store
-from antilogy.cli.terminal import show_json, show_table
+from antilogy.cli.options import AsJson, open_store, show_json, show_table
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Origin
 from antilogy.core.settings import load_settings
@@ -61,7 +60,7 @@ def register(
 def add(
     registry: "Registry", folder: Path, name: str | None, origin: Origin, *, promote: bool
 ) -> None:
-    from antilogy.inference.trial import try_out
+    from antilogy.inference.loading import try_out
     from antilogy.runtime.checkpoint import Checkpoint
 
     checkpoint = Checkpoint.open(folder)

@@ -1,12 +1,16 @@
-"""The options that several commands share, and what they open."""
+"""What the commands share: options, what those open, and printing."""
 
 import logging
+import sys
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from pydantic import BaseModel
 from typer import Option
 
 from antilogy.core.settings import load_settings
+from antilogy.formats.terminal import aligned, one_line
 
 if TYPE_CHECKING:
     from antilogy.client import Client
@@ -33,3 +37,17 @@ def open_store(*, upgrade: bool = False) -> "Store":
     from antilogy.store.store import Store
 
     return Store(load_settings(), upgrade=upgrade)
+
+
+def warn(message: str) -> None:
+    print(f"antilogy: {one_line(message)}", file=sys.stderr)
+
+
+def show_json(value: BaseModel) -> None:
+    for warning in getattr(value, "warnings", ()):
+        warn(warning)
+    sys.stdout.buffer.write(value.model_dump_json(indent=2).encode() + b"\n")
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(*aligned(header, rows), sep="\n")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from antilogy.analyses.reading import File, Files
-from antilogy.cli.terminal import warn
+from antilogy.cli.options import warn
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.settings import load_settings
 from antilogy.formats.documents import DOCUMENT_SUFFIXES, document_paths

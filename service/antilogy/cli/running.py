@@ -15,8 +15,8 @@ from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished
 from antilogy.analyses.exports import export, overview
 from antilogy.analyses.reading import Files
 from antilogy.cli import documents
+from antilogy.cli.options import show_json, warn
 from antilogy.cli.paths import files_named, format_of, writing
-from antilogy.cli.terminal import show_json, warn
 from antilogy.client import Client, JobResult
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import encoded

@@ -6,10 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from antilogy.cli.options import Overrides, open_store
-from antilogy.cli.terminal import show_table
-from antilogy.core.errors import ConflictError
-from antilogy.core.extras import needs_extra
+from antilogy.cli.options import Overrides, open_store, show_table
+from antilogy.core.errors import ConflictError, needs_extra
 from antilogy.core.settings import load_settings
 
 Name = Annotated[str, Argument(help="The schedule's name.")]

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from antilogy.cli.options import open_store
-from antilogy.core.errors import SetupError
-from antilogy.core.extras import needs_extra
+from antilogy.core.errors import SetupError, needs_extra
 from antilogy.core.settings import Settings, load_settings
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from antilogy.cli import models
 from antilogy.cli.options import Data, Overrides, open_store
-from antilogy.core.extras import needs_extra
+from antilogy.core.errors import needs_extra
 
 
 def train(

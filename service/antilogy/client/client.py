@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
-from antilogy.client.jobs import JobResult, run_job
+from antilogy.client.jobs import JobResult, Transport, run_job
 from antilogy.client.over_http import OverHttp
-from antilogy.client.transport import Transport
 from antilogy.core.errors import TooLargeError, error_with_code
 from antilogy.core.records import Progress
 from antilogy.core.replies import (

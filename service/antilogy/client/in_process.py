@@ -15,7 +15,7 @@ from antilogy.core.errors import InferenceError, NotFoundError, UnavailableError
 from antilogy.core.records import Job
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
-from antilogy.inference.loaded_models import LoadedModels
+from antilogy.inference.loading import LoadedModels
 from antilogy.jobs.results import finished_job, shown
 from antilogy.jobs.runner import JobRunner
 from antilogy.jobs.submission import from_fields, submission
@@ -24,8 +24,8 @@ from antilogy.store.database import Database
 from antilogy.store.jobs import Jobs
 from antilogy.store.store import Store, job_tables
 from antilogy.worker.batch_loop import BatchLoop
-from antilogy.worker.dispatch import Dispatcher
 from antilogy.worker.local_queue import LocalQueue
+from antilogy.worker.messages import Dispatcher
 
 _OWNER = ""
 

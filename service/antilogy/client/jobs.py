@@ -1,11 +1,10 @@
-"""Runs a job to its end."""
+"""What the client needs from a way to an answer, and how it runs a job to its end."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, Protocol
 
-from antilogy.client.transport import Transport
 from antilogy.core.errors import (
     AntilogyError,
     ConflictError,
@@ -17,6 +16,24 @@ from antilogy.core.records import Job, Progress
 
 _OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
+
+
+class Transport(Protocol):
+    poll_seconds: float
+
+    def ask(self, route: str, fields: dict[str, object]) -> dict[str, Any]: ...
+
+    def start(self, task: str, fields: Mapping[str, object]) -> Job: ...
+
+    def job(self, job_id: str) -> Job: ...
+
+    def rows(self, job_id: str) -> Iterator[dict[str, Any]]: ...
+
+    def result(self, job_id: str) -> dict[str, Any]: ...
+
+    def delete(self, job_id: str) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class JobResult:

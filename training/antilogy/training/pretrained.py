@@ -1,5 +1,6 @@
-"""Loads a pretrained encoder, and decides which of its weights will learn."""
+"""Loads an encoder or a parent checkpoint to start from, and decides which weights will learn."""
 
+import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,15 +10,23 @@ import torch
 import transformers
 from huggingface_hub import hf_hub_download
 from peft import LoraConfig, inject_adapter_in_model
+from safetensors.torch import load_file
 from torch import nn
 from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
 
 from antilogy.core.errors import DataError, SetupError
-from antilogy.runtime import backbone
+from antilogy.runtime import backbone, checkpoint
+from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.encoder import Network
 from antilogy.training.recipe import Adapter
 
 _NLI_LABELS = ("entailment", "contradiction", "neutral")
 _LAYER = re.compile(r"\.(\d+)\.")
+_PEFT_NAMES = {
+    ".base_layer.": ".",
+    ".lora_A.default.weight": f".weight{checkpoint.DOWN}",
+    ".lora_B.default.weight": f".weight{checkpoint.UP}",
+}
 
 
 @dataclass(frozen=True)
@@ -118,3 +127,38 @@ def adapt(encoder: nn.Module, adapter: Adapter, *, dropout: bool) -> None:
     alpha = adapter.rank * adapter.scale  # peft only divides it by the rank, so any number will do.
     config = LoraConfig(r=adapter.rank, lora_alpha=cast(int, alpha), target_modules=targets)
     inject_adapter_in_model(config, encoder)
+
+
+def backbone_of(parent: Checkpoint) -> Pretrained:
+    """A full fine-tune holds all that it needs, so its backbone may be long gone."""
+    backbone = parent.manifest.backbone
+    if backbone.files:
+        return load_pretrained(backbone.source, backbone.revision)
+    fields = json.loads((parent.folder / checkpoint.ENCODER_CONFIG).read_bytes())
+    tokenizer_json = parent.tokenizer_file().read_bytes().decode()
+    special = {
+        each["content"].lower(): each["id"] for each in json.loads(tokenizer_json)["added_tokens"]
+    }
+    return Pretrained(
+        source=backbone.source,
+        revision=backbone.revision,
+        encoder=AutoModel.from_config(AutoConfig.for_model(**fields), dtype=torch.float32),
+        tokenizer_json=tokenizer_json,
+        mask_id=next((token for name, token in special.items() if "mask" in name), 0),
+        max_tokens=parent.manifest.settings["max_tokens"],
+        nli_head=None,
+        has_files=False,
+    )
+
+
+def inherit(network: Network, parent: Checkpoint) -> None:
+    weights = {}
+    for name, weight in network.named_parameters():
+        for theirs, ours in _PEFT_NAMES.items():
+            name = name.replace(theirs, ours)
+        weights[name] = weight
+    with torch.no_grad():
+        for name, stored in load_file(parent.folder / checkpoint.WEIGHTS).items():
+            weights[name].copy_(stored)
+    if parent.manifest.settings.get("gist"):  # That head is not taught again, and reads these.
+        network.encoder.get_input_embeddings().requires_grad_(False)

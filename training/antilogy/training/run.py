@@ -14,13 +14,13 @@ from antilogy.core.errors import DataError
 from antilogy.core.records import Source
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
 from antilogy.runtime.manifest import Manifest, Metrics
-from antilogy.training import parents, sampling
+from antilogy.training import sampling
 from antilogy.training.corpora import catalogue
 from antilogy.training.doge.trainee import DogeTrainee
 from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.export import export, finish
 from antilogy.training.loop import Loop
-from antilogy.training.pretrained import Pretrained, adapt, load_pretrained
+from antilogy.training.pretrained import Pretrained, adapt, backbone_of, inherit, load_pretrained
 from antilogy.training.recipe import Data, Recipe, load_recipe
 from antilogy.training.trainee import Dataset, Trainee
 
@@ -109,13 +109,11 @@ def fit(
 
     teacher = None if parent else _gist_teacher(recipe)  # Now, in case it cannot be had.
     torch.manual_seed(recipe.seed)
-    start = (
-        parents.backbone_of(parent) if parent else load_pretrained(recipe.backbone, recipe.revision)
-    )
+    start = backbone_of(parent) if parent else load_pretrained(recipe.backbone, recipe.revision)
     trainee = _trainee(recipe, start, datasets)
     adapt(start.encoder, recipe.adapter, dropout=recipe.optimiser.encoder_dropout)
     if parent:
-        parents.inherit(trainee.network, parent)
+        inherit(trainee.network, parent)
     output.mkdir(parents=True, exist_ok=True)
     best = Loop(
         trainee=trainee,

@@ -4,7 +4,7 @@ from antilogy.core.repeating import Repeating
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.families import FAMILIES
-from antilogy.inference.loaded_models import LoadedModels
+from antilogy.inference.loading import LoadedModels
 from antilogy.jobs.runner import JobRunner
 from antilogy.store.store import Store
 from antilogy.worker.batch_loop import BatchLoop

@@ -11,7 +11,7 @@ from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
 from antilogy.core.logs import wordless
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.inference.loaded_models import LoadedModels
+from antilogy.inference.loading import LoadedModels
 from antilogy.runtime.backend import finish
 from antilogy.runtime.cache import Cache
 from antilogy.runtime.sequences import Plan

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, TypeVar
 
 from antilogy.core.errors import InferenceError, UnavailableError
-from antilogy.inference.loaded import Loaded
+from antilogy.inference.loading import Loaded
 from antilogy.runtime.backend import Results, run_sequences
 from antilogy.runtime.cache import Cache
 from antilogy.runtime.sequences import TokenSequence

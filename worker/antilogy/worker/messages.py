@@ -1,13 +1,18 @@
-"""What crosses a queue, and what a queue is."""
+"""What crosses a queue, what a queue is, and how a request gets onto one."""
 
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from pydantic import BaseModel
 
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.answering import pinned_models
 from antilogy.core.errors import AntilogyError, QueueFullError, error_with_code
 from antilogy.core.replies import ModelInfo
+from antilogy.core.requests import Request
+from antilogy.store.registry import Registry
 
 T = TypeVar("T")
 
@@ -65,3 +70,17 @@ def deliver(future: Future[T], outcome: T) -> None:
 def check_room(waiting: int, limit: int) -> None:
     if waiting >= limit:
         raise QueueFullError("The queue is full. Try again shortly, or add workers.")
+
+
+@dataclass(frozen=True)
+class Dispatcher:
+    registry: Registry
+    queue: Queue
+
+    def submit(
+        self, analysis: Analysis, route: Route, request: Request, request_id: str = ""
+    ) -> Future[Outcome]:
+        model, others = pinned_models(analysis, request.model, self.registry.resolve)
+        body = request.model_dump_json()
+        task = Task(kind=route.path, model=model, other_models=others, request=body, id=request_id)
+        return self.queue.submit(task)

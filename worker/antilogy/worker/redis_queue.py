@@ -1,4 +1,9 @@
-"""The API's side of RQ: enqueues tasks, and collects their outcomes on one thread."""
+"""The queue on Redis, and what the API and the workers agree on there.
+
+A task is an RQ job, whose key expires with its caller's deadline. So a missing key means that
+nobody is waiting, no clocks need agree, and no text outlives its request. The outcome is pushed to
+the inbox of the API process that asked, which needs one blocking read for all its callers.
+"""
 
 import math
 import threading
@@ -8,18 +13,33 @@ from functools import partial
 from typing import Any
 from uuid import uuid4
 
-from redis import RedisError
+import rq
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 from rq import Worker, worker_registration
 from rq.job import Job
+from rq.serializers import JSONSerializer
 
 from antilogy.core.errors import UnavailableError
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
-from antilogy.worker.transport import FUNCTION, open_queue
 
+QUEUE = "antilogy"
+FUNCTION = "antilogy.answer"
+"""The only function that a job may name. It is a label: nothing is ever imported from a job."""
+INBOX_SECONDS = 60
 _CHECK_SECONDS = 0.5
 _NO_REDIS = "Redis cannot be reached. Check that it is running, and ANTILOGY_REDIS_URL."
 _NO_WORKER = "No worker is running. Start one with `antilogy worker`."
 _LOST = "The request was lost with its worker, or with Redis's data. Send it again."
+
+
+def open_queue(url: str) -> rq.Queue:
+    """One retry replaces a connection that a restart broke. More would hold up a 503."""
+    connection = Redis.from_url(
+        url, socket_connect_timeout=1, socket_timeout=3, retry=Retry(NoBackoff(), 1)
+    )
+    return rq.Queue(QUEUE, connection=connection, serializer=JSONSerializer)
 
 
 class RedisQueue:

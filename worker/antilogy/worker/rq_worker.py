@@ -21,7 +21,7 @@ from antilogy.core.errors import UnavailableError
 from antilogy.core.repeating import Repeating
 from antilogy.worker.local_queue import MOST_TASKS, LocalQueue
 from antilogy.worker.messages import Outcome, Task
-from antilogy.worker.transport import FUNCTION, INBOX_SECONDS, open_queue
+from antilogy.worker.redis_queue import FUNCTION, INBOX_SECONDS, open_queue
 
 log = logging.getLogger(__name__)
 

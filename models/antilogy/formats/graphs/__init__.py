@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from antilogy.core.replies import StructureReply
-from antilogy.formats.graphs import aif, argdown, brat, dot, json, mermaid, svg, xaif
+from antilogy.formats.graphs import aif, argdown, brat, dot, mermaid, svg
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,9 @@ class GraphFormat:
 
 
 FORMATS: dict[str, GraphFormat] = {
-    "json": GraphFormat(".json", "application/json", json.write),
+    "json": GraphFormat(".json", "application/json", aif.write_reply),
     "aif": GraphFormat(".aif.json", "application/json", aif.write),
-    "xaif": GraphFormat(".xaif.json", "application/json", xaif.write),
+    "xaif": GraphFormat(".xaif.json", "application/json", aif.write_xaif),
     "brat": GraphFormat(".ann", "text/plain", brat.write),
     "argdown": GraphFormat(".argdown", "text/plain", argdown.write),
     "dot": GraphFormat(".dot", "text/vnd.graphviz", dot.write),

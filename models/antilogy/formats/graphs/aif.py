@@ -1,13 +1,24 @@
-"""The Argument Interchange Format, in which a relation is a node between two propositions."""
+"""The formats that are JSON: the reply itself, the Argument Interchange Format, and xAIF."""
+
+import json
 
 from antilogy.core.replies import StructureReply
-from antilogy.formats.graphs.json import dumped
+from antilogy.core.text import storable
 
 _INFERENCE = {"text": "Default Inference", "type": "RA"}
 _CONFLICT = {"text": "Default Conflict", "type": "CA"}
 
 
+def write_reply(text: str, reply: StructureReply) -> str:
+    return dumped(reply.model_dump())
+
+
+def dumped(value: object) -> str:
+    return storable(json.dumps(value, ensure_ascii=False, indent=2)) + "\n"
+
+
 def write(text: str, reply: StructureReply) -> str:
+    """In AIF, a relation is a node between two propositions."""
     return dumped(graph(reply))
 
 
@@ -24,3 +35,8 @@ def graph(reply: StructureReply) -> dict[str, list[dict[str, str]]]:
         for edge, (source, target) in enumerate(ends, 1)
     ]
     return {"nodes": nodes, "edges": edges, "locutions": []}
+
+
+def write_xaif(text: str, reply: StructureReply) -> str:
+    graph = {**graph(reply), "schemefulfillments": [], "participants": []}
+    return dumped({"AIF": graph, "text": text})

@@ -5,9 +5,19 @@ from html import escape
 
 from antilogy.core.replies import Proposition, StructureReply
 from antilogy.formats.graphs import layout
-from antilogy.formats.graphs.arrows import ROW_GAP, arrows, legend
-from antilogy.formats.graphs.boxes import FONT_SIZE, GUTTER, LINE_HEIGHT, PADDING, WIDTH, Box, boxes
 from antilogy.formats.graphs.labels import one_line
+from antilogy.formats.graphs.shapes import (
+    FONT_SIZE,
+    GUTTER,
+    LINE_HEIGHT,
+    PADDING,
+    ROW_GAP,
+    WIDTH,
+    Box,
+    arrows,
+    boxes,
+    legend,
+)
 
 _LEGEND_HEIGHT = 76
 _OUTLINES = {

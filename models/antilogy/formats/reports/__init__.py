@@ -1,6 +1,74 @@
 """HTML reports that are one file each, with no script and nothing to fetch."""
 
-from antilogy.formats.reports.graphs import graph_report
-from antilogy.formats.reports.pages import render
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
 
-__all__ = ["graph_report", "render"]
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from antilogy.core.replies import Proposition, StructureReply
+from antilogy.formats.graphs import svg
+from antilogy.formats.graphs.labels import printable
+
+
+def render(template: str, **values: object) -> Iterator[str]:
+    return map(printable, _environment().get_template(template).generate(values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("antilogy.formats.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number="{:,}".format, counted=_counted, share=_share, signed=_signed)
+    return environment
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _share(count: int, total: int) -> str:
+    """Rounding never turns a few into none, or most into all."""
+    share = f"{count / max(total, 1):.0%}"
+    return {"0%": "<1%", "100%": ">99%"}.get(share, share) if 0 < count < total else share
+
+
+def _signed(stance: float) -> str:
+    return f"{stance:+z.2f}".replace("-", "−")
+
+
+class _Piece(NamedTuple):
+    text: str
+    proposition: Proposition | None
+
+
+class _Section(NamedTuple):
+    title: str
+    reply: StructureReply
+    pieces: list[_Piece]
+    map: str
+
+
+def graph_report(
+    documents: Callable[[], Iterable[tuple[str, str, StructureReply]]],
+) -> Iterator[str]:
+    """Each document is a title, the text exactly as it was sent, and the reply to it."""
+    sections = (
+        _Section(title, reply, list(_pieces(text, reply)), svg.write(text, reply))
+        for title, text, reply in documents()
+    )
+    return render("graphs.html", titles=[title for title, *_ in documents()], sections=sections)
+
+
+def _pieces(text: str, reply: StructureReply) -> Iterator[_Piece]:
+    position = 0
+    for proposition in reply.propositions:
+        yield _Piece(text[position : proposition.start], None)
+        yield _Piece(text[proposition.start : proposition.end], proposition)
+        position = proposition.end
+    yield _Piece(text[position:], None)

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import Path
 
 from antilogy.analyses.samples import AGAINST, CONTEXT, FOR, PROPOSITIONS
-from antilogy.api.answering import body_with, within_limits
 from antilogy.api.context import LARGEST_ID, Anyone, Cursor, Limit, Service, router
 from antilogy.api.gate import Caller
+from antilogy.api.routes.inference import body_with, within_limits
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import ExamplesReply, ExamplesRequest, StoredExample
 from antilogy.core.records import Page

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from antilogy.doge.gist import GIST_WIDTH, Gist
+from antilogy.doge.network import GIST_WIDTH, Gist
 from antilogy.runtime.encoder import Network
 from antilogy.runtime.sequences import TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens

@@ -9,8 +9,7 @@ from antilogy.ecase.settings import ATTACK, SUPPORT
 from antilogy.runtime.sequences import Array
 from antilogy.training.corpora.examples import Document
 from antilogy.training.ecase import metrics
-from antilogy.training.ecase.samples import MARKERS
-from antilogy.training.ecase.units import best_overlaps
+from antilogy.training.ecase.samples import MARKERS, best_overlaps
 from antilogy.training.evaluation.figures import Figure, Service, bootstrap, concurrently
 
 _DISTANCES = {"1": (1, 1), "2": (2, 2), "3": (3, 3), "4–5": (4, 5), "6+": (6, 10**9)}

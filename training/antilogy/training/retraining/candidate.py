@@ -10,8 +10,7 @@ from antilogy.core.errors import ConflictError, DataError
 from antilogy.core.records import Source
 from antilogy.core.settings import Settings
 from antilogy.formats.output import replacing
-from antilogy.inference.loaded import Loaded
-from antilogy.inference.loading import load
+from antilogy.inference.loading import Loaded, load
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
 from antilogy.store.registry import CHAMPION
 from antilogy.store.schedules import Result, RetrainingPlan, Run, RunVerdict

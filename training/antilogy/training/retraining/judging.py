@@ -15,7 +15,7 @@ from antilogy.core.labels import (
 )
 from antilogy.core.replies import Graph
 from antilogy.doge.placement import plan_placement
-from antilogy.inference.loaded import Loaded
+from antilogy.inference.loading import Loaded
 from antilogy.runtime.backend import finish
 from antilogy.training.corpora.examples import Document, Group
 from antilogy.training.doge.draws import in_any_form

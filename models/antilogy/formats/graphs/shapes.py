@@ -1,16 +1,56 @@
-"""Draws relations in SVG. A support and an attack differ in line, head and sign, not only hue."""
+"""Turns the grid into pixels: boxes, and arrows in the gaps between its rows and columns."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from antilogy.core.replies import Relation
-from antilogy.formats.graphs.boxes import GUTTER, WIDTH, Box
+from antilogy.core.replies import Proposition, Relation
+from antilogy.formats.graphs.labels import one_line, wrapped
+from antilogy.formats.graphs.layout import Cell
 
+WIDTH = 200
+PADDING = 10
+GUTTER = 30
+FONT_SIZE = 13
+LINE_HEIGHT = 17
+MOST_LINES = 12
 ROW_GAP = 72
 _HEAD = 12
 _STEM = 20
 _SIGN_SPACING = 26
+
+
+class Box(NamedTuple):
+    proposition: Proposition
+    lines: list[str]
+    x: int
+    y: int
+    height: int
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+
+def boxes(
+    propositions: Sequence[Proposition], cells: Mapping[int, Cell], *, top: int, gap: int
+) -> dict[int, Box]:
+    rows: dict[int, list[Proposition]] = defaultdict(list)
+    for proposition in propositions:
+        rows[cells[proposition.id].row].append(proposition)
+    placed = {}
+    for _, row in sorted(rows.items()):
+        labels = [_label(proposition) for proposition in row]
+        height = (1 + max(map(len, labels))) * LINE_HEIGHT + 2 * PADDING
+        for proposition, lines in zip(row, labels, strict=True):
+            x = GUTTER + cells[proposition.id].column * (WIDTH + GUTTER)
+            placed[proposition.id] = Box(proposition, lines, x, top, height)
+        top += height + gap
+    return placed
+
+
+def _label(proposition: Proposition) -> list[str]:
+    return wrapped(one_line(proposition.text), (WIDTH - 2 * PADDING) / FONT_SIZE, MOST_LINES)
 
 
 class _Look(NamedTuple):
