@@ -1,7 +1,9 @@
 """Remembers the outputs of recent sequences, within a bound on memory."""
 
-from collections import OrderedDict
 from collections.abc import Iterable
+from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from antilogy.core.errors import InferenceError
 from antilogy.runtime.backend import Results
@@ -11,31 +13,34 @@ from antilogy.runtime.sequences import Arrays, TokenSequence
 _BYTES_A_TOKEN, _BYTES_AN_ARRAY, _BYTES_AN_ENTRY = 40, 150, 600
 
 
+class _Entry(NamedTuple):
+    outputs: Arrays
+    size: int
+
+
 class Cache:
     """Used from one thread. `model` is whatever tells one model's answers from another's."""
 
     def __init__(self, *, size: int) -> None:
-        self._room = size
-        self._entries: OrderedDict[tuple[str, TokenSequence], Arrays] = OrderedDict()
+        self._entries: LRUCache[tuple[str, TokenSequence], _Entry] = LRUCache(
+            size, getsizeof=lambda entry: entry.size
+        )
 
     def known(self, model: str, sequences: Iterable[TokenSequence]) -> Results:
-        found: Results = {}
-        for sequence in sequences:
-            if (outputs := self._entries.get((model, sequence))) is not None:
-                self._entries.move_to_end((model, sequence))
-                found[sequence] = outputs
-        return found
+        return {
+            sequence: entry.outputs
+            for sequence in sequences
+            if (entry := self._entries.get((model, sequence)))
+        }
 
     def keep(self, model: str, results: Results) -> None:
         for sequence, outputs in results.items():
-            if isinstance(outputs, InferenceError) or (model, sequence) in self._entries:
+            if isinstance(outputs, InferenceError):
                 continue
-            # A row is a view, which would hold on to its whole batch.
-            self._entries[model, sequence] = {name: row.copy() for name, row in outputs.items()}
-            self._room -= _size(sequence, outputs)
-            while self._room < 0:
-                (_, oldest), dropped = self._entries.popitem(last=False)
-                self._room += _size(oldest, dropped)
+            if (size := _size(sequence, outputs)) <= self._entries.maxsize:
+                # A row is a view, which would hold on to its whole batch.
+                copies = {name: row.copy() for name, row in outputs.items()}
+                self._entries[model, sequence] = _Entry(copies, size)
 
 
 def _size(sequence: TokenSequence, outputs: Arrays) -> int:
