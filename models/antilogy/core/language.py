@@ -1,37 +1,53 @@
 """Notices text that is plainly not English. It keeps quiet when in doubt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from pydantic import BaseModel
 
 from antilogy.core.text import word_set
 
 _WORD = re.compile(r"[^\W\d_]+")
-_SAMPLE = 2000
-_LAST_LATIN = "\u024f"
-_ENGLISH = word_set(
-    "about and are at be because been but by can could from has have his if is it its more not of "
-    "on our should than that the their there they this to we were what which will with would you"
+_SAMPLE = 1000
+_FEWEST_WORDS = 3
+_COMMON_ENGLISH = word_set(
+    "about and are be because but from have it more not our should that the their there they this "
+    "too what with would you"
 )
-# Common words of French, German, Spanish, Portuguese, Italian, Dutch, Polish, the Nordic languages,
-# Turkish and Indonesian that are not also English.
-_FOREIGN = word_set(
-    "aber al att auch auf av avec bir bu ce ces che cette como con da dan dans das de dei del "
-    "della dem der des det di doit du een ein eine el elle en es est esta está et för für gli het "
-    "ich için ikke il ini inte ist itu jest la las le les los mais más mit muy nicht nie niet "
-    "nous não och og oder ont para pas per più por pour que qui se sehr się sind sono sont sur są "
-    "tidak um uma un una und une untuk ve voor vous werden wir wird y yang zijn zu är è é"
-)
+_LEAST_CONFIDENCE = 0.9
+# Close languages, such as Russian and Ukrainian, share their probability, so none may reach that.
+_ENGLISH_RULED_OUT = 0.001
 
 
 def is_foreign(text: str) -> bool:
-    words = _WORD.findall(text[:_SAMPLE].lower())
-    letters = "".join(words)
-    if sum(letter > _LAST_LATIN for letter in letters) > max(1, len(letters) / 2):
-        return True
-    foreign, english = (sum(word in known for word in words) for known in (_FOREIGN, _ENGLISH))
-    return foreign >= max(2, len(words) / 8) and foreign > 3 * english
+    sample = text[:_SAMPLE]
+    if _needs_no_check(sample):
+        return False
+    ranking = _ranker()(sample)
+    language, confidence = ranking[0]
+    if language in ("en", "pcm", "zxx"):  # English, Nigerian Pidgin, and no language at all.
+        return False
+    return confidence >= _LEAST_CONFIDENCE or dict(ranking)["en"] < _ENGLISH_RULED_OUT
+
+
+def _needs_no_check(text: str) -> bool:
+    """Too short to tell, or plainly English. Most text is, and so never waits for the model."""
+    words = _WORD.findall(text.lower())
+    if not all(map(str.isascii, words)):
+        return False
+    common = sum(word in _COMMON_ENGLISH for word in words)
+    return len(words) < _FEWEST_WORDS or common >= len(words) / 12
+
+
+@cache
+def _ranker() -> Callable[[str], list[tuple[str, float]]]:
+    """Loaded at first need, since the model takes about a second and 80 MB."""
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    rank: Callable[[str], list[tuple[str, float]]] = identifier.rank
+    return rank
 
 
 def language_warnings(request: BaseModel) -> list[str]:
