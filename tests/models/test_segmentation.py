@@ -16,6 +16,9 @@ PIECES = [
     "\r\n",
     "Dr.",
     "1.",
+    " 2. ",
+    "¹",
+    "[2]",
     " because ",
     " but it ",
     "The ",
@@ -56,6 +59,41 @@ def test_clauses_are_split_where_the_argument_is(marked):
     assert pieces(proposition_spans, marked.replace("|", "")) == expected
 
 
+@pytest.mark.parametrize(("name", "count"), [("citations", 4), ("no-space", 2), ("inline-list", 3)])
+def test_saved_files_have_their_propositions(cases, name, count):
+    assert len(proposition_spans((cases / f"files/{name}.txt").read_text("utf-8"))) == count
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "It works.¹⁻³ |It is cheap.[1][2] |It is “safe.”⁴ |It lasts.[^note] |Buy it.†",
+        "It works.[citation needed] |Pain fell (a lot).12–14 |Sleep improved.(3) |Good.",
+        "Okafor et al.¹² found it, and Lee et al.[3], too.",
+        "See Fig.3 Panel B at No.10 Downing Street, for 3.5 Million people.",
+        "It opened in 2019.|Many came (at first).|Half left, or 50%.|Nobody minds.",
+        "I don't.|Parking is dear.|A bus is not.",
+        "IT IS QUIET.|MANY PUPILS USE IT.",
+        "it is quiet.|they like it.|we do too",
+        "Ask Mr.Smith or Prof.Jones at St.Mary's, or J.Brown.",
+        "Write to jane.Smith@example.org or see www.Example.com and Amazon.Com today.",
+        "Open report.pdf or example.it, and call text.Split() in ASP.Net.",
+        "My reasons: |1. It is cheap |2. It is safe",
+        "Two things. |a. it is cheap. |b. it is safe.",
+        "Do this: |i. Stop; |ii. Think; |iii. Act.",
+        "1. cheap |2. safe |3. quick",
+        "1. I prefer option 2. |It is cheap. |2. I object.",
+        "1. I prefer option 2. |It is cheap.",
+        "How many came? |12. |That is too few.",
+        "We built phase 1. |Then came phase 2. |It failed.",
+        "1.\nIt is cheap.\n|2.\n\nIt is safe.\n|2.1. It is tested.\n|IV. The end",
+    ],
+)
+def test_sentences_end_where_a_reader_ends_them(marked):
+    expected = [piece.strip() for piece in marked.split("|")]
+    assert pieces(sentence_spans, marked.replace("|", "")) == expected
+
+
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=60).map("".join))
 def test_spans_are_ordered_and_lose_nothing(text):
     spans = proposition_spans(text)
@@ -67,7 +105,9 @@ def test_spans_are_ordered_and_lose_nothing(text):
     assert all(piece == piece.strip() != "" for piece in pieces(proposition_spans, text))
 
 
-@pytest.mark.parametrize("unit", ["a", "word ", ".", "a.", "[1, 2, ", "\n", ", so we ", "😀"])
+@pytest.mark.parametrize(
+    "unit", ["a", "word ", ".", "a.", "[1, 2, ", "1. 2. ", "a.1,", ".[1]", "\n", ", so we ", "😀"]
+)
 def test_a_long_monotonous_text_is_covered_in_short_pieces(unit):
     text = "Start " + unit * (20_000 // len(unit)) + " end"
     found = pieces(proposition_spans, text)

@@ -1,7 +1,7 @@
 """Splits text into sentences, with exact offsets.
 
 nupunkt decides most full stops. The rules here cover what it was not trained on: layout, writing
-in lower case, missing spaces, and the abbreviations of citations.
+in lower case, missing spaces, and citations with their marks and abbreviations.
 """
 
 import re
@@ -11,11 +11,22 @@ from itertools import pairwise
 import nupunkt
 
 from antilogy.core.text import Span, is_blank, trimmed, word_set
+from antilogy.ecase.lists import inline_numbering, line_numbering
 
 _LINE = re.compile(r"[^\r\n\u2028\u2029]*(?:\r\n|[\r\n\u2028\u2029]|$)")
 _ITEM = re.compile(r"\s*(?:[-*+•‣◦–—]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)])\s+")
 _CLOSERS = "\"'”’)\\]"
-_STOP = re.compile(rf"(?<![.?!…])[.?!…]++[{_CLOSERS}]*+(?:\[[\d,\s–-]{{1,400}}+\])?")
+_CITATION = r"""
+    (?:\[[\d,;\s–-]{1,400}+\] | \[\^\w{1,40}\] | \[(?:[a-z]|[a-z ]{1,30}\ needed|note\ \d+)\]
+      | ,(?=\[\d)){1,40}+
+  | \(\d{1,3}(?:[,–-]\ ?\d{1,3}){0,40}\)(?=\s|\Z)
+  | ⁽?[⁰¹²³⁴⁵⁶⁷⁸⁹†‡]++(?:[,⁻–-]\ ?[⁰¹²³⁴⁵⁶⁷⁸⁹]++){0,40}+⁾?
+  | (?<![\d\s]\.)(?P<figures>\d{1,3}(?:[,–-]\d{1,3}){0,40})(?=\s+["'“‘]?[A-Z]|\s*\Z)
+"""
+_STOP = re.compile(rf"(?<![.?!…])[.?!…]++[{_CLOSERS}]*+(?P<citation>{_CITATION})?", re.VERBOSE)
+# Signs, in the unspaced text on either side of a stop, that it is part of an address or of code.
+_ADDRESS_BEFORE = re.compile(r"(?:[@_=`\\]|://|www\.|\bwww\Z|(?<!\S)/)\S*\Z")
+_ADDRESS_AFTER = re.compile(r"\w*(?:[@_=`(/]|\.[a-z\d])|(?i:com|edu|gov|io|js|net|org)\b")
 _LAST_WORDS = re.compile(r"(?:(\w+)\s+)?([\w.&'’]*)\Z")
 _NEXT_WORD = re.compile(r"\s*+[\"'“‘(\[]*+(\w*)")
 _SYMBOLS = re.compile(r"(?:[ ]?[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]++)++")
@@ -51,11 +62,20 @@ def sentence_spans(text: str) -> list[Span]:
     """Spans in order, which between them hold everything but white space."""
     ends = []
     for start, end in _blocks(text):
-        # A list item's number is not a sentence of its own.
         item = _ITEM.match(text, start, end)
         body = item.end() if item else start
         ends += [body + offset for offset in _ends(text[body:end])] + [end]
-    return spans_between(text, [0, *ends])
+    inline = inline_numbering(text)
+    spans = spans_between(text, sorted([0, *ends, *(start for start, _ in inline)]))
+    return _with_numbers_attached(spans, {*inline, *line_numbering(text)})
+
+
+def _with_numbers_attached(spans: list[Span], numbers: set[Span]) -> list[Span]:
+    """A list item's number is not a sentence of its own."""
+    attached: list[Span] = []
+    for before, (start, end) in zip([None, *spans], spans, strict=False):
+        attached.append((attached.pop()[0] if before in numbers else start, end))
+    return attached
 
 
 def spans_between(text: str, cuts: Iterable[int]) -> list[Span]:
@@ -103,8 +123,11 @@ def _is_end(block: str, stop: re.Match[str], *, suggested: bool) -> bool:
     after = _NEXT_WORD.match(block, stop.end())
     next_word = after[1] if after else ""
     follower = block[stop.end() : stop.end() + 1]
+    if stop["citation"]:
+        return follower not in tuple(",;:.") and _is_cited_end(word, stop, next_word)
     if follower.strip() and not _SYMBOLS.match(follower):
-        return _is_glued_end(word, stop[0], next_word if follower.isalpha() else "")
+        glued = follower.isalpha() and not _is_in_address(block, stop)
+        return glued and _is_glued_end(previous, word.rpartition(".")[2], stop[0], next_word)
     if stop[0] == ".":
         if len(word) == 1 and previous.lower() in _TAKES_LETTER:
             return not next_word[:1].islower()
@@ -114,11 +137,46 @@ def _is_end(block: str, stop: re.Match[str], *, suggested: bool) -> bool:
     return plain or not next_word[:1].islower()
 
 
-def _is_glued_end(word: str, stop: str, next_word: str) -> bool:
-    """No space follows. That is a typing slip, or else an address, a number or code."""
-    if not (word.isalpha() and len(word) > 1 and next_word.istitle()):
+def _is_cited_end(word: str, stop: re.Match[str], next_word: str) -> bool:
+    """A citation mark follows the stop. Plain figures may instead be as in "No.10" or "Fig.3"."""
+    if (
+        stop["figures"]
+        and stop[0][0] == "."
+        and stop[0][1].isdigit()
+        and _may_be_abbreviation(word)
+    ):
         return False
-    return stop != "." or (next_word in _OPENERS and word.lower() not in _LEADS_ON)
+    return not next_word[:1].islower()
+
+
+def _is_in_address(block: str, stop: re.Match[str]) -> bool:
+    before = _ADDRESS_BEFORE.search(block, max(0, stop.start() - 100), stop.start())
+    return bool(before or _ADDRESS_AFTER.match(block, stop.end(), stop.end() + 100))
+
+
+def _is_glued_end(previous: str, word: str, stop: str, next_word: str) -> bool:
+    """No space follows. That is a typing slip, or else an abbreviation or the name of a file."""
+    is_number = word.isdigit() and not previous  # As in "1.It is cheap".
+    if is_number or len(word) == 1:
+        return False
+    if stop != ".":
+        return next_word.istitle()
+    if word.lower() in _LEADS_ON:
+        return False
+    if next_word.istitle():
+        is_initial = len(next_word) == 1 and next_word != "A"
+        return next_word in _OPENERS or not (is_initial or _may_be_abbreviation(word))
+    if _may_be_abbreviation(word) or not (previous and word.isalpha()):
+        return False
+    if next_word.isupper():
+        return previous.isupper() and word.isupper() and len(next_word) > 1
+    # Words of two letters are also the ends of addresses, such as ".it" and ".in".
+    return next_word.title() in _OPENERS and (len(next_word) != 2 or next_word == "we")
+
+
+def _may_be_abbreviation(word: str) -> bool:
+    known = any(word.lower() in listed for listed in (_LEADS_ON, _LEADS_TO_NUMBER, _MAY_END))
+    return known or bool(_INITIALS.fullmatch(word)) or (word.istitle() and len(word) <= 4)
 
 
 def _is_full_stop(word: str, next_word: str, *, suggested: bool) -> bool:
