@@ -1,0 +1,37 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from antilogy.core import language
+from antilogy.core.language import is_foreign
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "De gemeente moet de straat voor auto's sluiten.",
+        "Kaupungin pitäisi sulkea katu autoilta.",
+        "Mji unapaswa kufunga barabara kwa magari.",
+        "Thành phố nên cấm ô tô trên con đường này.",
+        "Нет",
+    ],
+)
+def test_languages_large_and_small_are_noticed(text):
+    assert is_foreign(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Status quo", "Café culture", "α = 0.05", "https://example.com/a/b", "DE FACTO BAN"]
+)
+def test_it_keeps_quiet_when_in_doubt(text):
+    assert not is_foreign(text)
+
+
+def test_plain_english_does_not_load_the_model(monkeypatch):
+    monkeypatch.delattr(language, "_ranker")
+    assert not any(map(is_foreign, ["Close the street — it’s unsafe.", "More buses", "👍", ""]))
+
+
+@given(st.text(st.characters() | st.sampled_from("\x00\ud800")))
+def test_any_text_gets_an_answer(text):
+    assert is_foreign(text) in (True, False)
