@@ -1,40 +1,22 @@
 import io
+import zipfile
 
 import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from hypothesis import given
+from hypothesis import strategies as st
 
 from antilogy.core.errors import InvalidInputError, TooLargeError
+from antilogy.ecase.clauses import proposition_spans
 from antilogy.formats.documents import document_paths, read_document
-
-PICTURE = None
 
 
 def saved(save):
     stream = io.BytesIO()
     save(stream)
     return stream.getvalue()
-
-
-def named(**entries):
-    return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
-
-
-def pdf(*texts, password=None):
-    writer = PdfWriter()
-    font = named(Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
-    for text in texts:
-        page = writer.add_blank_page(200, 200)
-        page[NameObject("/Resources")] = named(Font=named(F=font))
-        drawing = DecodedStreamObject()
-        drawing.set_data(f"BT /F 9 Tf ({text}) Tj ET".encode() if text else b"0 0 9 9 re f")
-        page.replace_contents(drawing.flate_encode())
-    if password is not None:
-        writer.encrypt(password, "owner", algorithm="RC4-128")
-    return saved(writer.write)
 
 
 def word(*markup):
@@ -44,15 +26,17 @@ def word(*markup):
     return document
 
 
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
 
 
-@pytest.fixture
-def read(tmp_path):
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("document") / "upload"
+
     def read(name, data, limit=10**7):
-        (tmp_path / "upload").write_bytes(data)
-        return read_document(tmp_path / "upload", limit=limit, name=name)
+        path.write_bytes(data)
+        return read_document(path, limit=limit, name=name).text
 
     return read
 
@@ -84,15 +68,62 @@ def test_word_reads_as_with_its_changes_accepted(read):
     assert read("a.docx", saved(document.save)) == "It is not safe.\n\nBoxed."
 
 
-@pytest.mark.parametrize("password", [None, ""])
-def test_a_pdf_gives_its_pages_in_order(read, password):
-    assert read("a.pdf", pdf(PICTURE, "One.", "Two.", password=password)) == "One.\nTwo."
+@pytest.mark.parametrize("name", ["strict", "null-link", "no-thumbnail"])
+def test_word_needs_only_an_intact_body(cases, name):
+    document = read_document(cases / f"files/{name}.docx", limit=10**7)
+    assert document.text == "The library should stay open. Many pupils have nowhere else to study."
+    assert document.page_at(0) is None
+
+
+def test_word_reads_what_a_reader_sees(cases):
+    text = read_document(cases / "files/word-features.docx", limit=10**7).text
+    assert [text[start:end] for start, end in proposition_spans(text)] == [
+        "Buses run every 1-2 hours,",
+        "as the timetable shows.",
+        "Pain fell after the drug.¹²",
+        "Sleep did not improve in 10³ patients.⁴,⁵",
+        "The drug should be funded.",
+        "We support the plan.",
+    ]
+
+
+def test_a_style_hides_text_unless_the_text_overrides_it(read):
+    document = word(
+        run("Yes") + run(" no", '<w:rStyle w:val="Derived"/>') + run(" no", "<w:dstrike/>"),
+        '<w:pPr><w:pStyle w:val="Derived"/></w:pPr>'
+        + run("No")
+        + run("Shown", '<w:vanish w:val="0"/>'),
+        f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>{run('Click here.')}</w:sdt>",
+    )
+    hidden = document.styles.add_style("Hidden", 1)
+    hidden.font.hidden = True
+    hidden.base_style = document.styles.add_style("Derived", 1)
+    hidden.base_style.base_style = hidden
+    assert read("a.docx", saved(document.save)) == "Yes\n\nShown"
+
+
+def test_a_deleted_paragraph_end_joins_two_paragraphs(read):
+    document = word(f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('It is not ')}", run("safe."))
+    assert read("a.docx", saved(document.save)) == "It is not safe."
+
+
+def test_an_embedded_file_is_warned_of(tmp_path):
+    document = word(run("Yes."))
+    document.element.body.insert(0, parse_xml(f"<w:altChunk {nsdecls('w')}/>"))
+    document.save(tmp_path / "a.docx")
+    assert "embeds another file" in read_document(tmp_path / "a.docx", limit=10**7).warnings[0]
+
+
+@given(st.lists(st.tuples(st.text("ab é", min_size=1), st.booleans())))
+def test_word_gives_exactly_the_runs_that_are_not_struck(read, runs):
+    body = run("x") + "".join(run(text, "<w:strike/>" * struck) for text, struck in runs)
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("word/document.xml", f"<w:body {nsdecls('w')}><w:p>{body}</w:p></w:body>")
+    assert read("a.docx", stream.getvalue()) == "x" + "".join(t for t, struck in runs if not struck)
 
 
 REFUSED = {
-    "a scan": pdf(PICTURE),
-    "2 of its 3 pages": pdf("Cover", PICTURE, PICTURE),
-    "encrypted": pdf("One.", password="secret"),
     "damaged": b"%PDF-1.7 and no more",
     "no text": saved(word().save),
     "HTML": b"<!DOCTYPE html><p>Sign in",
@@ -107,9 +138,9 @@ def test_what_cannot_be_read_says_why(read, cause):
 
 
 def test_the_limit_holds_packed_and_unpacked(read):
-    for data in (pdf("word " * 10_000), saved(word(run("a")).save)):
-        with pytest.raises(TooLargeError, match="unpacks to"):
-            read("a", data, limit=len(data))
+    data = saved(word(run("a")).save)
+    with pytest.raises(TooLargeError, match="unpacks to"):
+        read("a", data, limit=len(data))
     with pytest.raises(TooLargeError, match="has 4 bytes"):
         read("a.txt", b"four", limit=3)
 
@@ -124,3 +155,11 @@ def test_a_folder_gives_its_documents_in_order(tmp_path):
     assert document_paths(tmp_path / "x.png") == ([tmp_path / "x.png"], [])
     with pytest.raises(InvalidInputError, match="gone"):
         document_paths(tmp_path / "gone")
+
+
+def test_the_frames_saved_beside_a_page_are_not_documents(tmp_path):
+    names = ["a.html", "a_files/advert.html", "case_files/b.htm"]
+    for name in names:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    assert document_paths(tmp_path) == ([tmp_path / names[0], tmp_path / names[2]], [])

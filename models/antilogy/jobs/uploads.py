@@ -23,7 +23,7 @@ def from_file(kind: JobKind, path: Path, name: str, options: Fields, limits: Lim
     reads_documents = kind.name in ("argument-structure", "counterarguments")
     if reads_documents and Path(name).suffix.lower() in DOCUMENT_SUFFIXES:
         columns, entries = _document(
-            kind, read_document(path, limit=limit, name=name), name, options
+            kind, read_document(path, limit=limit, name=name).text, name, options
         )
     else:
         keys = [f"{field}_column" for field in _PAIR] if kind.name == "dichotomy" else ["column"]

@@ -1,39 +1,66 @@
 """Finds documents, and picks each one's reader by what the file holds."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.text import storable
+from antilogy.core.text import is_blank
+from antilogy.formats.documents.document import Document
+from antilogy.formats.documents.web_page import read_html, read_mhtml
+from antilogy.formats.documents.word import read_docx
 from antilogy.formats.tables.source import Source
 
 _TEXT_SUFFIXES = (".txt", ".md", ".markdown")
-DOCUMENT_SUFFIXES = (*_TEXT_SUFFIXES, ".docx", ".pdf")
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_MHTML_SUFFIXES = (".mhtml", ".mht")
+DOCUMENT_SUFFIXES = (*_TEXT_SUFFIXES, ".docx", ".pdf", *_HTML_SUFFIXES, *_MHTML_SUFFIXES)
 
 
-def read_document(path: Path, *, limit: int, name: str | None = None) -> str:
+def read_document(path: Path, *, limit: int, name: str | None = None) -> Document:
     """Plain text and Markdown come back exactly as decoded, so that offsets cite the file."""
     source = Source(path, limit=limit, name=name)
     with source.reading():
-        kind = source.kind()
-        if kind == "docx":
-            from antilogy.formats.documents.word import read_docx
-
-            return read_docx(source)
-        if kind == "pdf":
-            from antilogy.formats.documents.pdf import read_pdf
-
-            return storable(read_pdf(source))
-        if kind == "xlsx":
-            raise source.error("it is an Excel workbook, not a document")
-        return _read_text(source)
+        if read := _reader(source):
+            document = read(source)
+            if is_blank(document.text):
+                raise source.error("it holds no text")
+            return document
+        with source.text() as stream:
+            return Document(text=stream.read())
 
 
-def _read_text(source: Source) -> str:
-    if source.suffix not in _TEXT_SUFFIXES and source.is_markup():
-        raise source.error("it is HTML or XML; save it as plain text")
-    with source.text() as stream:
-        return stream.read()
+def _reader(source: Source) -> Callable[[Source], Document] | None:
+    """Plain text needs none."""
+    kind = source.kind()
+    if kind == "docx":
+        return read_docx
+    if kind == "pdf":
+        from antilogy.formats.documents.pdf import read_pdf  # Its libraries are slow to import.
+
+        return read_pdf
+    if kind == "xlsx":
+        raise source.error("it is an Excel workbook, not a document")
+    if kind != "text":
+        raise source.error(
+            "it is a spreadsheet, or an old or encrypted Word file; "
+            "save a document as .docx, without a password"
+        )
+    return _markup_reader(source)
+
+
+def _markup_reader(source: Source) -> Callable[[Source], Document] | None:
+    if source.suffix in _MHTML_SUFFIXES:
+        return read_mhtml
+    if source.suffix in _HTML_SUFFIXES:
+        return read_html
+    if source.suffix in _TEXT_SUFFIXES or not source.is_markup():
+        return None
+    if source.suffix in (".pdf", ".docx"):  # Most often a sign-in page, from a failed download.
+        raise source.error("it is HTML or XML; download it again, or rename it to .html")
+    if not re.search("<html|<!doctype html", source.start(), re.IGNORECASE):
+        raise source.error("it is XML or a part of a web page; save it as plain text or .html")
+    return read_html
 
 
 def document_paths(path: Path) -> tuple[list[Path], list[Path]]:
@@ -58,5 +85,13 @@ def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
             continue
         if not entry.is_dir():
             yield entry
-        elif entry.resolve() not in seen:
+        elif entry.resolve() not in seen and not _holds_page_assets(entry):
             yield from _files(entry, seen)
+
+
+def _holds_page_assets(folder: Path) -> bool:
+    """A browser saves the frames and adverts of `name.html` in `name_files`."""
+    page = folder.name.removesuffix("_files")
+    return page != folder.name and any(
+        (folder.parent / f"{page}{suffix}").exists() for suffix in _HTML_SUFFIXES
+    )

@@ -26,7 +26,7 @@ def readable(paths: Iterable[Path], *, strict: bool) -> Iterator[tuple[Path, str
     limit = load_settings().max_job_body_bytes
     for path in paths:
         try:
-            yield path, read_document(path, limit=limit, name=str(path))
+            yield path, read_document(path, limit=limit, name=str(path)).text
         except AntilogyError as error:
             if strict:
                 raise

@@ -1,0 +1,76 @@
+"""Text with its place on a page."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+GAP = 0.8
+"""In type sizes. A wider space may be a margin or a gutter, and not just part two words."""
+SINGLE_SPACING, DOUBLE_SPACING = 1.7, 2.7
+"""The most that each puts between two baselines, in type sizes."""
+NUMBER = re.compile(r"[0-9]{1,5}")
+
+_FINISHED = re.compile(r"[.?!:…。][\"'”’)\]]*(?:[⁰¹²³⁴⁵⁶⁷⁸⁹⁻,]+|\[[\d,\s–-]+\])?$")
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Line:
+    """A line, or its part between two wide gaps. In points, from the page's top left corner."""
+
+    text: str
+    page: int
+    left: float
+    right: float
+    baseline: float
+    size: float
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it ends a sentence."""
+        return bool(_FINISHED.search(self.text[-80:]))
+
+    @property
+    def starts_small(self) -> bool:
+        return self.text[0].islower()
+
+    def is_level_with(self, other: "Line") -> bool:
+        return abs(self.baseline - other.baseline) < 0.6 * max(self.size, other.size)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Page:
+    lines: list[Line]
+    height: float
+    sideways: list[Line]
+    """Text at a right angle to the rest, such as a stamp in the margin or the label of an axis."""
+    unmapped: int
+    """How many characters may be wrong, because their font does not say which they are."""
+
+
+def usual_size(lines: Iterable[Line]) -> float:
+    """The largest type that sets a good share of the text. Footnotes may outweigh the body."""
+    counts: Counter[float] = Counter()
+    for line in lines:
+        counts[line.size] += len(line.text)
+    most = max(counts.values(), default=0)
+    return max((size for size, count in counts.items() if count >= most / 3), default=0)
+
+
+def whole_lines(parts: Iterable[Line]) -> list[Line]:
+    """Joins the parts that follow each other from left to right."""
+    rows: list[list[Line]] = []
+    for part in parts:
+        if rows and part.is_level_with(rows[-1][-1]) and part.left > rows[-1][-1].left:
+            rows[-1].append(part)
+        else:
+            rows.append([part])
+    return [
+        replace(
+            max(row, key=lambda part: len(part.text)),
+            text=" ".join(part.text for part in row),
+            left=row[0].left,
+            right=row[-1].right,
+        )
+        for row in rows
+    ]

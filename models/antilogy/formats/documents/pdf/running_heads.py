@@ -1,0 +1,115 @@
+"""Removes page numbers, and running heads and feet."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from antilogy.formats.documents.pdf.lines import NUMBER, SINGLE_SPACING, Line, Page, usual_size
+
+_PAGE_NUMBER = re.compile(
+    r"[-–—\[(| ]*(?:(?:page|p\.) ?)?(?:\d{1,3}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\])| ]*"
+    r"(?:p ?a ?g ?e)?",
+    re.IGNORECASE,
+)
+# Of the page's height: how far in a head may stand, and how far out the body seldom does.
+_MARGIN, _OUTER_MARGIN = 0.2, 0.08
+_MOST_ROWS = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Row:
+    lines: list[Line]
+    depth: float
+    """From the nearer edge of the page, top or bottom."""
+    is_outermost: bool
+
+
+def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
+    """Also gives the lines that stand where a head would, but may belong to the body."""
+    size = usual_size(line for page in pages for line in page.lines)
+    running: set[Line] = set()
+    doubtful: set[Line] = set()
+    for from_top in (True, False):
+        rows = _margin_rows(pages, from_top)
+        recurring = _recurring(rows)
+        for row in rows:
+            recurs = bool(recurring & _signs(row))
+            is_number = len(row.lines) == 1 and _PAGE_NUMBER.fullmatch(row.lines[0].text)
+            if (is_number or recurs) and not _may_be_body(row, size):
+                running.update(row.lines)
+            elif recurs or (row.is_outermost and not row.lines[0].starts_small):
+                doubtful.update(row.lines)
+    kept = [replace(page, lines=[x for x in page.lines if x not in running]) for page in pages]
+    return kept, doubtful
+
+
+def _may_be_body(row: _Row, body_size: float) -> bool:
+    """A heading, or a statement that opens every page, as on a petition."""
+    size = usual_size(row.lines)
+    is_statement = row.lines[-1].is_finished and size >= body_size and not row.is_outermost
+    return is_statement or size > 1.25 * body_size
+
+
+def _margin_rows(pages: list[Page], from_top: bool) -> list[_Row]:
+    """The outermost rows that a gap sets apart, further out than the body of most pages reaches."""
+    outer, reaches = [], []
+    for page in pages:
+        rows = _rows(page, from_top)
+        count = _set_apart(rows, page.height)
+        outer += rows[:count]
+        # If only a foot is left, then what was set apart is the body of a nearly empty page.
+        is_foot = (
+            from_top and len(rows) == count + 1 and rows[-1].depth > (1 - _MARGIN) * page.height
+        )
+        reaches += [] if is_foot else [row.depth for row in rows[count : count + 1]]
+    reach = sorted(reaches)[len(reaches) // 4] if reaches else 0
+    return [row for row in outer if row.depth < reach - 1]
+
+
+def _rows(page: Page, from_top: bool) -> list[_Row]:
+    rows: list[_Row] = []
+    for line in sorted(page.lines, key=lambda line: line.baseline, reverse=not from_top):
+        if rows and line.is_level_with(rows[-1].lines[0]):
+            rows[-1].lines.append(line)
+        else:
+            depth = line.baseline if from_top else page.height - line.baseline
+            rows.append(
+                _Row(lines=[line], depth=depth, is_outermost=depth < _OUTER_MARGIN * page.height)
+            )
+    for row in rows:
+        row.lines.sort(key=lambda line: line.left)
+    return rows
+
+
+def _set_apart(rows: list[_Row], height: float) -> int:
+    """How many of the first rows come before a gap, or a change to larger type."""
+    steps = [after.depth - before.depth for before, after in pairwise(rows)]
+    usual = sorted(steps)[len(steps) // 3] if len(steps) > _MOST_ROWS else 0
+    for index, row in enumerate(rows[:_MOST_ROWS]):
+        if row.depth > _MARGIN * height:
+            break
+        size = usual_size(row.lines)
+        if index == len(steps):
+            return len(rows) if _PAGE_NUMBER.fullmatch(row.lines[0].text) else 0
+        is_smaller = size < 0.9 * usual_size(rows[index + 1].lines)
+        if steps[index] > max(SINGLE_SPACING * size, 0 if is_smaller else 1.3 * usual):
+            return index + 1
+    return 0
+
+
+def _recurring(rows: list[_Row]) -> set[object]:
+    pages: defaultdict[object, set[int]] = defaultdict(set)
+    for row in rows:
+        for sign in _signs(row):
+            pages[sign].add(row.lines[0].page)
+    return {sign for sign, found in pages.items() if len(found) > 1}
+
+
+def _signs(row: _Row) -> set[object]:
+    """What a row shares with its like on other pages: its words, or a number that counts pages."""
+    words = re.sub(r"\d+", "0", "".join(line.text for line in row.lines))
+    last = row.lines[-1]
+    # A number before a sentence is that of a footnote or a paragraph.
+    ends = () if last.is_finished else (row.lines[0], last)
+    return {words, *(int(end.text) - end.page for end in ends if NUMBER.fullmatch(end.text))}
