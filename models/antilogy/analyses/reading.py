@@ -70,7 +70,7 @@ class Files:
     def documents(self, files: Iterable[File]) -> Iterator[tuple[File, str]]:
         for file in files:
             try:
-                yield file, read_document(file.path, limit=self.limit, name=file.name)
+                yield file, read_document(file.path, limit=self.limit, name=file.name).text
             except AntilogyError as error:
                 if not file.in_folder:
                     raise

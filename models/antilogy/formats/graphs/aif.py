@@ -39,4 +39,4 @@ def graph(reply: StructureReply) -> dict[str, list[dict[str, str]]]:
 
 def write_xaif(text: str, reply: StructureReply) -> str:
     graph = {**graph(reply), "schemefulfillments": [], "participants": []}
-    return dumped({"AIF": graph, "text": text})
+    return dumped({"AIF": aif, "text": text})
