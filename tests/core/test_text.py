@@ -17,12 +17,36 @@ def test_every_usual_encoding_gives_the_same_text(encoding):
 
 
 @pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("BMW drivers park badly.", "ascii"),
+        ("OTTO’s café", "utf-8"),
+        ("It costs £5.", "cp1252"),
+        ("A naïve plan, says Søren", "cp1252"),
+        ("Я против закрытия улицы.", "cp1251"),
+        ("道路の閉鎖に反対です。", "cp932"),
+        ("我反对关闭这条街道。", "gb18030"),
+    ],
+)
+def test_short_texts_are_detected(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_stray_nul_is_replaced(encoding):
+    assert decode("A café\0 here".encode(encoding)) == "A café\ufffd here"
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04", "Word"),
         (SAMPLE.encode() + b"\xe9", "not valid utf-8"),
-        (b"some text\x00more", "NUL"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (b"\xff\xd8\xff\xe0\x00\x10JFIF", "a picture"),
+        (b"RIFF\x24\x00\x00\x00WEBP", "a picture"),
+        (bytes(range(256)), "does not seem to be text"),
     ],
 )
 def test_what_is_not_text_is_refused_with_its_cause(data, cause):

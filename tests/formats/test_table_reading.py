@@ -243,6 +243,7 @@ def test_the_limit_holds_packed_and_unpacked(opened):
         ("comment-id,comment-body\n1,Trees", 1),
         ("id,Survey Text\n1,Trees", 1),
         ("response,comment\nYes,More trees", 1),
+        ("response,why\nYes,The park needs shade", 1),
         ("when,who,idea\nSat Nov 17 05:09:36 UTC 2018,Al Bo,Plant more trees", 2),
     ],
 )
@@ -254,7 +255,6 @@ def test_the_text_column_is_found(opened, content, index):
     "content",
     [
         "comment,response\nMore trees,We agree",
-        "response,why\nYes,The park needs shade",
         "likes,dislikes\nThe tall old trees,All of the cars",
         "a,b\n1,2",
     ],

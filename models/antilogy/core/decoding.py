@@ -2,38 +2,55 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import BinaryIO
 
-_CHUNK_BYTES = 2**16
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+import chardet
+
+from antilogy.core.text import storable
+
+_CHUNK_BYTES = 2**12
+_SAMPLE_CHUNKS = 48
+# The other encodings of the Latin alphabet are left out. On English with a few accents, chardet
+# often prefers one of them to Windows-1252, and garbles the accents.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5", "ascii"),
 )
-_CONTAINERS = {
-    b"%PDF": "a PDF",
-    b"PK\x03\x04": "a zip, Word or Excel file",
-    b"\x1f\x8b": "compressed with gzip",
-    b"\xd0\xcf\x11\xe0": "an old Word or Excel file",
-    b"{\\rtf": "rich text",
+# chardet takes text for binary data if it starts with letters such as "BMW", or is short and
+# has a stray NUL. Those bytes are shown to it as spaces.
+_MISLEADING = re.compile(rb"\A[A-Za-z0-9]{2}|(?<=[^\0]{4})\0+|\0{8,}")
+_PICTURE = (
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|BM.{4}\0{4}|RIFF.{4}WEBP"
+    rb"|\0.{3}ftyp(?:hei|avi|mif)"
+)
+_SIGNATURES = {
+    rb"%PDF": "a PDF; save it as plain text",
+    rb"PK\x03\x04": "a zip, Word or Excel file; save it as plain text",
+    rb"\x1f\x8b": "compressed with gzip; unpack it",
+    rb"\xd0\xcf\x11\xe0": (
+        "an old or encrypted Word or Excel file; save it as .docx or .xlsx, without a password"
+    ),
+    rb"\{\\rtf": "rich text; save it as plain text",
+    _PICTURE: "a picture; extract its text with an OCR program",
 }
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16, UTF-32 or Windows-1252. Anything else is a ValueError that says why."""
-    return data.decode(encoding_of(io.BytesIO(data)))
+    """What is not text is a ValueError that says why."""
+    return storable(data.decode(encoding_of(io.BytesIO(data))))
 
 
-def encoding_of(stream: BinaryIO) -> str:
-    """The encoding that `decode` would use, checked to the last byte in flat memory."""
-    head = next(_chunks(stream), b"")
-    for magic, kind in _CONTAINERS.items():
-        if head.startswith(magic):
-            raise ValueError(f"it is {kind}; save it as plain text")
-    encoding = _evident_encoding(head) or _narrow_encoding(stream)
+def encoding_of(stream: BinaryIO, stated: str | None = None) -> str:
+    """The stated encoding, or else the detected one, checked to the last byte in flat memory."""
+    sample = _sample(stream)
+    for signature, kind in _SIGNATURES.items():
+        if re.match(signature, sample, re.DOTALL):
+            raise ValueError(f"it is {kind}")
+    encoding = stated or _detected(sample)
     _check(stream, encoding)
     return encoding
 
@@ -44,30 +61,24 @@ def _chunks(stream: BinaryIO) -> Iterator[bytes]:
         yield chunk
 
 
-def _evident_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    if head.count(0) > len(head) / 4:  # English in UTF-16: every other byte is zero.
-        return "utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"
-    return None
+def _sample(stream: BinaryIO) -> bytes:
+    """The start, and the first parts that are not ASCII, however late they come."""
+    telling = (part for index, part in enumerate(_chunks(stream)) if not (index and part.isascii()))
+    return b"".join(islice(telling, _SAMPLE_CHUNKS))
 
 
-def _narrow_encoding(stream: BinaryIO) -> str:
-    # Windows-1252 almost never forms a valid multi-byte sequence. If there is one, the file is
-    # UTF-8, perhaps damaged, and reading it as anything else would garble it silently.
-    lenient = codecs.iterdecode(_chunks(stream), "utf-8", "ignore")
-    if all(map(str.isascii, lenient)) and not all(map(bytes.isascii, _chunks(stream))):
-        return "cp1252"
-    return "utf-8"
+def _detected(sample: bytes) -> str:
+    sample = _MISLEADING.sub(lambda found: b" " * len(found[0]), sample)
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    if encoding is None:
+        raise ValueError("it does not seem to be text; save it as UTF-8")
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 def _check(stream: BinaryIO, encoding: str) -> None:
     line = 1
     try:
         for text in codecs.iterdecode(_chunks(stream), encoding):
-            if "\x00" in text:
-                raise ValueError("it holds NUL bytes, so it is not text; save it as UTF-8")
             line += text.count("\n")
     except UnicodeDecodeError as error:
         byte = stream.tell() - len(error.object) + error.start

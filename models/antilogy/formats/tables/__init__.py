@@ -1,8 +1,12 @@
 """Tables as people save them, and tables that spreadsheets open safely."""
 
-from antilogy.formats.tables.cells import Cell, cell_text
+from antilogy.formats.tables.cells import Cell, Record, cell_text
+from antilogy.formats.tables.columns import Column
+from antilogy.formats.tables.markup import shown_text
 from antilogy.formats.tables.names import extended
 from antilogy.formats.tables.opening import TABLE_SUFFIXES, open_table
+from antilogy.formats.tables.options import NameOrNumber, TableOptions
+from antilogy.formats.tables.summary import SkippedRows, TableSummary
 from antilogy.formats.tables.table import Table
 from antilogy.formats.tables.writing import WRITABLE_SUFFIXES, table_chunks, write_table
 
@@ -10,10 +14,17 @@ __all__ = [
     "TABLE_SUFFIXES",
     "WRITABLE_SUFFIXES",
     "Cell",
+    "Column",
+    "NameOrNumber",
+    "Record",
+    "SkippedRows",
     "Table",
+    "TableOptions",
+    "TableSummary",
     "cell_text",
     "extended",
     "open_table",
+    "shown_text",
     "table_chunks",
     "write_table",
 ]

@@ -1,22 +1,29 @@
 """What a cell can hold, and what a row looks like."""
 
+import datetime
+import json
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from antilogy.core.text import is_blank
+from antilogy.core.text import is_blank, storable
 
 Cell = str | int | float | bool | None
+Row = Sequence[Cell]
 
 MOST_COLUMNS = 16_384  # Excel's limit.
 
-_FIGURE = re.compile(r"[-+(]?[$€£]?\d[\d\s.,:/+\-TZ]*[%)]?")
+_FIGURE = re.compile(
+    r"[-+(]?[$€£]?\d[\d\s.,:/+\-TZ]*[%)]?"
+    r"|[\d\s.,/-]{0,14}\d:\d\d(?::\d\d)?(?:\s?[APap]\.?[Mm]\.?)?(?: [A-Z]{2,5}(?:[-+][\d:]+)?)?"
+)
 
 
 class Record(NamedTuple):
-    """A row as the file holds it, with the number of the line on which it starts."""
+    """A row as the file holds it. Rows count from 1, blank ones too, as in a spreadsheet."""
 
-    line: int
+    number: int
     cells: Sequence[Cell]
 
 
@@ -24,6 +31,28 @@ def cell_text(cell: Cell) -> str:
     if isinstance(cell, bool):
         return "true" if cell else "false"
     return "" if cell is None else str(cell)
+
+
+def json_cell(value: object) -> Cell:
+    """An object or a list becomes JSON text."""
+    if isinstance(value, str):
+        return storable(value) or None
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, float) and math.isfinite(value):
+        return value
+    return storable(json.dumps(value, ensure_ascii=False))
+
+
+def sheet_cell(value: object) -> Cell:
+    """Dates and times become ISO text."""
+    if isinstance(value, str):
+        return value or None
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat().removesuffix("T00:00:00")
+    if value is None or isinstance(value, int):
+        return value
+    return value if isinstance(value, float) and math.isfinite(value) else str(value)
 
 
 def is_filled(cell: Cell) -> bool:

@@ -2,12 +2,13 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
+from statistics import mode
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.formats.tables.cells import (
-    Cell,
     Record,
+    Row,
     cell_text,
     extent,
     figure_columns,
@@ -16,39 +17,54 @@ from antilogy.formats.tables.cells import (
     is_filled,
 )
 from antilogy.formats.tables.dialects import UNDELIMITED, Dialect
-from antilogy.formats.tables.grid import grid_table
-from antilogy.formats.tables.header import HEAD_ROWS, find_header
+from antilogy.formats.tables.grid import grid_contents
+from antilogy.formats.tables.header import HEAD_ROWS, Header, find_header
 from antilogy.formats.tables.names import is_familiar
 from antilogy.formats.tables.source import Source
-from antilogy.formats.tables.table import Table
+from antilogy.formats.tables.table import Contents
 
 
-def read_delimited(source: Source, dialect: Dialect, expect: Sequence[str]) -> Table:
-    def fault(cause: str, line: int) -> InvalidInputError:
+def read_delimited(
+    source: Source, dialect: Dialect, expect: Sequence[str], header_row: int | None
+) -> Contents:
+    def records() -> Iterator[Record]:
+        return (record for _, record in _records(source, dialect, header_row))
+
+    def fault(cause: str, row: int) -> InvalidInputError:
+        line = next(
+            (line for line, each in _records(source, dialect, header_row) if each.number == row),
+            row,
+        )
         return source.error(cause, f"line {line}")
 
-    head = list(islice(_records(source, dialect), HEAD_ROWS))
-    if not head:
+    def checked() -> Iterator[Record]:
+        for record in records():
+            if record.number > header.last_row and (cause := shape.misfit(record.cells)):
+                raise fault(cause, record.number)
+            yield record
+
+    if next(records(), None) is None:
         raise source.error("it is empty")
-    header = find_header(head, expect, fault)
-    shape = _Shape([record.cells for record in head[header:]], expect)
-    for line, cells in islice(_records(source, dialect), header + 1, None):
-        if cause := shape.misfit(cells):
-            raise fault(cause, line)
-    return grid_table(source, lambda: _records(source, dialect), header)
+    header = find_header(records(), expect, header_row, fault)
+    below = (record.cells for record in records() if record.number > header.last_row)
+    shape = _Shape(header, list(islice(below, HEAD_ROWS)), expect)
+    return grid_contents(source, header, checked(), records)
 
 
 class _Shape:
     """Tells empty cells left off or added at a row's end from cells that have slipped."""
 
-    def __init__(self, head: Sequence[Sequence[Cell]], expect: Sequence[str]) -> None:
-        self._header, *rows = head
-        self._named = filled(self._header)
-        self._padded = cell_text(self._header[self._named[-1]]).startswith(" ")
+    def __init__(self, header: Header, rows: Sequence[Row], expect: Sequence[str]) -> None:
+        # With no header, the other rows must fit the usual width.
+        names = header.names or ["unnamed"] * mode(map(len, rows))
+        self._header = header.record.cells
+        self._width = len(names)
+        self._named = filled(names)
+        self._padded = names[self._named[-1]].startswith(" ")
         self._figures = figure_columns([row for row in rows if len(row) > self._named[-1]])
-        self._starts_with_text = is_familiar(self._header[:1], expect)
+        self._starts_with_text = is_familiar(names[:1], expect)
 
-    def misfit(self, cells: Sequence[Cell]) -> str | None:
+    def misfit(self, cells: Row) -> str | None:
         if len(self._named) > 1 and cells == self._header:
             return "it repeats the header; remove it"
         if self._has_spilled(cells):
@@ -57,23 +73,23 @@ class _Shape:
             return self._miscount(cells, "a line break")
         return None
 
-    def _has_spilled(self, cells: Sequence[Cell]) -> bool:
+    def _has_spilled(self, cells: Row) -> bool:
         if len(cells) <= self._named[-1] + 1:
             return False
         last = extent(cells) - 1
-        is_long, is_unnamed = len(cells) > len(self._header), last > self._named[-1]
+        is_long, is_unnamed = len(cells) > self._width, last > self._named[-1]
         # What follows the comma of a sentence starts with a space.
         is_clause = last > 0 and not self._padded and cell_text(cells[last]).startswith(" ")
         if is_unnamed:
             return is_long or is_clause
         return is_long and is_clause and " " in cell_text(cells[last - 1]).strip()
 
-    def _is_fragment(self, cells: Sequence[Cell]) -> bool:
+    def _is_fragment(self, cells: Row) -> bool:
         if not all(is_figure(cells[index]) for index in self._figures.intersection(filled(cells))):
             return True
         return len(cells) == 1 and not (self._starts_with_text or 0 in self._figures)
 
-    def _miscount(self, cells: Sequence[Cell], culprit: str) -> str:
+    def _miscount(self, cells: Row, culprit: str) -> str:
         return (
             f"it has {len(cells)} {'cell' if len(cells) == 1 else 'cells'}, and the header has "
             f"{self._named[-1] + 1}; put double quotes around a cell that holds {culprit}, "
@@ -81,15 +97,22 @@ class _Shape:
         )
 
 
-def _records(source: Source, dialect: Dialect) -> Iterator[Record]:
-    with source.text() as stream:
-        for line, cells in _parsed(source, stream, dialect):
-            if any(map(is_filled, cells)) and not (dialect.declared and line == 1):
-                yield Record(line, [cell or None for cell in cells])
+def _records(
+    source: Source, dialect: Dialect, header_row: int | None
+) -> Iterator[tuple[int, Record]]:
+    """Each row that is not blank, after the number of the line on which it starts."""
+    lines = source.lines()
+    # Rows above a stated header may hold anything, so their quotes are not checked.
+    titles = csv.reader(lines, delimiter=dialect.delimiter)
+    above = [(titles.line_num, cells) for cells in islice(titles, (header_row or 1) - 1)]
+    rest = _parsed(source, lines, dialect, titles.line_num + 1)
+    for number, (line, cells) in enumerate(chain(above, rest), 1):
+        if any(map(is_filled, cells)) and not (dialect.declared and line == 1):
+            yield line, Record(number, [cell or None for cell in cells])
 
 
 def _parsed(
-    source: Source, stream: Iterable[str], dialect: Dialect
+    source: Source, stream: Iterable[str], dialect: Dialect, first_line: int
 ) -> Iterator[tuple[int, list[str]]]:
     taken: list[str] = []
 
@@ -102,7 +125,7 @@ def _parsed(
         lines(), delimiter=dialect.delimiter, skipinitialspace=dialect.padded, strict=True
     )
     while True:
-        line = reader.line_num + 1
+        line = first_line + reader.line_num
         taken.clear()
         try:
             cells = next(reader)

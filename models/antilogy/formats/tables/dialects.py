@@ -15,7 +15,7 @@ from antilogy.formats.tables.header import HEAD_ROWS, named_header
 from antilogy.formats.tables.names import is_familiar
 from antilogy.formats.tables.source import Source
 
-UNDELIMITED = "\x00"  # Decoding refuses NUL, so it splits no line.
+UNDELIMITED = "\x00"  # `Source.lines` leaves no NUL, so it splits no line.
 
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _DELIMITERS = "\t;,|"
@@ -37,26 +37,29 @@ class Fit(NamedTuple):
     dialect: Dialect
 
 
-def find_dialect(source: Source, expect: Sequence[str], *, wary: bool = False) -> Dialect:
-    """With `wary`, for a file that does not claim to be a table, only strong evidence counts."""
+def find_dialect(
+    source: Source, expect: Sequence[str], *, first_row: int = 1, cautious: bool = False
+) -> Dialect:
+    """If `cautious`, for a file that does not claim to be a table, only strong evidence counts."""
     # The default of 128 KB would refuse long cells. The file's own limit bounds them.
     csv.field_size_limit(2**31 - 1)
-    with source.text() as stream:
-        declaration = _DECLARATION.fullmatch(stream.readline())
-    if declaration:
-        return _declared(_head(source, declaration[1])[1:], declaration[1], expect)
-    fits = [fit for mark in _DELIMITERS if (fit := _fit(_head(source, mark), mark, expect, wary))]
+    if declaration := _DECLARATION.fullmatch(next(source.lines())):
+        return _declared(_head(source, declaration[1], max(first_row, 2)), declaration[1], expect)
+    heads = {mark: _head(source, mark, first_row) for mark in _DELIMITERS}
+    fits = [fit for mark, head in heads.items() if (fit := _fit(head, mark, expect, cautious))]
     return max(fits, key=lambda fit: fit[:3]).dialect if fits else Dialect()
 
 
 def _declared(rows: list[list[str]], delimiter: str, expect: Sequence[str]) -> Dialect:
     """A single column has nothing to delimit, whatever the file declares."""
     has_lone_name = bool(rows) and len(rows[0]) == 1 and is_familiar(rows[0], expect)
-    is_single = has_lone_name and not _fit(rows, delimiter, expect, wary=False)
+    is_single = has_lone_name and not _fit(rows, delimiter, expect, cautious=False)
     return Dialect(UNDELIMITED if is_single else delimiter, declared=True)
 
 
-def _fit(rows: list[list[str]], delimiter: str, expect: Sequence[str], wary: bool) -> Fit | None:
+def _fit(
+    rows: list[list[str]], delimiter: str, expect: Sequence[str], cautious: bool
+) -> Fit | None:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
         return None
@@ -69,10 +72,10 @@ def _fit(rows: list[list[str]], delimiter: str, expect: Sequence[str], wary: boo
     padded = delimiter != "\t" and all(cell.startswith(" ") for cell in rows[start][1:])
     if header is not None:
         # A statement such as "Text, phone or email" must not pass for a header.
-        is_statement = padded and (start > 0 or wary)
+        is_statement = padded and (start > 0 or cautious)
         below = rows[start + 1 :]
         credible = not is_statement or (share == 1 and bool(figure_columns(below)))
-    elif wary:
+    elif cautious:
         credible = delimiter == "\t" and widths[width] == len(rows) and all(r[0] for r in rows)
     elif len(rows[0]) == 1 and is_familiar(rows[0], expect) and delimiter in ",;":
         credible = False
@@ -90,10 +93,9 @@ def _is_punctuation(rows: Sequence[Sequence[str]], delimiter: str) -> bool:
     return delimiter != "\t" and spaced[0] and sum(spaced) > len(spaced) / 2
 
 
-def _head(source: Source, delimiter: str) -> list[list[str]]:
-    with source.text() as stream:
-        rows = (row for row in csv.reader(stream, delimiter=delimiter) if any(map(is_filled, row)))
-        head = list(islice(rows, HEAD_ROWS))
+def _head(source: Source, delimiter: str, first_row: int) -> list[list[str]]:
+    rows = islice(csv.reader(source.lines(), delimiter=delimiter), first_row - 1, None)
+    head = islice((row for row in rows if any(map(is_filled, row))), HEAD_ROWS)
     return [[_unquoted(cell) for cell in row] for row in head]
 
 

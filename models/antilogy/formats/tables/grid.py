@@ -1,28 +1,57 @@
-"""From rows of cells, in a sheet or a delimited file, to a table."""
+"""From rows of cells, in a sheet or a delimited file, to a table's contents."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
-from antilogy.formats.tables.cells import MOST_COLUMNS, Cell, Record, cell_text, filled
+from antilogy.formats.tables.cells import MOST_COLUMNS, Record, filled
+from antilogy.formats.tables.header import Header
+from antilogy.formats.tables.names import DEFAULT_COLUMN
 from antilogy.formats.tables.source import Source
-from antilogy.formats.tables.table import Table
+from antilogy.formats.tables.table import Contents
+
+T = TypeVar("T")
 
 
-def grid_table(source: Source, read: Callable[[], Iterator[Record]], header: int) -> Table:
-    """Empty margins are cut off. A column with cells and no name stays, under an empty name."""
-    used: set[int] = set()
-    for record in islice(read(), header, None):
-        used.update(filled(record.cells))
-    start, stop = min(used), max(used) + 1
-    if stop > MOST_COLUMNS:
-        raise source.error(f"it has {stop:,} columns, and the limit is {MOST_COLUMNS:,}")
+def grid_contents(
+    source: Source,
+    header: Header,
+    first_pass: Iterable[Record],
+    read: Callable[[], Iterator[Record]],
+) -> Contents:
+    """Empty margins are cut off. A column with cells and no name stays, under an empty name.
 
-    def cut(cells: Sequence[Cell]) -> list[Cell]:
-        row = list(cells[start:stop])
-        return row + [None] * (stop - start - len(row))
+    `first_pass` gives the same rows as `read`, and may check them on the way.
+    """
+    used, titles = set(filled(header.names)), []
+    for record in first_pass:
+        if record.number < header.record.number:
+            titles.append(record.number)
+        else:
+            used.update(filled(record.cells))
+    span = range(min(used), max(used) + 1)
+    if span.stop > MOST_COLUMNS:
+        raise source.error(f"it has {span.stop:,} columns, and the limit is {MOST_COLUMNS:,}")
 
-    def rows() -> Iterator[list[Cell]]:
-        return (cut(record.cells) for record in islice(read(), header + 1, None))
+    def records() -> Iterator[Record]:
+        last = header.last_row
+        return (
+            Record(number, _cut(cells, span, None)) for number, cells in read() if number > last
+        )
 
-    names = next(islice(read(), header, None)).cells
-    return Table(source, [cell_text(name) for name in cut(names)], rows)
+    return Contents(
+        _cut(header.names, span, "") if header.names else _default_names(len(span)),
+        records,
+        aliases=_cut(header.aliases, span, ""),
+        header_row=header.record.number or None,
+        title_rows=titles,
+        label_rows=header.label_rows,
+    )
+
+
+def _cut(cells: Sequence[T], span: range, padding: T) -> list[T]:
+    row = list(cells[span.start : span.stop])
+    return row + [padding] * (len(span) - len(row))
+
+
+def _default_names(count: int) -> list[str]:
+    return [DEFAULT_COLUMN] if count == 1 else [f"column {n}" for n in range(1, count + 1)]

@@ -1,19 +1,26 @@
 """Which row is the header. A wrong guess would lose rows, so doubt is an error."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from statistics import median_high
+from typing import NamedTuple
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.formats.tables.cells import (
     Cell,
     Record,
+    Row,
     cell_text,
     extent,
     figure_columns,
     filled,
     is_figure,
 )
-from antilogy.formats.tables.names import familiarity, is_familiar
+from antilogy.formats.tables.labels import read_labels
+from antilogy.formats.tables.names import familiarity, folded, is_familiar
+from antilogy.formats.tables.prompts import is_prompt
 
 HEAD_ROWS = 100
 MOST_TITLE_ROWS = 20
@@ -21,32 +28,87 @@ MOST_TITLE_ROWS = 20
 # In a single column nothing tells a title from a statement, so few are allowed.
 _MOST_LONE_TITLES = 4
 _LONGEST_LABEL_WORDS = 4
+_FEWEST_REPEATING_ROWS = 4
 
-Row = Sequence[Cell]
 Fault = Callable[[str, int], InvalidInputError]
 
 
-def find_header(head: Sequence[Record], expect: Sequence[str], fault: Fault) -> int:
-    """The header's position among the first rows that are not blank."""
+class Header(NamedTuple):
+    """With no header, the record is an empty row 0."""
+
+    record: Record
+    names: Sequence[str]
+    aliases: Sequence[str] = ()
+    label_rows: Sequence[int] = ()
+
+    @property
+    def last_row(self) -> int:
+        return max([self.record.number, *self.label_rows])
+
+
+NO_HEADER = Header(Record(0, []), [])
+
+
+def find_header(
+    records: Iterable[Record], expect: Sequence[str], stated: int | None, fault: Fault
+) -> Header:
+    """`records` holds the rows that are not blank, and must hold one."""
+    if stated == 0:
+        return NO_HEADER
+    head = list(islice((each for each in records if each.number >= (stated or 1)), HEAD_ROWS))
+    if stated is None:
+        return _header(head[_position(head, expect, fault) :])
+    if not head or head[0].number != stated:
+        raise fault("it is blank or past the end, so it cannot be the header", stated)
+    return _header(head)
+
+
+def _header(head: Sequence[Record]) -> Header:
+    first, *below = head
+    labelled = read_labels(first.cells, [record.cells for record in below])
+    if labelled is None:
+        return Header(first, [cell_text(cell) for cell in first.cells])
+    label_rows = [record.number for record in below[: labelled.label_rows]]
+    return Header(first, labelled.names, labelled.aliases, label_rows)
+
+
+def _position(head: Sequence[Record], expect: Sequence[str], fault: Fault) -> int:
     rows = [record.cells for record in head]
-    named = named_header(rows, expect)
-    if named is not None:
-        return named
     index = _first_after_titles(rows)
+    # A row of labels may hold a usual name, such as `Response`, and must not pass for the header.
+    if read_labels(rows[index], rows[index + 1 :]):
+        return index
+    named = named_header(rows, expect)
+    if named is not None and not _is_an_answer(head, named, expect):
+        return named
     if index and is_familiar(rows[index - 1], expect):
         if not is_labels(rows[index]):
             return index - 1
         raise fault(
-            "it could be a title or the header; remove the title, or name every column",
-            head[index - 1].line,
+            "it could be a title or the header; say which with "
+            f"--header-row {head[index - 1].number} or --header-row {head[index].number}",
+            head[index - 1].number,
         )
     if _is_data(rows[index], rows[index + 1 :]):
         raise fault(
-            "it looks like data, not a header; add a first row that names the columns, such as "
-            "'text', or if it is the header, name one of its columns with --column",
-            head[index].line,
+            "it looks like data, not a header; give --header-row 0 if there is no header, "
+            f"or --header-row {head[index].number} if this is it",
+            head[index].number,
         )
     return index
+
+
+def _is_an_answer(head: Sequence[Record], index: int, expect: Sequence[str]) -> bool:
+    """Whether a lone usual name, such as "Comments", is just one of the answers in a list."""
+    cells = head[index].cells
+    if index < 2 or len(filled(cells)) > 1 or familiarity(cells, expect)[0]:
+        return False
+    first, *above = [cell_text(each.cells[filled(each.cells)[0]]) for each in head[:index]]
+    if head[index].number > head[index - 1].number + 1:
+        return False  # A blank row sets titles apart.
+    # A sentence with a figure is more often a note, such as "Exported on 3 May."
+    sentences = [text for text in above if _is_sentence(text) and not re.search(r"\d", text)]
+    return is_prompt(first) or bool(sentences)
 
 
 def named_header(rows: Sequence[Row], expect: Sequence[str]) -> int | None:
@@ -100,16 +162,25 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
         return all(map(is_figure, over_figures))
     texts = [cell_text(row[index]).strip() for index in filled(row)]
     if len(texts) == 1 and texts[0].endswith((".", "!")):
-        return "?" not in texts[0]
+        return not is_prompt(texts[0])
+    if any(_heads_options(row, index, below) for index in filled(row)):
+        return False
     return any(_is_sentence(text) or _is_too_long_for_a_label(text) for text in texts)
 
 
+def _heads_options(row: Row, index: int, below: Sequence[Row]) -> bool:
+    """Whether a few values repeat under this cell, and it is not one of them."""
+    counts = Counter(folded(cell_text(each[index])) for each in below if len(each) > index)
+    del counts[""]
+    repeat = counts.total() >= max(_FEWEST_REPEATING_ROWS, 2 * len(counts))
+    return len(filled(row)) > 1 and repeat and folded(cell_text(row[index])) not in counts
+
+
 def _is_too_long_for_a_label(text: str) -> bool:
-    is_question = "?" in text or text.endswith(":")
-    return not is_question and len(text.split()) > _LONGEST_LABEL_WORDS
+    return len(text.split()) > _LONGEST_LABEL_WORDS and not is_prompt(text)
 
 
 def _is_sentence(cell: Cell) -> bool:
-    """A survey's question may be long and still be a header."""
+    """A survey's question or instruction may be long and still be a header."""
     text = cell_text(cell).strip()
-    return text.endswith((".", "!")) and "?" not in text and len(text.split()) > 2
+    return text.endswith((".", "!")) and len(text.split()) > 2 and not is_prompt(text)

@@ -3,28 +3,27 @@
 from collections.abc import Iterator, Sequence
 
 from antilogy.formats.tables.cells import Record, is_filled
-from antilogy.formats.tables.grid import grid_table
-from antilogy.formats.tables.names import DEFAULT_COLUMN, is_familiar
+from antilogy.formats.tables.grid import grid_contents
+from antilogy.formats.tables.header import find_header
+from antilogy.formats.tables.names import is_familiar
 from antilogy.formats.tables.source import Source
-from antilogy.formats.tables.table import Table
+from antilogy.formats.tables.table import Contents
 
 
-def read_lines(source: Source, expect: Sequence[str]) -> Table:
+def read_lines(source: Source, expect: Sequence[str], header_row: int | None) -> Contents:
     """Every line is a statement, except a first one that is just a familiar column name."""
-    first = next(_lines(source), None)
-    if first is None:
-        raise source.error("it is empty")
 
     def records() -> Iterator[Record]:
-        if not is_familiar(first.cells, expect):
-            yield Record(0, [DEFAULT_COLUMN])
-        yield from _lines(source)
-
-    return grid_table(source, records, 0)
-
-
-def _lines(source: Source) -> Iterator[Record]:
-    with source.text() as stream:
-        for line, text in enumerate(stream, 1):
+        for number, text in enumerate(source.lines(), 1):
             if is_filled(text):
-                yield Record(line, [text.rstrip("\r\n")])
+                yield Record(number, [text.rstrip("\r\n")])
+
+    first = next(records(), None)
+    if first is None:
+        raise source.error("it is empty")
+    if header_row is None:
+        header_row = first.number if is_familiar(first.cells, expect) else 0
+    header = find_header(
+        records(), expect, header_row, lambda cause, line: source.error(cause, f"line {line}")
+    )
+    return grid_contents(source, header, records(), records)

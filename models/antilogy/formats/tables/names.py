@@ -14,6 +14,8 @@ _USUAL = word_set(
     "opinion response responsetext review reviewtext sentence statement surveytext text"
 )
 _SEPARATORS = re.compile(r"[\s_:-]")
+# The language of a translated field, as in `body/en` or `body.pt-BR`.
+_LOCALE = re.compile(r"[./](?!id$)[a-z]{2}(?:[-_][a-z]{2,4})?$")
 _MOST_LISTED = 40
 _LONGEST_SHOWN = 80
 
@@ -22,9 +24,24 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", for_encoder(name).casefold())
 
 
+def squeezed(name: str) -> str:
+    """Without case or separators, so that `StartDate` equals `Start Date`."""
+    return _SEPARATORS.sub("", folded(name))
+
+
 def is_usual(name: str) -> bool:
     """Whether text columns often go by this name."""
-    return _SEPARATORS.sub("", folded(name)).removesuffix("s") in _USUAL
+    return squeezed(_LOCALE.sub("", folded(name))).removesuffix("s") in _USUAL
+
+
+def is_usual_path(path: Sequence[str]) -> bool:
+    """`attributes.comment` and `body.en` are usual. `body.translations.ca` is not."""
+    return is_usual(path[-1]) or is_usual(".".join(path[-2:]))
+
+
+def starts_with(name: str, start: str) -> bool:
+    """Whether whole words start the name, so that `Q1` starts `Q1. Why?` but not `Q10. Why?`."""
+    return bool(re.match(rf"{re.escape(folded(start))}(?![^\W_])", folded(name)))
 
 
 def familiarity(cells: Iterable[Cell], expect: Sequence[str]) -> tuple[int, bool]:

@@ -1,28 +1,36 @@
 """A user's file: its size, its real kind, its text, and errors that name it."""
 
+import re
 import stat
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from pathlib import Path, PurePath
 from typing import Literal, TextIO
 
 from antilogy.core.decoding import encoding_of
 from antilogy.core.errors import AntilogyError, InvalidInputError, TooLargeError
+from antilogy.core.text import storable
 
-Kind = Literal["text", "pdf", "xlsx", "docx"]
+Kind = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LONGEST_CAUSE = 200
+_ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
+_PADDING = re.compile(r"\A\0+|\0+(?=[\r\n]*\Z)")
 
 
 class Source:
-    def __init__(self, path: Path, *, limit: int, name: str | None = None) -> None:
+    def __init__(
+        self, path: Path, *, limit: int, name: str | None = None, encoding: str | None = None
+    ) -> None:
         self.path = path
         self.limit = limit
         self.name = name or str(path)
         self.suffix = PurePath(self.name).suffix.lower()
+        self._stated_encoding = encoding
 
     def error(self, cause: str, where: str | None = None) -> InvalidInputError:
         place = f"{self.name}, {where}" if where else self.name
@@ -58,10 +66,7 @@ class Source:
         with self.path.open("rb") as stream:
             magic = stream.read(8)
         if magic.startswith(_OLD_OFFICE):
-            raise self.error(
-                "it is an old or encrypted Word or Excel file; "
-                "save it as .docx or .xlsx, without a password"
-            )
+            return "old office"
         if magic.startswith(b"PK\x03\x04"):
             return self._packed_kind()
         return "pdf" if magic.startswith(b"%PDF") else "text"
@@ -69,19 +74,29 @@ class Source:
     def _packed_kind(self) -> Kind:
         with zipfile.ZipFile(self.path) as archive:
             members = archive.infolist()
+            is_ods = _is_ods(archive)
         # zipfile never gives more of a member than its stated size.
         self.check_size(sum(member.file_size for member in members), "unpacks to")
         if any(member.filename == "xl/workbook.xml" for member in members):
             return "xlsx"
         if any(member.filename.startswith("word/document") for member in members):
             return "docx"
+        if is_ods:
+            return "ods"
         raise self.error(
             "it is a zip archive, but not .xlsx or .docx; unpack it, or save it as one of those"
         )
 
     def text(self) -> TextIO:
         """The decoded text, with its line endings as they are."""
-        return self.path.open(encoding=self._encoding, newline="")
+        return self.path.open(encoding=self.encoding, newline="")
+
+    def lines(self) -> Iterator[str]:
+        """A NUL at either end of a line is padding, and is dropped. Others become U+FFFD."""
+        with self.text() as stream:
+            # A stated encoding such as utf-8 leaves the byte order mark in place.
+            for line in chain([stream.readline().lstrip("\ufeff")], stream):
+                yield storable(_PADDING.sub("", line)) if "\0" in line else line
 
     def start(self) -> str:
         """The first characters other than white space."""
@@ -92,9 +107,16 @@ class Source:
         return self.start().lower().startswith(("<!doctype", "<html", "<?xml", "<table"))
 
     @cached_property
-    def _encoding(self) -> str:
+    def encoding(self) -> str:
         with self.path.open("rb") as stream:
             try:
-                return encoding_of(stream)
+                return encoding_of(stream, self._stated_encoding)
             except ValueError as error:
                 raise self.error(str(error)) from error
+
+
+def _is_ods(archive: zipfile.ZipFile) -> bool:
+    if "mimetype" not in archive.namelist():
+        return False
+    with archive.open("mimetype") as member:
+        return member.read(len(_ODS_TYPE)) == _ODS_TYPE

@@ -1,88 +1,188 @@
-"""An open table, and how its columns are found."""
+"""An open table: its rows, its columns by name or content, and what was left out."""
 
+import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
+from typing import NamedTuple
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.formats.tables.cells import Cell, is_figure, is_filled
-from antilogy.formats.tables.names import folded, is_usual, listed
+from antilogy.formats.tables.cells import Cell, Record, Row
+from antilogy.formats.tables.choosing import text_candidates
+from antilogy.formats.tables.columns import Column, exactly_named, numbered, started_by
+from antilogy.formats.tables.conditions import Condition, meets, parse_condition
+from antilogy.formats.tables.names import folded, listed
 from antilogy.formats.tables.source import Source
+from antilogy.formats.tables.summary import SkippedRows, TableSummary
 
 _SAMPLE_ROWS = 1_000
-_PROSE_WORDS = 3
+
+
+class Contents(NamedTuple):
+    """What a reader found in a file. Each of the records is as long as `columns`."""
+
+    columns: list[str]
+    records: Callable[[], Iterator[Record]]
+    aliases: Sequence[str] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    header_row: int | None = None
+    title_rows: Sequence[int] = ()
+    label_rows: Sequence[int] = ()
+
+
+class _Tally(NamedTuple):
+    rows: int
+    sample: list[Row]
+    skipped: list[SkippedRows]
 
 
 class Table:
     """Every row has been read once already, so a fault shows before any work is done."""
 
-    def __init__(
-        self, source: Source, columns: list[str], read: Callable[[], Iterator[list[Cell]]]
-    ) -> None:
+    def __init__(self, source: Source, contents: Contents, where: Sequence[str] = ()) -> None:
         self.name = source.name
-        self.columns = columns
+        self.columns = contents.columns
         self._source = source
-        self._read = read
+        self._contents = contents
+        self._columns = _columns(contents)
+        self._conditions: list[Condition] = [
+            parse_condition(text, self.columns, self.column) for text in where
+        ]
+        if where and next(self.records(), None) is None:
+            raise InvalidInputError(f"No row of {self.name} has {' and '.join(where)}.")
 
     def rows(self) -> Iterator[list[Cell]]:
-        """Read the file anew. Each row is as long as `columns`."""
-        with self._source.reading():
-            yield from self._read()
+        """Read the file anew. Each row is as long as `columns`, and its cells are unchanged."""
+        return (list(record.cells) for record in self.records())
+
+    def records(self) -> Iterator[Record]:
+        """The same rows, each with its number in the file."""
+        return (record for record in self._records() if meets(record.cells, self._conditions))
 
     def find(self, name: str) -> int:
-        """The column of that name, in any case. Spelling decides between `x` and `X`."""
-        alike = [i for i, column in enumerate(self.columns) if folded(column) == folded(name)]
-        matches = [i for i in alike if self.columns[i].strip() == name.strip()] or alike
+        """The position of the column with that whole name, in any case."""
+        return self._only(exactly_named(self._columns, name), name).index
+
+    def column(self, name: str) -> Column:
+        """The column with that name, number from 1, dotted path or unique start, in that order."""
+        found = exactly_named(self._columns, name) or numbered(self._columns, name)
+        return self._only(found or self._at_path(name) or started_by(self._columns, name), name)
+
+    def text_columns(self, names: Sequence[str] = ()) -> list[Column]:
+        """The named columns, each once, or else the one that plainly holds the statements."""
+        if not names:
+            return [self._choose(self._columns)]
+        columns = [self.column(name) for name in names]
+        return list(dict.fromkeys(map(self._text_inside, columns)))
+
+    def text_column(self, name: str | None) -> int:
+        """The position of the text, for callers that take it straight from a row."""
+        [column] = self.text_columns([] if name is None else [name])
+        if column.path:
+            raise self._error(f"has its text inside JSON, at {column.name!r}", "Flatten it.")
+        return column.index
+
+    def summary(self, columns: Sequence[Column] = ()) -> TableSummary:
+        return TableSummary(
+            file=self.name,
+            sheet=self._contents.sheet,
+            encoding=self._contents.encoding,
+            header_row=self._contents.header_row,
+            columns=[column.name for column in columns],
+            rows=self._tally.rows,
+            skipped=self._tally.skipped,
+        )
+
+    def _records(self) -> Iterator[Record]:
+        with self._source.reading():
+            yield from self._contents.records()
+
+    @cached_property
+    def _tally(self) -> _Tally:
+        """One pass counts the rows and draws a sample from all of them, the same every time."""
+        titles, labels = SkippedRows(reason="title"), SkippedRows(reason="label")
+        titles.add(self._contents.title_rows)
+        labels.add(self._contents.label_rows)
+        blank, unmet = SkippedRows(reason="blank"), SkippedRows(reason="where")
+        sample, last = _Sample(), max([self._contents.header_row or 0, *labels.first])
+        for number, cells in self._records():
+            if number > last + 1:
+                blank.add(range(last + 1, number))
+            last = number
+            if meets(cells, self._conditions):
+                sample.add(cells)
+            else:
+                unmet.add([number])
+        skipped = [rows for rows in (titles, labels, blank, unmet) if rows.count]
+        return _Tally(sample.seen, sample.rows, skipped)
+
+    @cached_property
+    def _first_rows(self) -> list[Row]:
+        return [record.cells for record in islice(self._records(), _SAMPLE_ROWS)]
+
+    def _at_path(self, name: str) -> list[Column]:
+        outer = [c for c in self._columns if folded(name).startswith(f"{folded(c.heading)}.")]
+        records = self._records()
+        # A key may first appear far down the file.
+        while outer and (rows := [record.cells for record in islice(records, _SAMPLE_ROWS)]):
+            inner = [each for column in outer for each in column.inner(rows, in_lists=True)]
+            if found := exactly_named(inner, name):
+                return found
+        return []
+
+    def _text_inside(self, column: Column) -> Column:
+        """Raw JSON is never the text, so naming `body` gives `body.en`."""
+        return self._choose([column]) if column.holds_objects(self._first_rows) else column
+
+    def _choose(self, columns: Sequence[Column]) -> Column:
+        candidates = text_candidates(columns, self._tally.sample)
+        if len(candidates) == 1:
+            return candidates[0]
+        fault = "no column that looks like the text"
+        if candidates:
+            names = listed([column.name for column in candidates])
+            fault = f"more than one column that looks like the text: {names}"
+        advice = "Name one with --column, or with `column` in a job's options."
+        raise self._error(f"has {fault}", advice)
+
+    def _only(self, matches: Sequence[Column], name: str) -> Column:
         if not matches:
             raise self._error(f"has no column {name!r}")
         if len(matches) > 1:
-            raise self._error(f"has {len(matches)} columns named {name!r}", "Rename all but one.")
+            is_whole = bool(exactly_named(matches, name))
+            fault = f"has {len(matches)} columns {'named' if is_whole else 'that start with'}"
+            numbers = " or ".join(str(column.index + 1) for column in matches)
+            raise self._error(f"{fault} {name!r}", f"Give the number of one: {numbers}.")
         return matches[0]
 
-    def text_column(self, name: str | None) -> int:
-        """The named column, or else the one that plainly holds the statements."""
-        if name is not None:
-            return self.find(name)
-        candidates = self._text_candidates()
-        if len(candidates) != 1:
-            raise self._error(
-                f"has {'more than one' if candidates else 'no'} column that looks like the text",
-                "Name one with --column, or with `column` in a job's options.",
-            )
-        return candidates[0]
-
-    def _text_candidates(self) -> list[int]:
-        if len(self.columns) == 1:
-            return [0]
-        usual = [index for index, column in enumerate(self.columns) if is_usual(column)]
-        sample = list(islice(self.rows(), _SAMPLE_ROWS))
-        columns = [
-            [row[index] for row in sample if is_filled(row[index])]
-            for index in range(len(self.columns))
-        ]
-        prose = [index for index, cells in enumerate(columns) if _is_prose(cells)]
-        # A usual name over codes, like `Response` over "Yes" and "No", is not to be trusted.
-        if coded := [index for index in usual if _is_coded(columns[index])]:
-            worded = [index for index in usual if index not in coded]
-            return worded or (coded + prose if prose else coded)
-        return usual or prose
-
     def _error(self, fault: str, advice: str = "") -> InvalidInputError:
-        return InvalidInputError(
-            f"{self.name} {fault}. Its columns are {listed(self.columns)}. {advice}".rstrip()
-        )
+        inner = [each.name for column in self._columns for each in column.inner(self._first_rows)]
+        names = listed([*self.columns, *inner])
+        return InvalidInputError(f"{self.name} {fault}. Its columns are {names}. {advice}".rstrip())
 
 
-def _is_coded(cells: Sequence[Cell]) -> bool:
-    """Figures or single words. An empty column is neither: its text may come later."""
-    return bool(cells) and all(is_figure(cell) or len(str(cell).split()) == 1 for cell in cells)
+class _Sample:
+    """Reservoir sampling: every row seen so far is equally likely to be held."""
+
+    def __init__(self) -> None:
+        self.seen = 0
+        self.rows: list[Row] = []
+        self._random = random.Random(0)
+
+    def add(self, row: Row) -> None:
+        self.seen += 1
+        if self.seen <= _SAMPLE_ROWS:
+            self.rows.append(row)
+        elif (place := self._random.randrange(self.seen)) < _SAMPLE_ROWS:
+            self.rows[place] = row
 
 
-def _is_prose(cells: Sequence[Cell]) -> bool:
-    return bool(cells) and sum(map(_is_wordy, cells)) >= len(cells) / 3
-
-
-def _is_wordy(cell: Cell) -> bool:
-    """Mostly words, which a spelled-out date or a nested JSON value is not."""
-    tokens = str(cell).split()
-    words = sum(token.lstrip("\"'“‘(")[:1].isalpha() for token in tokens)
-    return words >= _PROSE_WORDS and words > len(tokens) * 0.6 and not tokens[0].startswith("{")
+def _columns(contents: Contents) -> list[Column]:
+    counts = Counter(heading.strip() for heading in contents.columns)
+    aliases = contents.aliases or [""] * len(contents.columns)
+    return [
+        Column(index, heading, alias, is_repeated=counts[heading.strip()] > 1)
+        for index, (heading, alias) in enumerate(zip(contents.columns, aliases, strict=True))
+    ]

@@ -1,9 +1,8 @@
-"""Excel workbooks."""
+"""Excel workbooks, a row at a time."""
 
-import datetime
-import math
 import re
 import warnings
+import zipfile
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -12,25 +11,40 @@ from typing import Any
 from openpyxl import Workbook, load_workbook
 from openpyxl.cell.read_only import EMPTY_CELL
 
-from antilogy.formats.tables.cells import Cell, Record, is_filled
-from antilogy.formats.tables.grid import grid_table
-from antilogy.formats.tables.header import HEAD_ROWS, find_header, named_header
-from antilogy.formats.tables.names import familiarity, listed
+from antilogy.formats.tables.cells import Cell, Record, is_filled, sheet_cell
+from antilogy.formats.tables.header import HEAD_ROWS
 from antilogy.formats.tables.source import Source
-from antilogy.formats.tables.table import Table
 from antilogy.formats.tables.xlsx_writing import MOST_ROWS
 
+_STRICT_NAMESPACE = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
 # Excel's escapes for control characters, which openpyxl leaves in place.
 _ESCAPE = re.compile("_x(000[1-9A-F]|001[0-9A-F]|005F|FFF[EF])_")
 
 
-def read_xlsx(source: Source, expect: Sequence[str]) -> Table:
-    heads = _heads(source)
-    title = _choose_sheet(source, heads, expect)
-    header = find_header(
-        heads[title], expect, lambda cause, row: source.error(cause, f"sheet {title!r}, row {row}")
-    )
-    return grid_table(source, lambda: _records(source, title), header)
+class OpenpyxlBook:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    def titles(self) -> dict[str, bool]:
+        with _workbook(self._source, values=True) as book:
+            return {sheet.title: sheet.sheet_state == "visible" for sheet in book.worksheets}
+
+    def heads(self, titles: Sequence[str]) -> dict[str, list[Record]]:
+        with _workbook(self._source, values=True) as book:
+            rows = {
+                title: _filled_rows(self._source, book[title], strict=False) for title in titles
+            }
+            return {title: list(islice(each, HEAD_ROWS)) for title, each in rows.items()}
+
+    def records(self, title: str) -> Iterator[Record]:
+        with _workbook(self._source, values=True) as book:
+            yield from _filled_rows(self._source, book[title], strict=True)
+
+
+def is_strict(source: Source) -> bool:
+    """Whether it is Strict Open XML, in which openpyxl finds no sheets."""
+    with zipfile.ZipFile(source.path) as archive:
+        return _STRICT_NAMESPACE in archive.read("xl/workbook.xml")
 
 
 @contextmanager
@@ -42,40 +56,6 @@ def _workbook(source: Source, *, values: bool) -> Iterator[Workbook]:
         book = load_workbook(stream, read_only=True, data_only=values, keep_links=False)
         with closing(book):
             yield book
-
-
-def _heads(source: Source) -> dict[str, list[Record]]:
-    """The first rows of each visible sheet that has any."""
-    with _workbook(source, values=True) as book:
-        heads = {
-            sheet.title: list(islice(_filled_rows(source, sheet, strict=False), HEAD_ROWS))
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
-        }
-    return {title: head for title, head in heads.items() if head}
-
-
-def _choose_sheet(source: Source, heads: dict[str, list[Record]], expect: Sequence[str]) -> str:
-    if not heads:
-        raise source.error("it is empty")
-    ranks = {title: _rank(head, expect) for title, head in heads.items()}
-    best = [title for title, rank in ranks.items() if rank == max(ranks.values())]
-    if len(best) > 1:
-        raise source.error(
-            f"the table could be in any of the sheets {listed(best)}; name a column that only "
-            "one has with --column, hide the others, or save that sheet alone"
-        )
-    return best[0]
-
-
-def _rank(head: Sequence[Record], expect: Sequence[str]) -> tuple[bool, int, bool]:
-    header = named_header([record.cells for record in head], expect)
-    return len(head) > 1, *familiarity([] if header is None else head[header].cells, expect)
-
-
-def _records(source: Source, title: str) -> Iterator[Record]:
-    with _workbook(source, values=True) as book:
-        yield from _filled_rows(source, book[title], strict=True)
 
 
 def _filled_rows(source: Source, sheet: Any, *, strict: bool) -> Iterator[Record]:
@@ -121,9 +101,5 @@ def _check_calculated(
 
 def _cell(value: object) -> Cell:
     if isinstance(value, str):
-        return _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value) or None
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat().removesuffix("T00:00:00")
-    if value is None or isinstance(value, int):
-        return value
-    return value if isinstance(value, float) and math.isfinite(value) else str(value)
+        value = _ESCAPE.sub(lambda escape: chr(int(escape[1], 16)), value)
+    return sheet_cell(value)

@@ -1,0 +1,144 @@
+"""Which column holds the text, judged by its cells and then by its name."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from antilogy.core.text import word_set
+from antilogy.formats.tables.cells import Row, is_figure
+from antilogy.formats.tables.columns import Column
+from antilogy.formats.tables.names import is_usual, is_usual_path
+
+# Shares of the number of answers in the fullest column of free text.
+_WELL_FILLED = 1 / 3
+_NEARLY_EMPTY = 0.1
+
+_PROSE_SHARE = 1 / 3
+_PROSE_WORDS = 3
+_LONGEST_OPTION_WORDS = 15
+_LONGEST_OPTION_SENTENCE_WORDS = 5
+_RAREST_OPTION = 0.02
+# In a short file the points of a rating scale may not repeat, so they are known by their words.
+_SCALE_WORDS = word_set(
+    "a agree all an applicable at completely degree disagree dissatisfied do don t extent "
+    "extremely fairly great i important in know large likely little mostly neither neutral no "
+    "nor not opinion oppose opposed or partly prefer quite satisfied say slightly some somewhat "
+    "strongly support supportive sure tend to undecided unimportant unlikely unsure very yes"
+)
+_WORD = re.compile(r"[^\W\d_]+")
+_TICK_SEPARATOR = re.compile(r"\s*[;,]\s*")
+# Thai, Japanese and Chinese put no spaces between words.
+_UNSPACED_PHRASE = re.compile("[\u0e00-\u0e7f]{12}|[\u3040-\u30ff\u4e00-\u9fff]{6}")
+
+
+@dataclass(frozen=True)
+class _Profile:
+    column: Column
+    cells: list[str]  # Those that are not blank.
+    answers: list[str]  # Those that are not ticked options either.
+
+    @property
+    def is_usual(self) -> bool:
+        column = self.column
+        return is_usual_path([column.heading, *column.path]) or is_usual(column.alias)
+
+    @property
+    def is_scale(self) -> bool:
+        return bool(self.cells) and all(map(_is_scale_point, self.cells))
+
+    @property
+    def is_free_text(self) -> bool:
+        written = sum(_is_wordy(answer) and not _is_title_case(answer) for answer in self.answers)
+        return written > 0 and written >= _PROSE_SHARE * len(self.answers)
+
+
+def text_candidates(columns: Sequence[Column], sample: Sequence[Row]) -> list[Column]:
+    """The columns that could be the text. The choice is plain only if there is exactly one."""
+    nested = [column for column in columns if column.holds_objects(sample)]
+    inner = [each for column in nested for each in column.inner(sample)]
+    if len(columns) == 1 and not inner:
+        return list(columns)
+    profiles = [_profile(column, sample) for column in (*columns, *inner)]
+    profiles = [profile for profile in profiles if not _holds_json(profile.cells)]
+    return [profile.column for profile in _with_free_text(profiles) or _next_best(profiles)]
+
+
+def _with_free_text(profiles: Sequence[_Profile]) -> list[_Profile]:
+    free = [profile for profile in profiles if profile.is_free_text]
+    if not free:
+        return []
+    most = max(len(profile.answers) for profile in free)
+
+    def is_well_filled(profile: _Profile) -> bool:
+        return len(profile.answers) >= _WELL_FILLED * most
+
+    if usual := [profile for profile in free if profile.is_usual and is_well_filled(profile)]:
+        return usual
+    # Short phrases under a usual name may be answers or options, so the user is asked.
+    terse = [p for p in profiles if p.is_usual and is_well_filled(p) and not _is_coded(p.answers)]
+    return terse + [profile for profile in free if len(profile.answers) > _NEARLY_EMPTY * most]
+
+
+def _next_best(profiles: Sequence[_Profile]) -> list[_Profile]:
+    """With no free text in sight, the text may be short, repeated, or yet to come."""
+    usual = [profile for profile in profiles if profile.is_usual and not profile.is_scale]
+    prose = [p for p in profiles if not (p.is_usual or p.is_scale) and _is_prose(p.cells)]
+    if worded := [profile for profile in usual if not _is_coded(profile.cells)]:
+        return worded
+    return [profile for profile in usual if profile.cells] + prose or usual
+
+
+def _profile(column: Column, sample: Sequence[Row]) -> _Profile:
+    cells = [text.strip() for row in sample if (text := column.text(row))]
+    ticks = [set(_TICK_SEPARATOR.split(cell)) for cell in cells]
+    counts = Counter(tick for each in ticks for tick in each)
+    least = max(2, _RAREST_OPTION * len(cells))
+    options = {tick for tick, count in counts.items() if count >= least}
+    answers = [
+        cell
+        for cell, each in zip(cells, ticks, strict=True)
+        if not (_is_scale_point(cell) or (each <= options and _could_be_ticked(cell)))
+    ]
+    return _Profile(column, cells, answers)
+
+
+def _could_be_ticked(cell: str) -> bool:
+    """A campaign repeats whole sentences, and those are still free text."""
+    if cell.endswith((".", "!")):
+        return len(cell.split()) <= _LONGEST_OPTION_SENTENCE_WORDS
+    return all(len(tick.split()) <= _LONGEST_OPTION_WORDS for tick in _TICK_SEPARATOR.split(cell))
+
+
+def _is_scale_point(cell: str) -> bool:
+    words = _WORD.findall(cell.lower())
+    return bool(words) and _SCALE_WORDS.issuperset(words)
+
+
+def _holds_json(cells: Sequence[str]) -> bool:
+    return sum(cell.startswith(('{"', '[{"', "{}", "[]")) for cell in cells) > len(cells) / 2
+
+
+def _is_coded(cells: Sequence[str]) -> bool:
+    """Nothing but figures and single words."""
+    return all(is_figure(cell) or not (" " in cell or _is_wordy(cell)) for cell in cells)
+
+
+def _is_prose(cells: Sequence[str]) -> bool:
+    return bool(cells) and sum(map(_is_wordy, cells)) >= _PROSE_SHARE * len(cells)
+
+
+def _is_wordy(cell: str) -> bool:
+    """Mostly words, which a spelled-out date is not."""
+    tokens = cell.split()
+    words = sum(token.lstrip("\"'“‘(")[:1].isalpha() for token in tokens)
+    is_spaced_phrase = words >= _PROSE_WORDS and words > len(tokens) * 0.6
+    return is_spaced_phrase or bool(_UNSPACED_PHRASE.search(cell))
+
+
+def _is_title_case(cell: str) -> bool:
+    """Like a name, an address or "Comment from Ann Lee", and unlike a sentence."""
+    initials = [token[0] for token in cell.split()]
+    capitals, small = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
+    is_sentence = cell.isupper() or cell.endswith((".", "!", "?"))
+    return capitals > max(small, 1) and not is_sentence

@@ -1,0 +1,75 @@
+"""Which of a workbook's sheets holds the table."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+from antilogy.formats.tables.cells import Record, cell_text
+from antilogy.formats.tables.grid import grid_contents
+from antilogy.formats.tables.header import find_header, named_header
+from antilogy.formats.tables.names import familiarity, folded, listed, starts_with
+from antilogy.formats.tables.options import TableOptions
+from antilogy.formats.tables.source import Source
+from antilogy.formats.tables.table import Contents
+
+
+class Workbook(Protocol):
+    def titles(self) -> dict[str, bool]:
+        """Each sheet's title, in order, and whether the sheet is visible."""
+
+    def heads(self, titles: Sequence[str]) -> dict[str, list[Record]]:
+        """The first rows of those sheets, unchecked."""
+
+    def records(self, title: str) -> Iterator[Record]:
+        """A sheet's rows that are not blank."""
+
+
+def read_workbook(
+    source: Source, book: Workbook, expect: Sequence[str], options: TableOptions
+) -> Contents:
+    if options.sheet is None:
+        visible = [title for title, is_visible in book.titles().items() if is_visible]
+        title = _best_sheet(source, book.heads(visible), expect)
+    else:
+        title = _named_sheet(source, book.titles(), options.sheet)
+        if next(book.records(title), None) is None:
+            raise source.error("it is empty", f"sheet {title!r}")
+    header = find_header(
+        book.records(title),
+        expect,
+        options.header_row,
+        lambda cause, row: source.error(cause, f"sheet {title!r}, row {row}"),
+    )
+    contents = grid_contents(source, header, book.records(title), lambda: book.records(title))
+    return contents._replace(sheet=title)
+
+
+def _named_sheet(source: Source, titles: dict[str, bool], name: str) -> str:
+    """Numbers count the tabs that the user can see. A hidden sheet can be given by name."""
+    visible = [title for title, is_visible in titles.items() if is_visible]
+    matches = [title for title in titles if folded(title) == folded(name)]
+    matches += [title for number, title in enumerate(visible, 1) if str(number) == name.strip()]
+    if not matches:
+        raise source.error(f"it has no sheet {name!r}; its sheets are {listed(visible)}")
+    return name if name in titles else matches[0]
+
+
+def _best_sheet(source: Source, heads: dict[str, list[Record]], expect: Sequence[str]) -> str:
+    ranks = {title: _rank(head, expect) for title, head in heads.items() if head}
+    if not ranks:
+        raise source.error("it is empty")
+    best = [title for title, rank in ranks.items() if rank == max(ranks.values())]
+    if len(best) > 1:
+        raise source.error(
+            f"the table could be in any of the sheets {listed(best)}; "
+            "name one with --sheet, or with `sheet` in a job's options"
+        )
+    return best[0]
+
+
+def _rank(head: Sequence[Record], expect: Sequence[str]) -> tuple[bool, int, int, bool]:
+    """Rows under the header count most, then expected names, their starts, and usual names."""
+    header = named_header([record.cells for record in head], expect)
+    expected, usual = familiarity([] if header is None else head[header].cells, expect)
+    names = [cell_text(cell) for cell in head[header or 0].cells]
+    starts = sum(any(starts_with(name, start) for name in names) for start in expect)
+    return len(head) > 1, expected, starts, usual

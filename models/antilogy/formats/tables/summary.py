@@ -1,0 +1,56 @@
+"""What was read from a table and what was left out, for a result to state."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from antilogy.formats.tables.names import listed
+
+Reason = Literal["title", "label", "blank", "where"]
+
+MOST_NUMBERED = 5
+
+_WORDING: dict[Reason, str] = {
+    "title": "above the header",
+    "label": "of labels under the header",
+    "blank": "with no cells filled",
+    "where": "left out by --where",
+}
+
+
+class SkippedRows(BaseModel):
+    reason: Reason
+    count: int = 0
+    first: list[int] = Field(default=[], description="The numbers of the first few, from 1.")
+
+    def add(self, numbers: Sequence[int]) -> None:
+        self.count += len(numbers)
+        self.first += numbers[: MOST_NUMBERED - len(self.first)]
+
+    def describe(self) -> str:
+        numbers = ", ".join(map(str, self.first)) + (", …" if self.count > len(self.first) else "")
+        noun = "row" if self.count == 1 else "rows"
+        return f"{self.count:,} {noun} {_WORDING[self.reason]} ({noun} {numbers})"
+
+
+class TableSummary(BaseModel):
+    file: str
+    sheet: str | None = Field(description="In JSON, the key of the list of rows.")
+    encoding: str | None = Field(description="Null for a workbook.")
+    header_row: int | None
+    columns: list[str] = Field(description="The ones that were analysed.")
+    rows: int = Field(description="How many were read, without the skipped ones.")
+    skipped: list[SkippedRows]
+
+    def describe(self) -> str:
+        place = self.file
+        if self.sheet is not None:
+            place += f", sheet {self.sheet!r}"
+        if self.encoding and not self.encoding.startswith("utf"):
+            place += f" (as {self.encoding})"
+        if self.columns:
+            place += f", {'column' if len(self.columns) == 1 else 'columns'} {listed(self.columns)}"
+        read = f"Read {self.rows:,} {'row' if self.rows == 1 else 'rows'} from {place}."
+        skipped = ", ".join(rows.describe() for rows in self.skipped)
+        return f"{read} Skipped {skipped}." if skipped else read
