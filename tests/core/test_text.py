@@ -21,6 +21,7 @@ def test_every_usual_encoding_gives_the_same_text(encoding):
     [
         ("BMW drivers park badly.", "ascii"),
         ("OTTO’s café", "utf-8"),
+        ("The café is good", "cp1252"),
         ("It costs £5.", "cp1252"),
         ("A naïve plan, says Søren", "cp1252"),
         ("Я против закрытия улицы.", "cp1251"),

@@ -130,6 +130,11 @@ LAYOUTS = {
     "Qualtrics, trimmed": ([["ResponseId", "Q1"], ["Response ID", WHY]], ["R_1"], WHY),
     "Qualtrics, translated": ([["StartDate", "Q1"], ["Startdatum", WHY]], [DAY], WHY),
     "Qualtrics, one column": ([["Q1"], [WHY], ['{"ImportId":"QID1_TEXT"}']], [], WHY),
+    "Qualtrics, with a column added": (
+        [["Coder", "StartDate", "Q1"], [None, "Start Date", WHY]],
+        ["Al", DAY],
+        WHY,
+    ),
     "Qualtrics, legacy": ([["V1", "Q1"], ["ResponseID", WHY]], ["R_1"], WHY),
     "SurveyMonkey": ([["Respondent ID", WHY], [None, "Open-Ended Response"]], ["{n}"], WHY),
     "SurveyMonkey, comment box": (

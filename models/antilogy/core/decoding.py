@@ -13,6 +13,7 @@ from antilogy.core.text import storable
 
 _CHUNK_BYTES = 2**12
 _SAMPLE_CHUNKS = 48
+_LEAST_CONFIDENCE = 0.1
 # The other encodings of the Latin alphabet are left out. On English with a few accents, chardet
 # often prefers one of them to Windows-1252, and garbles the accents.
 _ENCODINGS = (
@@ -69,10 +70,11 @@ def _sample(stream: BinaryIO) -> bytes:
 
 def _detected(sample: bytes) -> str:
     sample = _MISLEADING.sub(lambda found: b" " * len(found[0]), sample)
-    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    if encoding is None:
+    guess = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    if guess["encoding"] is None:
         raise ValueError("it does not seem to be text; save it as UTF-8")
-    return "utf-8" if encoding == "ascii" else encoding
+    # One accent is too little to go on: chardet takes "The café is good" for Greek.
+    return guess["encoding"] if guess["confidence"] > _LEAST_CONFIDENCE else "cp1252"
 
 
 def _check(stream: BinaryIO, encoding: str) -> None:

@@ -19,6 +19,7 @@ _PROSE_WORDS = 3
 _LONGEST_OPTION_WORDS = 15
 _LONGEST_OPTION_SENTENCE_WORDS = 5
 _RAREST_OPTION = 0.02
+_MOST_SMALL_WORDS = 3  # In a name or a title, such as "van", "der" or "from".
 # In a short file the points of a rating scale may not repeat, so they are known by their words.
 _SCALE_WORDS = word_set(
     "a agree all an applicable at completely degree disagree dissatisfied do don t extent "
@@ -27,7 +28,7 @@ _SCALE_WORDS = word_set(
     "strongly support supportive sure tend to undecided unimportant unlikely unsure very yes"
 )
 _WORD = re.compile(r"[^\W\d_]+")
-_TICK_SEPARATOR = re.compile(r"\s*[;,]\s*")
+_TICK_SEPARATOR = re.compile(r"[;,]\s*")
 # Thai, Japanese and Chinese put no spaces between words.
 _UNSPACED_PHRASE = re.compile("[\u0e00-\u0e7f]{12}|[\u3040-\u30ff\u4e00-\u9fff]{6}")
 
@@ -112,7 +113,7 @@ def _could_be_ticked(cell: str) -> bool:
 
 def _is_scale_point(cell: str) -> bool:
     words = _WORD.findall(cell.lower())
-    return bool(words) and _SCALE_WORDS.issuperset(words)
+    return bool(words) and len(cell) > 1 and _SCALE_WORDS.issuperset(words)
 
 
 def _holds_json(cells: Sequence[str]) -> bool:
@@ -140,5 +141,5 @@ def _is_title_case(cell: str) -> bool:
     """Like a name, an address or "Comment from Ann Lee", and unlike a sentence."""
     initials = [token[0] for token in cell.split()]
     capitals, small = sum(map(str.isupper, initials)), sum(map(str.islower, initials))
-    is_sentence = cell.isupper() or cell.endswith((".", "!", "?"))
-    return capitals > max(small, 1) and not is_sentence
+    is_sentence = cell.isupper() or cell.endswith((".", "!", "?")) or small > _MOST_SMALL_WORDS
+    return capitals > max(small, 1) and not (is_sentence or _UNSPACED_PHRASE.search(cell))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from antilogy.formats.tables.cells import Row, cell_text, figure_columns, filled, is_figure
+from antilogy.formats.tables.cells import Row, cell_text, figure_columns, is_figure
 from antilogy.formats.tables.names import folded, squeezed
 from antilogy.formats.tables.prompts import is_prompt
 
@@ -36,15 +36,14 @@ def read_labels(header: Row, below: Sequence[Row]) -> Labelled | None:
 
 
 def _is_import_ids(row: Row) -> bool:
-    return all(_IMPORT_ID.match(cell_text(row[index])) for index in filled(row))
+    return any(_IMPORT_ID.match(cell_text(cell)) for cell in row)
 
 
 def _is_qualtrics(pairs: Sequence[tuple[str, str]], answers: Sequence[Row]) -> bool:
     """Workbooks and older exports have the row of questions, but no row of import ids."""
-    if any(bool(code) != bool(label) or is_figure(label) for code, label in pairs):
+    is_repeated_header = all(code == label for code, label in pairs)
+    if is_repeated_header or any(is_figure(label) for _, label in pairs):
         return False
-    if all(code == label for code, label in pairs):
-        return False  # A repeated header.
     figures = figure_columns(answers)
     for index, (code, label) in enumerate(pairs):
         # `StartDate` over `Start Date`, or `Progress` over `Progress` over figures.
@@ -54,7 +53,8 @@ def _is_qualtrics(pairs: Sequence[tuple[str, str]], answers: Sequence[Row]) -> b
     asked = [label for code, label in pairs if _QUESTION_CODE.fullmatch(code)]
     if "ResponseID" in asked:
         return True
-    return bool(figures) and any(map(is_prompt, asked))
+    has_words_over_figures = any(label for at, (_, label) in enumerate(pairs) if at in figures)
+    return has_words_over_figures and all(asked) and any(map(is_prompt, asked))
 
 
 def _is_surveymonkey(pairs: Sequence[tuple[str, str]]) -> bool:

@@ -19,7 +19,7 @@ Kind = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LONGEST_CAUSE = 200
 _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
-_PADDING = re.compile(r"\A\0+|\0+(?=[\r\n]*\Z)")
+_PADDING = re.compile(r"\A\0+|(?<!\0)\0++(?=[\r\n]*\Z)")
 
 
 class Source:

@@ -47,7 +47,7 @@ class TableSummary(BaseModel):
         place = self.file
         if self.sheet is not None:
             place += f", sheet {self.sheet!r}"
-        if self.encoding and not self.encoding.startswith("utf"):
+        if self.encoding and not self.encoding.startswith(("utf", "ascii")):
             place += f" (as {self.encoding})"
         if self.columns:
             place += f", {'column' if len(self.columns) == 1 else 'columns'} {listed(self.columns)}"
