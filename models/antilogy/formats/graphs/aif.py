@@ -38,5 +38,5 @@ def graph(reply: StructureReply) -> dict[str, list[dict[str, str]]]:
 
 
 def write_xaif(text: str, reply: StructureReply) -> str:
-    graph = {**graph(reply), "schemefulfillments": [], "participants": []}
+    aif = {**graph(reply), "schemefulfillments": [], "participants": []}
     return dumped({"AIF": aif, "text": text})
