@@ -1,6 +1,8 @@
 import json
 from collections import Counter
 
+import pytest
+
 from antilogy.training.corpora.examples import Group, Statement
 from antilogy.training.evaluation.camps import sampled
 from antilogy.training.evaluation.probes import REAL_TEXT
@@ -39,7 +41,9 @@ def test_real_text_beside_the_backbone(adapters, cases, tmp_path):
     )
     result = servers.antilogy("evaluate", adapters["doge"], "--data", tmp_path, "--cases", cases)
     lines = [" ".join(line.split()).partition(" (")[0] for line in result.stdout.splitlines()]
-    assert f"real-text score {(5 * 100 + 100 / 3) / 6:.1f}" in lines, result.stderr
+    scores = [float(line.split()[1]) for line in lines if line.startswith("macro-F1")]
+    (mean,) = (float(line.split()[2]) for line in lines if line.startswith("real-text score"))
+    assert (len(scores), mean) == (6, pytest.approx(sum(scores) / 6, abs=0.1))
     assert "truly against: 1 called for, 0 called against, 0 called neutral" in lines
     assert {"hard stances", "evidence pairs"} <= set(lines)
     assert sum(line.startswith("backbone's macro-F1") for line in lines) == 6

@@ -118,3 +118,7 @@ def test_the_bootstrap_resamples_whole_units():
     assert bootstrap("", [np.ones(500), np.zeros(500)], percentage)[1:] == (50, 0, 100)
     _, _, low, high = bootstrap("", list(np.arange(400)[:, None] % 2), percentage)
     assert (low, high) == pytest.approx((50 - 4.9, 50 + 4.9), abs=1)  # 1.96 × 50 / √400
+
+
+def test_macro_f1_is_over_the_camps_that_occur():
+    assert doge.macro_f1(np.array([0, 2, 1, 1]), np.array([0, 0, 1, 1])) == pytest.approx(250 / 3)

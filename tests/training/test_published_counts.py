@@ -70,9 +70,9 @@ def test_microtexts_are_split_by_topic(corpora):
 
 def test_real_comments(corpora):
     train, *held_out = splits(corpora, "room-for-debate")
-    assert (len(train), 2 * statements(train)) == (135, pytest.approx(4648, abs=12))
+    assert (len(train), 2 * statements(train)) == (135, 4648 - 14)  # Less repeated comments.
     assert all(len(group.reversals) == 1 for group in train)
-    assert list(map(statements, held_out)) == pytest.approx([488, 1376], abs=6)  # Less repeats.
+    assert list(map(statements, held_out)) == [488 - 4, 1376]
     assert len(splits(corpora, "valueeval")[0]) == 509
     assert len(splits(corpora, "convarg")[0]) == 15
 

@@ -103,14 +103,23 @@ def test_a_bad_row_is_named_by_its_line(tmp_path):
 
 def test_the_written_data_shares_no_text_with_its_validation_part_or_the_cases(cases):
     def texts(split):
-        groups, pairs, documents = (
-            catalogue.read(f"written-{kind}", cases, split)
-            for kind in ("groups", "pairs", "documents")
+        groups, documents = (
+            [each for kind in kinds for each in catalogue.read(f"written-{kind}", cases, split)]
+            for kinds in (
+                ("groups", "pairs", "comments", "findings", "points"),
+                ("documents", "essays"),
+            )
         )
-        statements = {each.text for group in groups + pairs for each in group.statements}
-        return statements | {group.context for group in groups} | {each.text for each in documents}
+        statements = (each for group in groups for each in group.statements)
+        texts = {
+            each.text for each in statements if len(each.text.split()) > 3
+        }  # No stock phrases.
+        return texts | {group.context for group in groups} | {each.text for each in documents}
 
     units = [*probes.everyday_groups(cases)["claim"], *probes.everyday_pairs(cases)]
+    units += probes.evidence_pairs(cases / "evidence-pairs.jsonl")
     probed = {text for unit in units for question in unit for text in question[:3]}
+    hard = probes.hard_stances(cases / "hard-stances.jsonl")
+    probed |= {text for _, group, _ in hard for text in (group.context, group.statements[0].text)}
     probed |= {document.text for document in probes.everyday_documents(cases)}
     assert texts("train") & (texts("validation") | probed) == set()

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from typer import Argument, Option
 
-from antilogy.cli.options import Data, Key, Url, open_client, open_store
-from antilogy.core.errors import InvalidInputError, needs_extra
+from antilogy.cli.options import Data, Key, Url, open_client, open_store, warn
+from antilogy.core.errors import InvalidInputError, SetupError, needs_extra
 
 if TYPE_CHECKING:
     from antilogy.client import Client
@@ -133,6 +133,10 @@ def _backbone(folder: Path | None, stack: ExitStack) -> "DogeJudge | None":
 
     backbone = Checkpoint.open(folder or BUNDLED / "doge").manifest.backbone
     scratch = Path(stack.enter_context(TemporaryDirectory()))
-    if not write_nli_baseline(backbone.source, backbone.revision, scratch):
+    try:
+        if not write_nli_baseline(backbone.source, backbone.revision, scratch):
+            return None
+    except SetupError as error:  # A full fine-tune outlives its backbone.
+        warn(f"The backbone is not measured. {error.detail}")
         return None
     return DogeJudge(_client_for(scratch, stack), _NAME, has_heads=True)

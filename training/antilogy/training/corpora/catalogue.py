@@ -1,7 +1,7 @@
 """Every corpus and format that a recipe can name, with its credit and terms."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -30,6 +30,8 @@ class Corpus:
     splits: tuple[Split, ...] = _ALL
     packaged: str | None = None
     """Its folder under `written/`, if it comes with Antilogy."""
+    is_replayed: bool = True
+    """Whether every retraining mixes it in, if it is packaged. Long documents take too long."""
     texts: str | None = None
     """The corpus whose folder it reads, if it only adds labels to that."""
 
@@ -134,6 +136,7 @@ CORPORA = {
         "ecase", arguments.ampere, "Hua and Wang 2022", upstream="https://zenodo.org/record/6362430"
     ),
     "written-documents": _written("ecase", native.documents, "documents"),
+    "written-essays": replace(_written("ecase", native.documents, "essays"), is_replayed=False),
     "documents": Corpus("ecase", native.documents),
     "brat": Corpus("ecase", brat.brat),
 }  # fmt: skip

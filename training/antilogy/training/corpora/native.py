@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from antilogy.core.replies import CAMPS, REASONS, CampName, Reason
 from antilogy.core.requests import Text
-from antilogy.core.text import joined
 from antilogy.core.validation import explain
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.training.corpora import files
@@ -122,12 +121,18 @@ class _DocumentRow(_Row):
     propositions: list[Text] = Field(min_length=1)
     support: list[tuple[int, int]] = []
     attack: list[tuple[int, int]] = []
+    paragraphs: list[int] = []
+    theses: list[int] = []
 
     def example(self) -> Document:
-        text, spans = joined(self.propositions)
+        text, spans = "", []
+        for index, proposition in enumerate(self.propositions):
+            text += "" if not text else "\n\n" if index in self.paragraphs else " "
+            spans.append((len(text), len(text) + len(proposition)))
+            text += proposition
         links = [Link(*pair, "support") for pair in self.support]
         links += [Link(*pair, "attack") for pair in self.attack]
-        return Document(text, tuple(spans), tuple(links))
+        return Document(text, tuple(spans), tuple(links), theses=frozenset(self.theses))
 
 
 def stances(folder: Path, split: Split) -> list[Group]:

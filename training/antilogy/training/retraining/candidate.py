@@ -118,7 +118,8 @@ def _data(
 
 def _replayed(recipe: Recipe, plan: RetrainingPlan) -> list[Data]:
     """The written data, and those of the champion's corpora that the schedule's folder holds."""
-    written = [name for name in catalogue.names(recipe.task) if catalogue.CORPORA[name].packaged]
+    corpora = ((name, catalogue.CORPORA[name]) for name in catalogue.names(recipe.task))
+    written = [name for name, corpus in corpora if corpus.packaged and corpus.is_replayed]
     entries = [Data(corpus=name) for name in written]
     if plan.data is None:
         return entries
