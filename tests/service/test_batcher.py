@@ -66,14 +66,14 @@ def test_a_slow_cycle_of_a_job_does_not_earn_it_the_next(batcher, work, monkeypa
         return True
 
     batcher.add("chunk", work(*"abcdefghijkl", background=True))
-    batcher.run_cycle(is_wanted=slowly)
+    batcher.run_cycle(should_pause=slowly)
     batcher.add("direct", work("good"))
     assert list(batcher.run_cycle()) == ["direct"]
 
 
 def test_a_job_gives_way_within_its_cycle(batcher, work):
     batcher.add("chunk", work(*"abcdefghijkl", background=True))
-    assert not batcher.run_cycle(is_wanted=lambda: True)
+    assert not batcher.run_cycle(should_pause=lambda: True)
     assert list(batcher.run_cycle()) == ["chunk"]
 
 

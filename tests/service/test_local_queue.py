@@ -8,6 +8,8 @@ import pytest
 from antilogy.core.errors import QueueFullError
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import LoadedModels
+from antilogy.jobs.runner import JobRunner
+from antilogy.jobs.submission import CHUNK_ROWS, from_fields, submission
 from antilogy.runtime import compiling
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.tokens import Tokenizer
@@ -15,6 +17,7 @@ from antilogy.store.store import Store
 from antilogy.worker.batch_loop import BatchLoop
 from antilogy.worker.local_queue import MOST_TASKS, LocalQueue
 from antilogy.worker.messages import Task
+from support.servers import wait_until
 
 PATIENCE = 120
 
@@ -114,3 +117,27 @@ def test_a_client_of_a_server_imports_no_runtime(http):
         "print({'tokenizers', 'onnxruntime', 'numpy', 'antilogy.runtime'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_job_whose_model_is_built_holds_up_no_other_job(checkpoints, monkeypatch):
+    settings = Settings(checkpoints=checkpoints)
+    with Store(settings) as store:
+        models = LoadedModels(store.registry.artifacts.get, settings)
+        models.get(store.registry.resolve("doge"))
+        started, released = held(monkeypatch, compiling, "compile_into")
+
+        def create(task, **fields):
+            with submission(from_fields(task, fields), store.registry, settings) as ready:
+                return store.jobs.create(ready, "").id
+
+        cold = create("argument-structure", items=[{"text": "a"}] * 3 * CHUNK_ROWS)
+        with (
+            closing(BatchLoop(models, settings)) as loop,
+            closing(JobRunner(loop, store.jobs, store.chunks, settings)),
+        ):
+            assert started.wait(PATIENCE)
+            warm = create("embeddings", context="a", texts=["good"])
+            wait_until(lambda: store.jobs.get(warm, "").status == "succeeded")
+            assert store.jobs.get(cold, "").progress.done == 0
+            released.set()
+            wait_until(lambda: store.jobs.get(cold, "").status == "succeeded")

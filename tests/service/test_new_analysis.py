@@ -47,6 +47,11 @@ def test_a_later_round_may_have_no_rows(extended):
     assert jobs.result(extended, location).json()["objectors"] == 0
 
 
+def test_a_fault_in_a_later_round_fails_the_job(extended):
+    location = jobs.submit(extended, "objectors", **FIELDS | {"comments": ["The park is bad"]})
+    assert jobs.ended(extended, location)["error"]["code"] == "inference_failed"
+
+
 def test_its_command_writes_its_table(extended, tmp_path):
     (path := tmp_path / "survey.csv").write_text("Comment\nIt is good\nIt is bad\n")
     flags = ["--context", FIELDS["context"], "--url", str(extended.base_url)]

@@ -32,6 +32,7 @@ def assert_problem(response, status, *phrases):
         ("/dichotomy/batch", {"items": [PAIR] * 1001}, 413, "ANTILOGY_MAX_PAIRS"),
         ("/dichotomy/batch", {"items": [PAIR | {"X": "a" * 10_001}]}, 413, "items[0].X"),
         ("/embeddings", {"context": "a", "texts": "b"}, 422, "texts must be a valid list"),
+        ("/embeddings", {"context": "a", "texts": "b" * 2001}, 422, "texts must be a valid list"),
         ("/embeddings", {"context": "a", "texts": ["b"] * 2001}, 413, "2,001 statements"),
         (STRUCTURE, {}, 422, "exactly one of text and propositions"),
         (STRUCTURE, {"text": "a", "propositions": ["a"]}, 422, "exactly one"),

@@ -44,6 +44,8 @@ def measure(ecase, options, rows):
     if (marker := os.environ.get("HANG_AND_TOUCH")) and rows[0]["of"] > 200:
         Path(marker).touch()
         time.sleep(600)
+    if any(row["text"] == "The park is bad" for row in rows):
+        raise ValueError("A fault in the plan")
     plans = (ecase.plan_structure(Document(text=row["text"])) for row in rows)
     return together(p.then(lambda graph: Size(propositions=len(graph.propositions))) for p in plans)
 

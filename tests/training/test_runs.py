@@ -109,5 +109,5 @@ def test_a_second_stage_adds_heads_to_a_first_that_it_keeps(recipes, data, tmp_p
     }
     assert (before["gist.direct.weight"] == after["gist.direct.weight"]).all()
     (tmp_path / "run.first").rename(tmp_path / "other.first")
-    with pytest.raises(DataError, match="another backbone, adapter or seed"):
+    with pytest.raises(DataError, match="another backbone, network, seed"):
         train(load_recipe(recipes["doge"], [*changes, "seed=1"]), data, tmp_path / "other")

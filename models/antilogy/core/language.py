@@ -1,6 +1,7 @@
 """Notices text that is plainly not English. It keeps quiet when in doubt."""
 
 import re
+import threading
 from collections.abc import Callable, Iterator
 from functools import cache
 
@@ -18,13 +19,15 @@ _COMMON_ENGLISH = word_set(
 _LEAST_CONFIDENCE = 0.9
 # Close languages, such as Russian and Ukrainian, share their probability, so none may reach that.
 _ENGLISH_RULED_OUT = 0.001
+_MODEL_LOCK = threading.Lock()  # Or every thread of a first burst would load its own copy.
 
 
 def is_foreign(text: str) -> bool:
     sample = text[:_SAMPLE]
     if _needs_no_check(sample):
         return False
-    ranking = _ranker()(sample)
+    with _MODEL_LOCK:
+        ranking = _ranker()(sample)
     language, confidence = ranking[0]
     if language in ("en", "pcm", "zxx"):  # English, Nigerian Pidgin, and no language at all.
         return False

@@ -19,6 +19,7 @@ class Limit:
     """Goes in a field's `Annotated`."""
 
     unit: str
+    """`characters` for a text. Any other is for a list."""
     setting: str
     job_setting: str | None = None
     """What applies instead inside one row of a job."""
@@ -55,7 +56,7 @@ def enforce(
 def _sizes(request: type[BaseModel], fields: object) -> Iterator[tuple[str, int, Limit]]:
     for path, limit in _declared(request):
         for field, value in _values_at(path, fields, ""):
-            if isinstance(value, str | list):
+            if isinstance(value, str if limit.unit == "characters" else list):
                 yield field, limit.measure(value), limit
 
 

@@ -5,7 +5,7 @@ import logging
 from datetime import UTC, datetime
 
 
-def wordless(error: BaseException) -> BaseException:
+def without_message(error: BaseException) -> BaseException:
     """The error's type and traceback, without a message that might quote what a user sent."""
     return RuntimeError(type(error).__name__).with_traceback(error.__traceback__)
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 
 from antilogy.core.errors import AntilogyError
-from antilogy.core.logs import wordless
+from antilogy.core.logs import without_message
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Repeating:
                     log.warning("%s Trying again.", error.detail)
                 has_more, complaint = False, error.detail
             except Exception as error:
-                log.error("%s failed", self._thread.name, exc_info=wordless(error))
+                log.error("%s failed", self._thread.name, exc_info=without_message(error))
                 has_more = False
             if not has_more and self._woken.wait(self._pause):
                 self._woken.clear()

@@ -29,7 +29,7 @@ class Gist(nn.Module):
         self.weight_of = nn.Linear(width, 1)
 
     def words(self, embeddings: Tensor) -> Tensor:
-        """(..., gist width). A word's vector is the longer, the more the word tells."""
+        """(..., gist width). More informative words have longer vectors."""
         plain = functional.layer_norm(embeddings, embeddings.shape[-1:])
         vectors: Tensor = self.direct(plain) + self.output(functional.gelu(self.hidden(plain)))
         return vectors * torch.sigmoid(self.weight_of(plain))

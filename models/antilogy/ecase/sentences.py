@@ -5,6 +5,7 @@ in lower case, missing spaces, and citations with their marks and abbreviations.
 """
 
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -56,6 +57,7 @@ _OPENERS = word_set(
     "After Also Although An And As At Because But For He Her His However I If In It Its Most My No "
     "Our She So Some That The Their There Therefore These They This Those Thus We What When Yet You"
 )
+_NUPUNKT_LOCK = threading.Lock()  # Or every thread of a first burst would load its own model.
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -109,6 +111,8 @@ def _breaks(line: str, following: str, widest: int) -> bool:
 def _ends(block: str) -> list[int]:
     stops = list(_STOP.finditer(block))
     flat = re.sub(r"\s", " ", block)
+    with _NUPUNKT_LOCK:
+        nupunkt.load("default")
     suggested = {trimmed(flat, *span)[1] for span in nupunkt.sent_spans(flat)} if stops else set()
     ends = {stop.end() for stop in _WIDE_STOP.finditer(block)}
     for stop in stops:

@@ -113,7 +113,7 @@ def load_onnx(
         return folder, Loaded(model_with(folder / TOKENIZER), backend, batching, precision)
 
     def reduced(precision: Precision) -> Loaded | str:
-        """Or the reason why not."""
+        """The loaded model, or the reason why this precision cannot be used."""
         try:
             folder, loaded = opened(precision)
         except SetupError:  # No other precision would fare better.
@@ -145,7 +145,7 @@ def choose_precision(manifest: Manifest, device: str, wanted: str) -> Precision:
 
 
 def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
-    """Before it is registered, since sound hashes do not make a working model."""
+    """Answer one sample before registering: correct hashes do not prove that a model works."""
     info = ModelInfo(name="the checkpoint", version=0, digest=checkpoint.manifest.digest)
     with TemporaryDirectory() as scratch:
         try:
@@ -164,7 +164,11 @@ class LoadedModels:
         self._fetch, self._settings = fetch, settings
         self._loaded: dict[tuple[str, int, str], Loaded] = {}
         self._used: dict[tuple[str, int, str], float] = {}
-        self._loading = threading.Lock()
+        self._loading: dict[tuple[str, int, str], threading.Lock] = {}
+        self._evicting = threading.Lock()
+
+    def has(self, info: ModelInfo) -> bool:
+        return (info.name, info.version, info.digest) in self._loaded
 
     def get(self, info: ModelInfo, is_abandoned: Callable[[], bool] = lambda: False) -> Loaded:
         """A load that has begun goes on to its end, even if its caller has left."""
@@ -172,15 +176,17 @@ class LoadedModels:
         self._used[key] = time.monotonic()
         if found := self._loaded.get(key):
             return found
-        while not self._loading.acquire(timeout=1):
+        lock = self._loading.setdefault(key, threading.Lock())
+        while not lock.acquire(timeout=1):
             if is_abandoned():
                 raise CancelledError
         try:
-            if key not in self._loaded:
-                loaded = load(self._fetch(info.digest), info, self._settings)
-                if len(self._loaded) >= self._settings.max_loaded_models:
-                    del self._loaded[min(self._loaded, key=self._used.__getitem__)]
+            loaded = self._loaded.get(key) or load(self._fetch(info.digest), info, self._settings)
+            with self._evicting:
                 self._loaded[key] = loaded
-            return self._loaded[key]
+                if len(self._loaded) > self._settings.max_loaded_models:
+                    others = self._loaded.keys() - {key}
+                    del self._loaded[min(others, key=self._used.__getitem__)]
+            return loaded
         finally:
-            self._loading.release()
+            lock.release()

@@ -52,7 +52,7 @@ def quantise(graph: Graph, layers: Sequence[Linear], seen: Mapping[str, Array]) 
 def _prepare(graph: Graph, name: str, sample: Array, weight: Array) -> _Input:
     channels = np.argsort(np.abs(sample).max(0) * np.abs(weight).max(0))[-_EXACT_CHANNELS:]
     size = np.sqrt(np.square(sample).mean(0))
-    size = size.clip(0.3 * np.median(size) + 1e-4)  # Other text may wake a channel that slept here.
+    size = size.clip(0.3 * np.median(size) + 1e-4)  # On other text, a quiet channel may be large.
     smoothing = np.sqrt(np.sqrt(np.square(weight).mean(0)).clip(1e-5) / size).astype(np.float32)
     smoothing[channels] = 0
 
@@ -72,7 +72,7 @@ def _multiply(graph: Graph, ready: _Input, layer: Linear, mean: Array) -> str:
     undoing = np.divide(1, ready.smoothing, where=ready.smoothing > 0, out=np.zeros_like(mean))
     weight = _rotated(layer.weight * undoing)
     integers, scales = rounded(weight)
-    # What rounding the weights does to the mean input can be given back for nothing.
+    # Correct the bias for the mean error that rounding the weights adds.
     bias = layer.bias + (weight - integers * scales[:, None]) @ _rotated(mean * ready.smoothing)
     product = graph.add(
         "MatMulIntegerToFloat",

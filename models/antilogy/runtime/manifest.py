@@ -38,7 +38,7 @@ class Manifest(BaseModel):
     metrics: Metrics
     """On validation data."""
     harmless_precisions: list[str] = []
-    """Those that were measured to cost it at most half a point on every metric."""
+    """Those measured to cost at most half a point on the mean metric, and on none beyond chance."""
 
     @property
     def digest(self) -> str:

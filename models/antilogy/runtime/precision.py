@@ -28,7 +28,7 @@ def record_expected(folder: Path, answers: Answers) -> None:
 def fault(
     folder: Path, backend: Backend, batching: Batching, trial: Trial, *, machine: str
 ) -> str | None:
-    """Why the model in this folder should not serve here, unless it should.
+    """The reason why this build must not serve here, or None.
 
     A built folder may be copied or shared, so a pass counts only for the machine that made it.
     """

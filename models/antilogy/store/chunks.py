@@ -27,7 +27,7 @@ _IS_OLDEST = (
     .scalar_subquery()
 )
 
-Key = tuple[str, int]
+ChunkKey = tuple[str, int]
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Lease:
     spec: Spec
 
     @property
-    def key(self) -> Key:
+    def key(self) -> ChunkKey:
         return self.job, self.number
 
 
@@ -55,14 +55,15 @@ class Chunks:
             query = sql.select(sql.func.count()).where(chunks.c.finished == sql.false())
             return connection.execute(query).scalar_one()
 
-    def claim(self) -> Lease | None:
+    def claim(self, skipped_jobs: Collection[str] = ()) -> Lease | None:
         """The lowest number goes first, so a small job never waits for a large one.
 
         Now and then the oldest job goes first, so that new ones never bring it to a halt.
         """
-        if next(self._claims) % _OLDEST_EVERY == 0 and (lease := self._claim(_IS_OLDEST)):
+        wanted = chunks.c.job.not_in(skipped_jobs) if skipped_jobs else sql.true()
+        if next(self._claims) % _OLDEST_EVERY == 0 and (lease := self._claim(wanted & _IS_OLDEST)):
             return lease
-        return self._claim(sql.true())
+        return self._claim(wanted)
 
     def _claim(self, wanted: sql.ColumnElement[bool]) -> Lease | None:
         now = self._database.now
@@ -87,7 +88,7 @@ class Chunks:
             row.job, row.number, row.size, row.round, row.attempts, row.input, spec_of(job)
         )
 
-    def renew(self, keys: Collection[Key]) -> set[Key]:
+    def renew(self, keys: Collection[ChunkKey]) -> set[ChunkKey]:
         """Those that are still wanted."""
         until = self._database.now + LEASE_SECONDS
         return {key for key in keys if self._update(key, leased_until=until)}
@@ -127,7 +128,7 @@ class Chunks:
         with self._database.writing() as connection:
             end(connection, lease.job, "failed", error={"code": error.code, "detail": error.detail})
 
-    def _update(self, key: Key, **fields: object) -> bool:
+    def _update(self, key: ChunkKey, **fields: object) -> bool:
         with self._database.writing() as connection:
             return _update(connection, key, **fields)
 
@@ -146,10 +147,10 @@ def _close_if_finished(connection: Connection, job_id: str, round: int) -> None:
         add_chunk(connection, job_id, round, -1 - round, 0, "")
 
 
-def _is(key: Key) -> sql.ColumnElement[bool]:
+def _is(key: ChunkKey) -> sql.ColumnElement[bool]:
     return (chunks.c.job == key[0]) & (chunks.c.number == key[1])
 
 
-def _update(connection: Connection, key: Key, **fields: object) -> bool:
+def _update(connection: Connection, key: ChunkKey, **fields: object) -> bool:
     unfinished = chunks.update().where(_is(key), chunks.c.finished == sql.false())
     return bool(connection.execute(unfinished.values(fields)).rowcount)

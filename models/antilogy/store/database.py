@@ -24,7 +24,7 @@ T = TypeVar("T")
 
 class Database:
     def __init__(self, url: str, *, busy: bool = False) -> None:
-        """Only a `busy` process keeps all its connections open, or a fleet would use them up."""
+        """Only a `busy` process keeps a full pool open, or many workers would exhaust Postgres."""
         try:
             parsed = sql.make_url(url)
         except (ValueError, exc.ArgumentError):

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from antilogy.api.problems import problem
 from antilogy.core.errors import AntilogyError, UnavailableError
-from antilogy.core.logs import wordless
+from antilogy.core.logs import without_message
 
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120)
 log = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ class Observer:
             pass
         except Exception as error:
             fields = {"request_id": request_id}
-            log.error("A request failed", exc_info=wordless(error), extra={"fields": fields})
+            log.error("A request failed", exc_info=without_message(error), extra={"fields": fields})
             if status == _CALLER_LEFT:  # Otherwise the reply has begun, and breaks off.
                 failure = AntilogyError("The server failed on this request. See its log.")
                 await problem(failure)(scope, receive, tagged)

@@ -103,7 +103,7 @@ class _Recipe(_Table):
     backbone: str
     revision: str | None = None
     after: str | None = None
-    """A recipe to train first, with this one's backbone, adapter and seed, and carry on from."""
+    """A recipe to train first, with this one's backbone, shape, seed and fold."""
     seed: int = Field(default=0, ge=0, lt=2**31)
     fold: int | None = Field(default=None, ge=0)
     """With this set, the train and validation splits are pooled and this fold validates."""

@@ -12,7 +12,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs, PartialState
 
 from antilogy.core.errors import DataError
 from antilogy.core.records import Source
-from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
+from antilogy.runtime.checkpoint import MANIFEST, Checkpoint, read_manifest
 from antilogy.runtime.manifest import Manifest, Metrics
 from antilogy.training import sampling
 from antilogy.training.corpora import catalogue
@@ -21,13 +21,13 @@ from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.export import export, finish
 from antilogy.training.loop import Loop
 from antilogy.training.pretrained import Pretrained, adapt, backbone_of, inherit, load_pretrained
-from antilogy.training.recipe import Data, Recipe, load_recipe
+from antilogy.training.recipe import Data, Recipe, load_recipe, resolved
 from antilogy.training.trainee import Dataset, Trainee
 
 log = logging.getLogger(__name__)
 
 STATE = "unfinished.pt"
-_SHARED_BY_STAGES = ("backbone", "revision", "adapter", "seed")
+_SHARED_BY_STAGES = ("backbone", "revision", "adapter", "seed", "fold", "folds")
 
 
 def train(recipe: Recipe, data: Path, output: Path) -> list[Path]:
@@ -44,10 +44,7 @@ def train(recipe: Recipe, data: Path, output: Path) -> list[Path]:
     folders = {output / f"{field}-{value}": value for value in values}
     for folder, value in folders.items():
         one = recipe.model_copy(update={field: value, "repeat_over": None})
-        if (
-            not (folder / MANIFEST).exists()
-            or Checkpoint.open(folder).manifest.recipe != one.model_dump()
-        ):
+        if not (folder / MANIFEST).exists() or _recipe_of(folder) != one:
             _train(one, data, folder)
     _summarise([Checkpoint.open(folder).manifest.metrics for folder in folders])
     return list(folders) if PartialState().is_main_process else []
@@ -72,22 +69,24 @@ def _train(recipe: Recipe, data: Path, output: Path) -> None:
 
 def _first_stage(recipe: Recipe, name: str, data: Path, output: Path) -> Checkpoint:
     """It is kept beside the output, where a run that resumes finds it."""
-    shared = {field: getattr(recipe, field) for field in _SHARED_BY_STAGES}
-    first = load_recipe(name).model_copy(update=shared)
+    first = load_recipe(name)
     if first.task != recipe.task or first.after:
         raise DataError(f"after names {name}. Name a recipe for {recipe.task} that has one stage.")
-    network = first.network.model_copy(update={"max_tokens": recipe.network.max_tokens})
-    first = first.model_copy(update={"network": network})
+    shared = {field: getattr(recipe, field) for field in _SHARED_BY_STAGES}
+    shape = recipe.network.model_dump(exclude={"relevance"})  # A later stage may add those heads.
+    first = first.model_copy(update=shared | {"network": first.network.model_copy(update=shape)})
     folder = output.resolve().with_name(f"{output.resolve().name}.first")
     if not (folder / MANIFEST).exists():
         _train(first, data, folder)
-    found = Checkpoint.open(folder)
-    trained_with = found.manifest.recipe
-    if any(
-        trained_with[field] != value for field, value in first.model_dump(include={*shared}).items()
-    ):
-        raise DataError(f"{folder} has another backbone, adapter or seed. Delete it.")
-    return found
+    found = _recipe_of(folder)
+    if any(getattr(found, field) != getattr(first, field) for field in (*shared, "network")):
+        raise DataError(f"{folder} has another backbone, network, seed or fold. Delete it.")
+    return Checkpoint.open(folder)
+
+
+def _recipe_of(folder: Path) -> Recipe:
+    """With the defaults of any fields that have been added since it was trained."""
+    return resolved(read_manifest(folder).recipe, [], str(folder))
 
 
 def fit(

@@ -9,7 +9,15 @@ from typing import Any
 from antilogy.analyses.analysis import Analysis, Fields
 from antilogy.analyses.answering import Run, answer_round, later_rows
 from antilogy.analyses.registry import analysis_named
-from antilogy.core.errors import AntilogyError, InferenceError, NotFoundError, UnavailableError
+from antilogy.core.errors import (
+    AntilogyError,
+    InferenceError,
+    InvalidInputError,
+    NotFoundError,
+    TooLargeError,
+    UnavailableError,
+    error_with_code,
+)
 from antilogy.core.language import language_warnings
 from antilogy.core.limits import check_in_job
 from antilogy.core.repeating import Repeating
@@ -17,9 +25,9 @@ from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.jobs.results import answers_of, summarise
 from antilogy.jobs.submission import chunked, spooled
-from antilogy.store.chunks import LEASE_SECONDS, Chunks, Key, Lease
-from antilogy.store.jobs import Jobs
-from antilogy.worker.batch_loop import BatchLoop, Caller
+from antilogy.store.chunks import LEASE_SECONDS, ChunkKey, Chunks, Lease
+from antilogy.store.jobs import Jobs, Spec
+from antilogy.worker.batch_loop import BatchLoop, Submitter
 
 MOST_ATTEMPTS = 5
 _CHUNKS_AT_ONCE = 2  # One is read or written while the other is in the batch loop.
@@ -32,8 +40,9 @@ _ABANDONED = InferenceError(
 class JobRunner:
     def __init__(self, loop: BatchLoop, jobs: Jobs, chunks: Chunks, settings: Settings) -> None:
         self._loop, self._jobs, self._chunks, self._settings = loop, jobs, chunks, settings
-        self._held: dict[Key, Future[Any]] = {}
+        self._held: dict[ChunkKey, Future[Any]] = {}
         """Cancelling a lease's future stops the work on it."""
+        self._specs: dict[ChunkKey, Spec] = {}
         self._claiming = threading.Lock()
         self._closing = False
         self._workers = [Repeating("chunks", self._next, pause=0.5) for _ in range(_CHUNKS_AT_ONCE)]
@@ -57,16 +66,26 @@ class JobRunner:
         with ExitStack() as claiming:
             claiming.enter_context(self._claiming)
             self._loop.check_ready()
-            if self._closing or (lease := self._chunks.claim()) is None:
+            if self._closing or (lease := self._chunks.claim(self._loading_jobs())) is None:
                 return False
-            if lease.attempts <= 2:  # Otherwise it may be what kills workers, and goes on alone.
+            self._held[lease.key], self._specs[lease.key] = Future(), lease.spec
+            # One that has failed twice may be crashing workers, so nothing is claimed beside it.
+            if lease.attempts <= 2:
                 claiming.close()
-            self._held[lease.key] = Future()
             try:
                 self._attempt(lease)
             finally:
                 self._held.pop(lease.key).cancel()
+                del self._specs[lease.key]
         return True
+
+    def _loading_jobs(self) -> set[str]:
+        """While one thread waits for a job's model, the other should work on other jobs."""
+        return {
+            job
+            for (job, _), spec in self._specs.copy().items()
+            if not all(map(self._loop.models.has, (spec.model, *spec.other_models.values())))
+        }
 
     def _attempt(self, lease: Lease) -> None:
         try:
@@ -80,6 +99,8 @@ class JobRunner:
                 self._close_round(lease)
         except (CancelledError, NotFoundError):
             self._chunks.release(lease)
+        except InvalidInputError as error:  # Trying again would give the same.
+            self._chunks.fail(lease, error)
         except AntilogyError:  # Not the chunk's fault. Later, or on another worker, it may do.
             with suppress(UnavailableError):
                 self._chunks.release(lease, delay=_RETRY_SECONDS)
@@ -90,14 +111,19 @@ class JobRunner:
         if lease.attempts > MOST_ATTEMPTS:
             rows = [failure(_ABANDONED)] * lease.size
         else:
-            models, wanted = (spec.model, spec.other_models), self._held[lease.key]
-            caller = Caller(self._loop, *models, wanted, lease.job, background=True)
-            rows = answer_chunk(analysis_named(spec.task), lease, caller.run, self._settings)
+            models, answer = (spec.model, spec.other_models), self._held[lease.key]
+            submitter = Submitter(self._loop, *models, answer, lease.job, background=True)
+            rows = answer_chunk(analysis_named(spec.task), lease, submitter.run, self._settings)
         self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
 
     def _close_round(self, lease: Lease) -> None:
         analysis = analysis_named(lease.spec.task)
         answers = answers_of(self._jobs, lease.job, lease.spec)
+        # A later round's row is not one of the user's, so its error has no place in the result.
+        for each in answers.of_round(lease.round) if lease.round else ():
+            if error := each.result.get("error"):
+                self._chunks.fail(lease, error_with_code(error["code"], error["detail"]))
+                return
         if lease.round + 1 == len(analysis.rounds):
             self._chunks.succeed(lease, summarise(lease.spec, answers))
             return
@@ -111,7 +137,7 @@ class JobRunner:
         held = set(self._held)
         self._cancel(held - self._chunks.renew(held))
 
-    def _cancel(self, keys: set[Key]) -> None:
+    def _cancel(self, keys: set[ChunkKey]) -> None:
         for key in keys:
             if future := self._held.get(key):
                 future.cancel()
@@ -125,7 +151,7 @@ def answer_chunk(analysis: Analysis, lease: Lease, run: Run, settings: Settings)
         """Rows on which the model fails are found by halving."""
         try:
             return answer_round(analysis, lease.round, options, rows, run) if rows else []
-        except InferenceError as error:
+        except (InferenceError, InvalidInputError, TooLargeError) as error:
             half = len(rows) // 2
             return answer(rows[:half]) + answer(rows[half:]) if half else [failure(error)]
 

@@ -4,14 +4,14 @@ import logging
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
-from antilogy.core.logs import wordless
+from antilogy.core.logs import without_message
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.inference.loading import LoadedModels
+from antilogy.inference.loading import Loaded, LoadedModels
 from antilogy.runtime.backend import finish
 from antilogy.runtime.cache import Cache
 from antilogy.runtime.sequences import Plan
@@ -21,7 +21,7 @@ from antilogy.worker.messages import deliver
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-_Ending = Future[Done | UnavailableError]
+_WorkFuture = Future[Done | UnavailableError]
 
 _STOPPED = "The worker has stopped. Start Antilogy again."
 
@@ -30,16 +30,16 @@ class BatchLoop:
     def __init__(self, models: LoadedModels, settings: Settings) -> None:
         self.models = models
         cache, deadline = Cache(size=settings.cache_bytes), settings.deadline_seconds
-        self._batcher: Batcher[_Ending] = Batcher(cache, deadline_seconds=deadline)
-        self._arrived: dict[_Ending, Work] = {}
+        self._batcher: Batcher[_WorkFuture] = Batcher(cache, deadline_seconds=deadline)
+        self._arrived: dict[_WorkFuture, Work] = {}
         self._changed = threading.Condition()
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="antilogy-batches", daemon=True)
         self._thread.start()
 
-    def submit(self, work: Work) -> _Ending:
+    def submit(self, work: Work) -> _WorkFuture:
         """Cancelling the future drops the work."""
-        future: _Ending = Future()
+        future: _WorkFuture = Future()
         with self._changed:
             self.check_ready()
             self._arrived[future] = work
@@ -61,7 +61,7 @@ class BatchLoop:
     def _work(self) -> None:
         try:
             while self._admit():
-                for future, ending in self._batcher.run_cycle(self._is_wanted).items():
+                for future, ending in self._batcher.run_cycle(self._should_pause_jobs).items():
                     deliver(future, ending)
         finally:
             with self._changed:
@@ -69,7 +69,7 @@ class BatchLoop:
             for future in [*self._batcher.keys, *self._arrived]:
                 deliver(future, UnavailableError(_STOPPED))
 
-    def _is_wanted(self) -> bool:
+    def _should_pause_jobs(self) -> bool:
         with self._changed:
             return self._closed or any(not work.background for work in self._arrived.values())
 
@@ -89,25 +89,32 @@ class BatchLoop:
 
 
 @dataclass
-class Caller:
+class Submitter:
     """One request or chunk, on a thread of its own, as it puts its rounds through the loop."""
 
     loop: BatchLoop
     model: ModelInfo
     other_models: Mapping[str, ModelInfo]
-    wanted: Future[Any]
+    answer: Future[Any]
     """Once this is cancelled, `run` raises `CancelledError`."""
     id: str
     background: bool = False
     batch: int = 0
+    _loaded: dict[str | None, Loaded] = field(default_factory=dict)
+
+    def load(self) -> dict[str | None, Loaded]:
+        """Every round's model, by the name that the round gives."""
+        for name, info in [(None, self.model), *self.other_models.items()]:
+            if name not in self._loaded:
+                self._loaded[name] = self.loop.models.get(info, self.answer.cancelled)
+        return self._loaded
 
     def run(self, model: str | None, make_plan: Callable[[Any], Plan[T]]) -> T:
-        info = self.other_models[model] if model else self.model
-        loaded = self.loop.models.get(info, self.wanted.cancelled)
+        loaded = self.load()[model]
         try:
             plan = make_plan(loaded.model)
             future = self.loop.submit(Work(loaded, plan.sequences, self.id, self.background))
-            self.wanted.add_done_callback(lambda _: future.cancel())
+            self.answer.add_done_callback(lambda _: future.cancel())
             if isinstance(ending := future.result(), UnavailableError):
                 raise ending
             self.batch = max(self.batch, ending.batch)
@@ -121,7 +128,7 @@ class Caller:
 def unexpected(error: Exception, request_id: str) -> InferenceError:
     """Logs it without its message, which may quote a user's text."""
     fields = {"request_id": request_id}
-    log.error("A task failed", exc_info=wordless(error), extra={"fields": fields})
+    log.error("A task failed", exc_info=without_message(error), extra={"fields": fields})
     return InferenceError(
         f"The worker failed on this request ({type(error).__name__}). See its log."
     )

@@ -98,11 +98,11 @@ class Batcher(Generic[K]):
         self._active.pop(key, None)
 
     def run_cycle(
-        self, is_wanted: Callable[[], bool] = lambda: False
+        self, should_pause: Callable[[], bool] = lambda: False
     ) -> dict[K, Done | UnavailableError]:
         """Give a turn to the work that has waited longest, and return what has now ended.
 
-        A cycle of jobs' work ends with the batches under way once the loop `is_wanted` elsewhere.
+        A cycle of jobs' work stops after the batches under way, once `should_pause` is true.
         """
         self._step_started = time.monotonic()
         ended: dict[K, Done | UnavailableError] = {}
@@ -113,7 +113,7 @@ class Batcher(Generic[K]):
         background = has_jobs and (is_starving or not has_direct)
         for loaded, sequences in self._next_cycle(background=background).items():
             if background:
-                results = _run_background(loaded, sequences, lambda: has_direct or is_wanted())
+                results = _run_background(loaded, sequences, lambda: has_direct or should_pause())
             else:
                 results = loaded.run(sequences)
             if _any_failed(results) and _is_broken(loaded):

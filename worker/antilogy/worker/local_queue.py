@@ -7,10 +7,11 @@ from concurrent.futures import CancelledError, Future
 from antilogy.analyses import registry
 from antilogy.analyses.answering import answer_directly
 from antilogy.core.errors import AntilogyError, UnavailableError
-from antilogy.worker.batch_loop import BatchLoop, Caller, unexpected
+from antilogy.worker.batch_loop import BatchLoop, Submitter, unexpected
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
 
 MOST_TASKS = 64
+_MOST_WAITING = 4 * MOST_TASKS  # For a model. Any more stay on Redis, where the API counts them.
 
 
 class LocalQueue:
@@ -28,7 +29,11 @@ class LocalQueue:
             check_room(self.depth(), self._limit)
             self._unstarted.add(future)
         future.add_done_callback(self._unstarted.discard)
-        threading.Thread(target=self._work, args=(task, future), daemon=True).start()
+        try:
+            threading.Thread(target=self._work, args=(task, future), daemon=True).start()
+        except RuntimeError:
+            future.cancel()
+            raise UnavailableError("The worker can start no more threads. Try again.") from None
         return future
 
     def depth(self) -> int:
@@ -36,6 +41,9 @@ class LocalQueue:
 
     def wait_for_room(self, timeout: float) -> bool:
         """Whether one more request could start at once, if its model is loaded."""
+        if self.depth() >= _MOST_WAITING:
+            time.sleep(timeout)
+            return False
         if has_room := self._slots.acquire(timeout=timeout):
             self._slots.release()
         return has_room
@@ -61,10 +69,8 @@ class LocalQueue:
         if not (found := registry.routes().get(task.kind)):
             raise UnavailableError("The worker is older than the API. Upgrade it.")
         analysis, route = found
-        caller = Caller(self._loop, task.model, task.other_models, future, task.id)
-        # It waits for its models without a slot, which others can use meanwhile.
-        for model in (task.model, *task.other_models.values()):
-            self._loop.models.get(model, future.cancelled)
+        submitter = Submitter(self._loop, task.model, task.other_models, future, task.id)
+        submitter.load()  # Without a slot, which others can use meanwhile.
         with self._slots:
             self._unstarted.discard(future)
             if future.cancelled():
@@ -72,6 +78,6 @@ class LocalQueue:
             started = time.monotonic()
             request = route.request.model_validate_json(task.request)
             body = answer_directly(
-                analysis, route, request, task.model, caller.run
+                analysis, route, request, task.model, submitter.run
             ).model_dump_json()
-            return Outcome(body=body, seconds=time.monotonic() - started, batch=caller.batch)
+            return Outcome(body=body, seconds=time.monotonic() - started, batch=submitter.batch)

@@ -29,7 +29,7 @@ _BEAT_SECONDS = 1
 _LEASE_SECONDS = 6
 _WORKER_TTL = 16  # From this RQ derives a blocking read of one second, and its socket's timeout.
 
-Key = tuple[str, str]
+TaskKey = tuple[str, str]
 """A job's id, and the inbox that its outcome goes to."""
 
 
@@ -45,7 +45,7 @@ class BatchWorker(SimpleWorker):
             log_job_description=False,
         )
         self._queue, self._local, self._stopping = queue, local, stopping
-        self._running: dict[Key, Future[Outcome]] = {}
+        self._running: dict[TaskKey, Future[Outcome]] = {}
 
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
@@ -151,7 +151,7 @@ class BatchWorker(SimpleWorker):
         for key in running.keys() - (awaited - outcomes.keys()):
             self._running.pop(key).cancel()
 
-    def _exchange(self, keys: list[Key], outcomes: dict[Key, Outcome]) -> set[Key]:
+    def _exchange(self, keys: list[TaskKey], outcomes: dict[TaskKey, Outcome]) -> set[TaskKey]:
         """In one transaction. Returns the keys whose jobs were still there."""
         with self.connection.pipeline() as pipeline:
             for job_id, _ in keys:

@@ -1,5 +1,6 @@
-"""Deals groups into draws: a few statements of one context, each encoded once."""
+"""Splits groups into draws: a few statements of one context, each encoded once."""
 
+import math
 import random
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -37,13 +38,13 @@ def verdict_of(x: int | None, y: int | None) -> Verdict:
     return "aligned" if x == y else "opposed"
 
 
-def dealt(group: Group, size: int, rng: random.Random) -> list[Group]:
-    """Split a group into hands that each hold the camps in about the group's proportions."""
+def subgroups_of(group: Group, size: int, rng: random.Random) -> list[Group]:
+    """Each holds the camps in about the group's proportions."""
     if group.pairs or group.verdicts:
         return [group]
     ordered = sorted(group.statements, key=lambda each: (str(each.camp), rng.random()))
-    hands = -(-len(ordered) // size)
-    return [replace(group, statements=tuple(ordered[hand::hands])) for hand in range(hands)]
+    count = math.ceil(len(ordered) / size)
+    return [replace(group, statements=tuple(ordered[first::count])) for first in range(count)]
 
 
 def in_any_form(group: Group, rng: random.Random) -> Group:
@@ -100,13 +101,13 @@ class Drawer:
         self._model, self._objective = model, objective
         self._encode = cache(model.tokenizer.encode)
 
-    def draw(self, hand: Group, near: Lender, far: Lender, rng: random.Random) -> Draw:
-        """`near` lends from the hand's own corpus, and `far` from the others."""
+    def draw(self, subgroup: Group, near: Lender, far: Lender, rng: random.Random) -> Draw:
+        """`near` lends from the subgroup's own corpus, and `far` from the others."""
         lender = near if not far or rng.random() < self._objective.near_neutrals else far
-        lacks_neutral = all(each.camp in (FOR, AGAINST) for each in hand.statements)
+        lacks_neutral = all(each.camp in (FOR, AGAINST) for each in subgroup.statements)
         borrows = lacks_neutral and rng.random() < self._objective.borrowed_neutrals
-        borrowed = lender.lend(hand, rng) if borrows else None
-        group = in_any_form(hand, rng)
+        borrowed = lender.lend(subgroup, rng) if borrows else None
+        group = in_any_form(subgroup, rng)
         statements = [*group.statements, *([borrowed] if borrowed else [])]
         verdicts = group.verdicts or self._camp_pairs(statements, rng)
         if group.is_evidence and rng.random() < self._objective.claim_pairs:

@@ -19,7 +19,7 @@ from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Group
 from antilogy.training.doge import gist, metrics
-from antilogy.training.doge.draws import Draw, Drawer, Lender, dealt, in_any_form
+from antilogy.training.doge.draws import Draw, Drawer, Lender, in_any_form, subgroups_of
 from antilogy.training.doge.objective import Objective
 from antilogy.training.pretrained import Pretrained
 from antilogy.training.recipe import DogeRecipe
@@ -74,12 +74,14 @@ class DogeTrainee:
 
     def _draws(self, dataset: Dataset[Group], epoch: int, rng: random.Random) -> Iterator[Draw]:
         seed, size = self._recipe.seed, self._recipe.objective.draw
-        dealer = random.Random(seed)
-        hands = [hand for group in dataset.train for hand in dealt(group, size, dealer)]
+        splitter = random.Random(seed)
+        subgroups = [
+            subgroup for group in dataset.train for subgroup in subgroups_of(group, size, splitter)
+        ]
         near = Lender(dataset.train)
         far = Lender([g for other in self._datasets if other is not dataset for g in other.train])
-        for hand in sampling.share_of_epoch(hands, dataset.repeat, epoch, seed):
-            yield self._drawer.draw(hand, near, far, rng)
+        for subgroup in sampling.share_of_epoch(subgroups, dataset.repeat, epoch, seed):
+            yield self._drawer.draw(subgroup, near, far, rng)
 
     def teach_gist(self, teacher: Pretrained) -> None:
         """Last of all, since a full fine-tune moves the embeddings that the head reads."""
@@ -129,8 +131,8 @@ class DogeTrainee:
 
     def _plan(self, context: str, texts: list[str], *, together: bool = False) -> Plan[Arrays]:
         encode = self._model.tokenizer.encode
-        tokens, setting = [encode(text) for text in texts], encode(context)
-        sequences = [self._model.in_context(each, setting) for each in tokens]
+        tokens, context_tokens = [encode(text) for text in texts], encode(context)
+        sequences = [self._model.in_context(each, context_tokens) for each in tokens]
         sequences += [self._model.side_by_side(*tokens)] if together else []
         return Plan(sequences, lambda rows: {k: np.stack([r[k] for r in rows]) for k in rows[0]})
 

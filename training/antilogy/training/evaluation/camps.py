@@ -97,9 +97,12 @@ def overall(files: Mapping[str, Array]) -> Iterator[Figure]:
     ]
     low, high = np.percentile(scores, [2.5, 97.5])
     yield Figure("real-text score", fmean(map(_macro_f1, files.values())), float(low), float(high))
+    pooled = np.concatenate(list(files.values()))
+    if np.isnan(pooled[:, CONFIDENCE]).any():  # An older server gives none.
+        return
     yield bootstrap(
         "calibration error",
-        list(np.concatenate(list(files.values()))[:, None]),
+        list(pooled[:, None]),
         lambda rows: metrics.confidence_error(rows[:, CONFIDENCE], rows[:, SAID] == rows[:, TRUE]),
     )
 

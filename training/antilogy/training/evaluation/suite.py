@@ -163,9 +163,9 @@ def _hard_stances(cases: Sequence[probes.HardStance], judge: DogeJudge) -> Itera
     answers = camps.place(judge.service, judge.model, [each.group for each in cases])
     right: dict[str, list[Array]] = {}
     for case, (said,) in zip(cases, answers, strict=True):
-        name = "no side to take" if case.kind in ("off topic", "no answer") else "the others"
+        name = "no stance" if case.kind in ("off topic", "no answer") else "the others"
         right.setdefault(name, []).append(np.array([said.camp in case.camps]))
-    return (bootstrap(f"right: {name}", units, percentage) for name, units in right.items())
+    return (bootstrap(f"accuracy: {name}", units, percentage) for name, units in right.items())
 
 
 def _beside(ours: Section, backbone: Section) -> Section:

@@ -12,13 +12,14 @@ from antilogy.core.settings import Settings
 from antilogy.formats.output import replacing
 from antilogy.inference.loading import Loaded, load
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
+from antilogy.runtime.manifest import FORMAT_VERSION
 from antilogy.store.registry import CHAMPION
 from antilogy.store.schedules import Result, RetrainingPlan, Run, RunVerdict
 from antilogy.store.store import Store
 from antilogy.training.corpora import catalogue
 from antilogy.training.recipe import Data, Recipe
 from antilogy.training.retraining import judging
-from antilogy.training.retraining.examples import Split, for_training, split
+from antilogy.training.retraining.examples import Partition, for_training, split
 from antilogy.training.retraining.recipes import retraining_recipe
 from antilogy.training.run import fit, read_dataset, source_of
 from antilogy.training.trainee import Dataset
@@ -44,8 +45,8 @@ def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result
             f"so far, and judging a candidate needs {plan.min_held_out}.",
         )
     info = registry.resolve(plan.model)
-    # A run that resumes with another champion or other examples starts afresh.
-    folder = scratch / f"{info.digest[:12]}-{fingerprint[:12]}"
+    # A run that resumes with another champion, other examples or a newer format starts afresh.
+    folder = scratch / f"{info.digest[:12]}-{fingerprint[:12]}-{FORMAT_VERSION}"
     champion = registry.artifacts.get(info.digest)
     probes = _train(champion, examples, plan, folder)
     candidate = Checkpoint.open(folder)
@@ -61,7 +62,7 @@ def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result
 
 
 def _train(
-    champion: Checkpoint, examples: Split, plan: RetrainingPlan, folder: Path
+    champion: Checkpoint, examples: Partition, plan: RetrainingPlan, folder: Path
 ) -> Sequence[Any]:
     """Leaves the candidate in the folder, and gives the probes that it must not get worse at."""
     recipe = retraining_recipe(champion.manifest, plan.overrides)
@@ -71,7 +72,7 @@ def _train(
     return probes
 
 
-def _scores(loaded: Loaded, examples: Split, probes: Sequence[Any]) -> judging.Scores:
+def _scores(loaded: Loaded, examples: Partition, probes: Sequence[Any]) -> judging.Scores:
     return judging.Scores(*(judging.score(loaded, each) for each in (examples.held_out, probes)))
 
 
@@ -93,7 +94,7 @@ def _advance(store: Store, run: Run, result: Result) -> Result:
 
 
 def _data(
-    recipe: Recipe, champion: Checkpoint, examples: Split, plan: RetrainingPlan
+    recipe: Recipe, champion: Checkpoint, examples: Partition, plan: RetrainingPlan
 ) -> tuple[list[Dataset[Any]], list[Source], Sequence[Any]]:
     """The written data's validation part is halved: one half calibrates, and the other probes."""
     datasets: list[Dataset[Any]] = [Dataset(_OWN, for_training(examples.train), [], _OWN_PASSES)]

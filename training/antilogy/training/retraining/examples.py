@@ -19,7 +19,7 @@ from antilogy.training.corpora.examples import (
 _HELD_OUT_SHARE = 0.25
 
 
-class Split(NamedTuple):
+class Partition(NamedTuple):
     train: list[Example]
     held_out: list[Example]
 
@@ -29,7 +29,7 @@ class Split(NamedTuple):
         return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
-def split(examples: Sequence[Example]) -> Split:
+def split(examples: Sequence[Example]) -> Partition:
     """By a hash of the text, so that no run ever trains on what another holds out.
 
     Of several labels for one thing, the latest counts.
@@ -39,7 +39,7 @@ def split(examples: Sequence[Example]) -> Split:
         spans = example.located()[1] if isinstance(example, DocumentExample) else []
         key = (_subject(example), *spans)
         latest[key] = _merged(latest.get(key), example)
-    found = Split([], [])
+    found = Partition([], [])
     for example in latest.values():
         chance = hashlib.sha256(_subject(example).encode()).digest()[0] / 256
         (found.held_out if chance < _HELD_OUT_SHARE else found.train).append(example)

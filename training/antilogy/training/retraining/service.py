@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from antilogy.core.errors import AntilogyError, UnavailableError
-from antilogy.core.logs import wordless
+from antilogy.core.logs import without_message
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.store.schedules import LEASE_SECONDS, Result, Run
@@ -49,7 +49,7 @@ def carry_out(store: Store, settings: Settings, run: Run) -> Result:
         except AntilogyError as error:
             result = Result(verdict="failed", reason=error.detail)
         except Exception as error:
-            log.error("Run %d failed", run.id, exc_info=wordless(error))
+            log.error("Run %d failed", run.id, exc_info=without_message(error))
             result = Result(
                 verdict="failed", reason=f"{type(error).__name__}. See the trainer's log."
             )
