@@ -9,7 +9,7 @@ from antilogy.core.text import is_blank
 from antilogy.formats.documents.document import Document
 from antilogy.formats.documents.web_page import read_html, read_mhtml
 from antilogy.formats.documents.word import read_docx
-from antilogy.formats.tables.source import Source
+from antilogy.formats.input_file import InputFile
 
 _TEXT_SUFFIXES = (".txt", ".md", ".markdown")
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
@@ -19,47 +19,47 @@ DOCUMENT_SUFFIXES = (*_TEXT_SUFFIXES, ".docx", ".pdf", *_HTML_SUFFIXES, *_MHTML_
 
 def read_document(path: Path, *, limit: int, name: str | None = None) -> Document:
     """Plain text and Markdown come back exactly as decoded, so that offsets cite the file."""
-    source = Source(path, limit=limit, name=name)
-    with source.reading():
-        if read := _reader(source):
-            document = read(source)
+    file = InputFile(path, limit=limit, name=name)
+    with file.reading():
+        if read := _reader(file):
+            document = read(file)
             if is_blank(document.text):
-                raise source.error("it holds no text")
+                raise file.error("it holds no text")
             return document
-        with source.text() as stream:
+        with file.text() as stream:
             return Document(text=stream.read())
 
 
-def _reader(source: Source) -> Callable[[Source], Document] | None:
+def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:
     """Plain text needs none."""
-    kind = source.kind()
-    if kind == "docx":
+    file_type = file.file_type()
+    if file_type == "docx":
         return read_docx
-    if kind == "pdf":
+    if file_type == "pdf":
         from antilogy.formats.documents.pdf import read_pdf  # Its libraries are slow to import.
 
         return read_pdf
-    if kind == "xlsx":
-        raise source.error("it is an Excel workbook, not a document")
-    if kind != "text":
-        raise source.error(
+    if file_type == "xlsx":
+        raise file.error("it is an Excel workbook, not a document")
+    if file_type != "text":
+        raise file.error(
             "it is a spreadsheet, or an old or encrypted Word file; "
             "save a document as .docx, without a password"
         )
-    return _markup_reader(source)
+    return _markup_reader(file)
 
 
-def _markup_reader(source: Source) -> Callable[[Source], Document] | None:
-    if source.suffix in _MHTML_SUFFIXES:
+def _markup_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
+    if file.suffix in _MHTML_SUFFIXES:
         return read_mhtml
-    if source.suffix in _HTML_SUFFIXES:
+    if file.suffix in _HTML_SUFFIXES:
         return read_html
-    if source.suffix in _TEXT_SUFFIXES or not source.is_markup():
+    if file.suffix in _TEXT_SUFFIXES or not file.is_markup():
         return None
-    if source.suffix in (".pdf", ".docx"):  # Most often a sign-in page, from a failed download.
-        raise source.error("it is HTML or XML; download it again, or rename it to .html")
-    if not re.search("<html|<!doctype html", source.start(), re.IGNORECASE):
-        raise source.error("it is XML or a part of a web page; save it as plain text or .html")
+    if file.suffix in (".pdf", ".docx"):  # Most often a sign-in page, from a failed download.
+        raise file.error("it is HTML or XML; download it again, or rename it to .html")
+    if not re.search("<html|<!doctype html", file.start(), re.IGNORECASE):
+        raise file.error("it is XML or a part of a web page; save it as plain text or .html")
     return read_html
 
 

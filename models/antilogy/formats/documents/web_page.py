@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from antilogy.core.text import word_set
 from antilogy.formats.documents.document import Document
 from antilogy.formats.documents.superscripts import superscript
-from antilogy.formats.tables.source import Source
+from antilogy.formats.input_file import InputFile
 
 _UNSEEN = word_set(
     "audio button canvas del dialog head iframe noscript object rp rt s script select strike style "
@@ -25,19 +25,19 @@ _BLOCKS = word_set(
 _HTML_SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
-def read_html(source: Source) -> Document:
-    with source.text() as stream:
+def read_html(file: InputFile) -> Document:
+    with file.text() as stream:
         return Document(text=_shown_text(stream.read()))
 
 
-def read_mhtml(source: Source) -> Document:
+def read_mhtml(file: InputFile) -> Document:
     """A page saved as a single file, which is a MIME message."""
-    with source.path.open("rb") as stream:
+    with file.path.open("rb") as stream:
         page = email.message_from_binary_file(stream, policy=email.policy.default).get_body(
             ["html"]
         )
     if page is None:
-        raise source.error("it holds no web page")
+        raise file.error("it holds no web page")
     # Chrome names no charset, and writes UTF-8.
     markup = page.get_payload(decode=True)
     assert isinstance(markup, bytes)

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from antilogy.formats.documents.document import Document
 from antilogy.formats.documents.superscripts import superscript
-from antilogy.formats.tables.source import Source
+from antilogy.formats.input_file import InputFile
 
 # `Fallback` repeats a text box for old readers, `pPr` holds tab stops that are not tabs, and `rt`
 # is a pronunciation guide.
@@ -24,9 +24,9 @@ _Format = dict[str, str]
 """The properties of a run of text, such as {"vertAlign": "superscript"}."""
 
 
-def read_docx(source: Source) -> Document:
+def read_docx(file: InputFile) -> Document:
     """Paragraphs, those of table cells too, in order and with a blank line between them."""
-    with ZipFile(source.path) as archive:
+    with ZipFile(file.path) as archive:
         main = next(iter(_linked_parts(archive, "", "officeDocument")), "word/document.xml")
         root = fromstring(archive.read(main))
         styles = [fromstring(archive.read(name)) for name in _linked_parts(archive, main, "styles")]
@@ -37,8 +37,8 @@ def read_docx(source: Source) -> Document:
         return Document(text=text)
     remedy = "embeds another file, which cannot be read until Word has saved the document again"
     if not text:
-        raise source.error(f"it only {remedy}")
-    return Document(text=text, warnings=(f"{source.name} {remedy}.",))
+        raise file.error(f"it only {remedy}")
+    return Document(text=text, warnings=(f"{file.name} {remedy}.",))
 
 
 def _linked_parts(archive: ZipFile, part: str, kind: str) -> list[str]:

@@ -17,24 +17,24 @@ COLUMNS = 3
 Neighbours = dict[int, list[int]]
 
 
-class Cell(NamedTuple):
+class Slot(NamedTuple):
     row: int
     column: int
 
 
-def cells(relations: Sequence[Relation]) -> dict[int, Cell]:
+def slots(relations: Sequence[Relation]) -> dict[int, Slot]:
     """Separate arguments share rows while they fit side by side."""
     forest = _Forest(relations)
-    placed: dict[int, Cell] = {}
+    placed: dict[int, Slot] = {}
     top = left = bottom = 0
     for roots in _arguments(relations, forest.roots):
         if left + sum(forest.widths[root] for root in roots) > COLUMNS:
             top, left = bottom, 0
         for root in roots:
-            tree = dict(forest.place(root, Cell(top, left)))
+            tree = dict(forest.place(root, Slot(top, left)))
             placed.update(tree)
             left += forest.widths[root]
-            bottom = max(bottom, 1 + max(cell.row for cell in tree.values()))
+            bottom = max(bottom, 1 + max(slot.row for slot in tree.values()))
     return placed
 
 
@@ -52,17 +52,17 @@ class _Forest:
             branches = sum(self.widths[branch] for branch in self.branches[node])
             self.widths[node] = max(1, self._leaf_columns(node) + branches)
 
-    def place(self, root: int, corner: Cell) -> Iterator[tuple[int, Cell]]:
+    def place(self, root: int, corner: Slot) -> Iterator[tuple[int, Slot]]:
         waiting = [(root, corner)]
         while waiting:
             node, (row, left) = waiting.pop()
-            yield node, Cell(row, left + (self.widths[node] - 1) // 2)
+            yield node, Slot(row, left + (self.widths[node] - 1) // 2)
             columns = self._leaf_columns(node)
             for place, leaf in enumerate(self.leaves[node]):
-                yield leaf, Cell(row + 1 + place // columns, left + place % columns)
+                yield leaf, Slot(row + 1 + place // columns, left + place % columns)
             left += columns
             for branch in self.branches[node]:
-                waiting.append((branch, Cell(row + 1, left)))
+                waiting.append((branch, Slot(row + 1, left)))
                 left += self.widths[branch]
 
     def _leaf_columns(self, node: int) -> int:

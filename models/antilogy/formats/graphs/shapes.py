@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from antilogy.core.replies import Proposition, Relation
 from antilogy.formats.graphs.labels import one_line, wrapped
-from antilogy.formats.graphs.layout import Cell
+from antilogy.formats.graphs.layout import Slot
 
 WIDTH = 200
 PADDING = 10
@@ -33,17 +33,17 @@ class Box(NamedTuple):
 
 
 def boxes(
-    propositions: Sequence[Proposition], cells: Mapping[int, Cell], *, top: int, gap: int
+    propositions: Sequence[Proposition], slots: Mapping[int, Slot], *, top: int, gap: int
 ) -> dict[int, Box]:
     rows: dict[int, list[Proposition]] = defaultdict(list)
     for proposition in propositions:
-        rows[cells[proposition.id].row].append(proposition)
+        rows[slots[proposition.id].row].append(proposition)
     placed = {}
     for _, row in sorted(rows.items()):
         labels = [_label(proposition) for proposition in row]
         height = (1 + max(map(len, labels))) * LINE_HEIGHT + 2 * PADDING
         for proposition, lines in zip(row, labels, strict=True):
-            x = GUTTER + cells[proposition.id].column * (WIDTH + GUTTER)
+            x = GUTTER + slots[proposition.id].column * (WIDTH + GUTTER)
             placed[proposition.id] = Box(proposition, lines, x, top, height)
         top += height + gap
     return placed

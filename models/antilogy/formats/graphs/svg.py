@@ -28,10 +28,10 @@ _UNLINKED_OUTLINE = 'fill="#f6f7f8" stroke="#7b8491" stroke-dasharray="2 3"'
 
 
 def write(text: str, reply: StructureReply) -> str:
-    cells = layout.cells(reply.relations)
-    linked = [proposition for proposition in reply.propositions if proposition.id in cells]
-    unlinked = [proposition for proposition in reply.propositions if proposition.id not in cells]
-    above = boxes(linked, cells, top=_LEGEND_HEIGHT, gap=ROW_GAP)
+    slots = layout.slots(reply.relations)
+    linked = [proposition for proposition in reply.propositions if proposition.id in slots]
+    unlinked = [proposition for proposition in reply.propositions if proposition.id not in slots]
+    above = boxes(linked, slots, top=_LEGEND_HEIGHT, gap=ROW_GAP)
     caption_y = _bottom(above.values()) + GUTTER + PADDING
     below = boxes(unlinked, _in_rows(unlinked), top=caption_y + PADDING, gap=PADDING)
     every = [*above.values(), *below.values()]
@@ -45,9 +45,9 @@ def write(text: str, reply: StructureReply) -> str:
     return _document(parts, width, _bottom(every) + GUTTER)
 
 
-def _in_rows(propositions: Sequence[Proposition]) -> dict[int, layout.Cell]:
+def _in_rows(propositions: Sequence[Proposition]) -> dict[int, layout.Slot]:
     return {
-        proposition.id: layout.Cell(*divmod(place, layout.COLUMNS))
+        proposition.id: layout.Slot(*divmod(place, layout.COLUMNS))
         for place, proposition in enumerate(propositions)
     }
 

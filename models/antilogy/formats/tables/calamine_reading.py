@@ -9,16 +9,16 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Cell, Record, is_filled, sheet_cell
 from antilogy.formats.tables.header import HEAD_ROWS
-from antilogy.formats.tables.source import Source
 
 _LARGEST_EXACT = 2**53
 
 
 class CalamineBook:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, file: InputFile) -> None:
+        self._file = file
 
     def titles(self) -> dict[str, bool]:
         with self._open() as book:
@@ -41,11 +41,11 @@ class CalamineBook:
 
     def _open(self) -> CalamineWorkbook:
         # Given a path, calamine would go by its suffix.
-        with self._source.path.open("rb") as stream:
+        with self._file.path.open("rb") as stream:
             try:
                 return CalamineWorkbook.from_filelike(stream)
             except CalamineError as error:
-                raise self._source.error(
+                raise self._file.error(
                     "it is a damaged workbook, or an old or encrypted file of another kind; "
                     "save the table as .xlsx or CSV, without a password"
                 ) from error

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from statistics import mode
 
 from antilogy.core.errors import InvalidInputError
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import (
     Record,
     Row,
@@ -20,22 +21,21 @@ from antilogy.formats.tables.dialects import UNDELIMITED, Dialect
 from antilogy.formats.tables.grid import grid_contents
 from antilogy.formats.tables.header import HEAD_ROWS, Header, find_header
 from antilogy.formats.tables.names import is_familiar
-from antilogy.formats.tables.source import Source
 from antilogy.formats.tables.table import Contents
 
 
 def read_delimited(
-    source: Source, dialect: Dialect, expect: Sequence[str], header_row: int | None
+    file: InputFile, dialect: Dialect, expect: Sequence[str], header_row: int | None
 ) -> Contents:
     def records() -> Iterator[Record]:
-        return (record for _, record in _records(source, dialect, header_row))
+        return (record for _, record in _records(file, dialect, header_row))
 
     def fault(cause: str, row: int) -> InvalidInputError:
         line = next(
-            (line for line, each in _records(source, dialect, header_row) if each.number == row),
+            (line for line, each in _records(file, dialect, header_row) if each.number == row),
             row,
         )
-        return source.error(cause, f"line {line}")
+        return file.error(cause, f"line {line}")
 
     def checked() -> Iterator[Record]:
         for record in records():
@@ -44,11 +44,11 @@ def read_delimited(
             yield record
 
     if next(records(), None) is None:
-        raise source.error("it is empty")
+        raise file.error("it is empty")
     header = find_header(records(), expect, header_row, fault)
     below = (record.cells for record in records() if record.number > header.last_row)
     shape = _Shape(header, list(islice(below, HEAD_ROWS)), expect)
-    return grid_contents(source, header, checked(), records)
+    return grid_contents(file, header, checked(), records)
 
 
 class _Shape:
@@ -98,21 +98,21 @@ class _Shape:
 
 
 def _records(
-    source: Source, dialect: Dialect, header_row: int | None
+    file: InputFile, dialect: Dialect, header_row: int | None
 ) -> Iterator[tuple[int, Record]]:
     """Each row that is not blank, after the number of the line on which it starts."""
-    lines = source.lines()
+    lines = file.lines()
     # Rows above a stated header may hold anything, so their quotes are not checked.
     titles = csv.reader(lines, delimiter=dialect.delimiter)
     above = [(titles.line_num, cells) for cells in islice(titles, (header_row or 1) - 1)]
-    rest = _parsed(source, lines, dialect, titles.line_num + 1)
+    rest = _parsed(file, lines, dialect, titles.line_num + 1)
     for number, (line, cells) in enumerate(chain(above, rest), 1):
         if any(map(is_filled, cells)) and not (dialect.declared and line == 1):
             yield line, Record(number, [cell or None for cell in cells])
 
 
 def _parsed(
-    source: Source, stream: Iterable[str], dialect: Dialect, first_line: int
+    file: InputFile, stream: Iterable[str], dialect: Dialect, first_line: int
 ) -> Iterator[tuple[int, list[str]]]:
     taken: list[str] = []
 
@@ -133,7 +133,7 @@ def _parsed(
             return
         except csv.Error as error:
             if not _is_quotation(taken, dialect):
-                raise source.error(
+                raise file.error(
                     "a cell opens a double quote and does not end where the quote closes; "
                     'put quotes around the whole cell, and write each one inside it as ""',
                     f"line {line}",

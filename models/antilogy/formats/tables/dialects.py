@@ -10,12 +10,12 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import figure_columns, is_filled
 from antilogy.formats.tables.header import HEAD_ROWS, named_header
 from antilogy.formats.tables.names import is_familiar
-from antilogy.formats.tables.source import Source
 
-UNDELIMITED = "\x00"  # `Source.lines` leaves no NUL, so it splits no line.
+UNDELIMITED = "\x00"  # `InputFile.lines` leaves no NUL, so it splits no line.
 
 _DECLARATION = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t]*\s*', re.IGNORECASE)
 _DELIMITERS = "\t;,|"
@@ -38,14 +38,14 @@ class Fit(NamedTuple):
 
 
 def find_dialect(
-    source: Source, expect: Sequence[str], *, first_row: int = 1, cautious: bool = False
+    file: InputFile, expect: Sequence[str], *, first_row: int = 1, cautious: bool = False
 ) -> Dialect:
     """If `cautious`, for a file that does not claim to be a table, only strong evidence counts."""
     # The default of 128 KB would refuse long cells. The file's own limit bounds them.
     csv.field_size_limit(2**31 - 1)
-    if declaration := _DECLARATION.fullmatch(next(source.lines())):
-        return _declared(_head(source, declaration[1], max(first_row, 2)), declaration[1], expect)
-    heads = {mark: _head(source, mark, first_row) for mark in _DELIMITERS}
+    if declaration := _DECLARATION.fullmatch(next(file.lines())):
+        return _declared(_head(file, declaration[1], max(first_row, 2)), declaration[1], expect)
+    heads = {mark: _head(file, mark, first_row) for mark in _DELIMITERS}
     fits = [fit for mark, head in heads.items() if (fit := _fit(head, mark, expect, cautious))]
     return max(fits, key=lambda fit: fit[:3]).dialect if fits else Dialect()
 
@@ -93,8 +93,8 @@ def _is_punctuation(rows: Sequence[Sequence[str]], delimiter: str) -> bool:
     return delimiter != "\t" and spaced[0] and sum(spaced) > len(spaced) / 2
 
 
-def _head(source: Source, delimiter: str, first_row: int) -> list[list[str]]:
-    rows = islice(csv.reader(source.lines(), delimiter=delimiter), first_row - 1, None)
+def _head(file: InputFile, delimiter: str, first_row: int) -> list[list[str]]:
+    rows = islice(csv.reader(file.lines(), delimiter=delimiter), first_row - 1, None)
     head = islice((row for row in rows if any(map(is_filled, row))), HEAD_ROWS)
     return [[_unquoted(cell) for cell in row] for row in head]
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import MOST_COLUMNS, Record, filled
 from antilogy.formats.tables.header import Header
 from antilogy.formats.tables.names import DEFAULT_COLUMN
-from antilogy.formats.tables.source import Source
 from antilogy.formats.tables.table import Contents
 
 T = TypeVar("T")
 
 
 def grid_contents(
-    source: Source,
+    file: InputFile,
     header: Header,
     first_pass: Iterable[Record],
     read: Callable[[], Iterator[Record]],
@@ -30,7 +30,7 @@ def grid_contents(
             used.update(filled(record.cells))
     span = range(min(used), max(used) + 1)
     if span.stop > MOST_COLUMNS:
-        raise source.error(f"it has {span.stop:,} columns, and the limit is {MOST_COLUMNS:,}")
+        raise file.error(f"it has {span.stop:,} columns, and the limit is {MOST_COLUMNS:,}")
 
     def records() -> Iterator[Record]:
         last = header.last_row

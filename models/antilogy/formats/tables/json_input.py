@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from antilogy.core.text import storable
-from antilogy.formats.tables.source import Source
+from antilogy.formats.input_file import InputFile
 
 _CHUNK_CHARACTERS = 2**16
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
@@ -25,11 +25,9 @@ _REWRITTEN = {"NaN": "null", "Infinity": '"Infinity"', "-Infinity": '"-Infinity"
 class JsonInput:
     """Gives at most a line at a time, so that `line` is where the parser stands."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, file: InputFile) -> None:
         self.line = 1
-        self._parts = (
-            part for text in _chunks(source) for part in _standard(text).splitlines(True)
-        )
+        self._parts = (part for text in _chunks(file) for part in _standard(text).splitlines(True))
         self._line_ended = False
 
     def read(self, size: int) -> bytes:
@@ -40,9 +38,9 @@ class JsonInput:
         return part
 
 
-def _chunks(source: Source) -> Iterator[str]:
+def _chunks(file: InputFile) -> Iterator[str]:
     """Each but the last ends with a string, so no token is cut in two."""
-    with source.text() as stream:
+    with file.text() as stream:
         rest = ""
         # Doubling keeps the time linear when one string is very long.
         while more := stream.read(max(_CHUNK_CHARACTERS, len(rest))):

@@ -9,10 +9,10 @@ import ijson
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import storable
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import MOST_COLUMNS, Record, is_filled, json_cell
 from antilogy.formats.tables.json_input import JsonInput
 from antilogy.formats.tables.names import DEFAULT_COLUMN, folded, is_familiar, listed
-from antilogy.formats.tables.source import Source
 from antilogy.formats.tables.table import Contents
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
@@ -23,19 +23,19 @@ _Event = tuple[str, Any]
 _Path = tuple[str, ...]
 
 
-def read_json(source: Source, expect: Sequence[str], sheet: str | None) -> Contents:
+def read_json(file: InputFile, expect: Sequence[str], sheet: str | None) -> Contents:
     """The columns are the keys of all the objects, in the order of their first appearance."""
-    path = _path_to_rows(source, expect, sheet)
+    path = _path_to_rows(file, expect, sheet)
     keys: dict[str, None] = {}
-    for _, fields in _objects(source, path):
+    for _, fields in _objects(file, path):
         keys.update(dict.fromkeys(fields))
         if len(keys) > MOST_COLUMNS:
-            raise source.error(f"its objects have more than {MOST_COLUMNS:,} different keys")
+            raise file.error(f"its objects have more than {MOST_COLUMNS:,} different keys")
     if not keys:
-        raise source.error("it holds no rows")
+        raise file.error("it holds no rows")
 
     def records() -> Iterator[Record]:
-        for number, fields in _objects(source, path):
+        for number, fields in _objects(file, path):
             row = [json_cell(fields.get(key)) for key in keys]
             if any(map(is_filled, row)):
                 yield Record(number, row)
@@ -47,13 +47,13 @@ def read_json(source: Source, expect: Sequence[str], sheet: str | None) -> Conte
 class _Parser:
     """Builds values from ijson's events. Its own builder would let a repeated key lose text."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._input = JsonInput(source)
+    def __init__(self, file: InputFile) -> None:
+        self._file = file
+        self._input = JsonInput(file)
         self.events = self._events()
 
     def error(self, cause: str) -> InvalidInputError:
-        return self._source.error(cause, f"line {self._input.line}")
+        return self._file.error(cause, f"line {self._input.line}")
 
     def value(self, event: _Event, depth: int = 0) -> object:
         """The value that starts with this event."""
@@ -105,35 +105,35 @@ class _Parser:
             raise self.error(f"it is not valid JSON ({cause})") from error
 
 
-def _path_to_rows(source: Source, expect: Sequence[str], sheet: str | None) -> _Path:
+def _path_to_rows(file: InputFile, expect: Sequence[str], sheet: str | None) -> _Path:
     """Where the rows are, if the file is one object that is not itself a row."""
-    outline = _outline(_Parser(source))
+    outline = _outline(_Parser(file))
     if sheet is not None:
-        return _named_list(source, list(outline[0]) if outline else [], sheet)
+        return _named_list(file, list(outline[0]) if outline else [], sheet)
     if outline is None:
         return ()
     lengths, texts = outline
     lists = [path for path, length in lengths.items() if length] or list(lengths)
     lists = [path for path in lists if len(path) == min(map(len, lists))]
-    has_text, in_lines = is_familiar(texts, expect), source.suffix in LINES_SUFFIXES
+    has_text, in_lines = is_familiar(texts, expect), file.suffix in LINES_SUFFIXES
     has_own_list = any(len(path) == 1 for path in lengths)
     if (has_text and in_lines) if has_own_list else (has_text or in_lines):
         return ()
     if not lists:
-        raise source.error("it is an object with no list; save the rows as one array")
+        raise file.error("it is an object with no list; save the rows as one array")
     if len(lists) > 1:
         names = listed([".".join(path) for path in lists])
-        raise source.error(f"it is an object with several lists ({names}); name one with --sheet")
+        raise file.error(f"it is an object with several lists ({names}); name one with --sheet")
     return lists[0]
 
 
-def _named_list(source: Source, lists: Sequence[_Path], name: str) -> _Path:
+def _named_list(file: InputFile, lists: Sequence[_Path], name: str) -> _Path:
     for path in lists:
         if folded(".".join(path)) == folded(name):
             return path
     names = listed([".".join(path) for path in lists])
     advice = f"its lists are {names}" if lists else "leave out --sheet"
-    raise source.error(f"it has no list called {name!r}; {advice}")
+    raise file.error(f"it has no list called {name!r}; {advice}")
 
 
 def _outline(parser: _Parser) -> tuple[dict[_Path, int], list[str]] | None:
@@ -151,8 +151,8 @@ def _outline(parser: _Parser) -> tuple[dict[_Path, int], list[str]] | None:
     return None if next(parser.events, None) else (lengths, texts)
 
 
-def _objects(source: Source, path: _Path) -> Iterator[tuple[int, dict[str, object]]]:
-    parser, kind = _Parser(source), None
+def _objects(file: InputFile, path: _Path) -> Iterator[tuple[int, dict[str, object]]]:
+    parser, kind = _Parser(file), None
     for number, value in enumerate(map(parser.value, _row_starts(parser, path)), 1):
         if value is None or value == "" or value == {}:
             continue

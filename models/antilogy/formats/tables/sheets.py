@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Record, cell_text
 from antilogy.formats.tables.grid import grid_contents
 from antilogy.formats.tables.header import find_header, named_header
 from antilogy.formats.tables.names import familiarity, folded, listed, starts_with
 from antilogy.formats.tables.options import TableOptions
-from antilogy.formats.tables.source import Source
 from antilogy.formats.tables.table import Contents
 
 
@@ -24,42 +24,42 @@ class Workbook(Protocol):
 
 
 def read_workbook(
-    source: Source, book: Workbook, expect: Sequence[str], options: TableOptions
+    file: InputFile, book: Workbook, expect: Sequence[str], options: TableOptions
 ) -> Contents:
     if options.sheet is None:
         visible = [title for title, is_visible in book.titles().items() if is_visible]
-        title = _best_sheet(source, book.heads(visible), expect)
+        title = _best_sheet(file, book.heads(visible), expect)
     else:
-        title = _named_sheet(source, book.titles(), options.sheet)
+        title = _named_sheet(file, book.titles(), options.sheet)
         if next(book.records(title), None) is None:
-            raise source.error("it is empty", f"sheet {title!r}")
+            raise file.error("it is empty", f"sheet {title!r}")
     header = find_header(
         book.records(title),
         expect,
         options.header_row,
-        lambda cause, row: source.error(cause, f"sheet {title!r}, row {row}"),
+        lambda cause, row: file.error(cause, f"sheet {title!r}, row {row}"),
     )
-    contents = grid_contents(source, header, book.records(title), lambda: book.records(title))
+    contents = grid_contents(file, header, book.records(title), lambda: book.records(title))
     return contents._replace(sheet=title)
 
 
-def _named_sheet(source: Source, titles: dict[str, bool], name: str) -> str:
+def _named_sheet(file: InputFile, titles: dict[str, bool], name: str) -> str:
     """Numbers count the tabs that the user can see. A hidden sheet can be given by name."""
     visible = [title for title, is_visible in titles.items() if is_visible]
     matches = [title for title in titles if folded(title) == folded(name)]
     matches += [title for number, title in enumerate(visible, 1) if str(number) == name.strip()]
     if not matches:
-        raise source.error(f"it has no sheet {name!r}; its sheets are {listed(visible)}")
+        raise file.error(f"it has no sheet {name!r}; its sheets are {listed(visible)}")
     return name if name in titles else matches[0]
 
 
-def _best_sheet(source: Source, heads: dict[str, list[Record]], expect: Sequence[str]) -> str:
+def _best_sheet(file: InputFile, heads: dict[str, list[Record]], expect: Sequence[str]) -> str:
     ranks = {title: _rank(head, expect) for title, head in heads.items() if head}
     if not ranks:
-        raise source.error("it is empty")
+        raise file.error("it is empty")
     best = [title for title, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1:
-        raise source.error(
+        raise file.error(
             f"the table could be in any of the sheets {listed(best)}; "
             "name one with --sheet, or with `sheet` in a job's options"
         )

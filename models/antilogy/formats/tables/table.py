@@ -8,12 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from antilogy.core.errors import InvalidInputError
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Cell, Record, Row
 from antilogy.formats.tables.choosing import text_candidates
 from antilogy.formats.tables.columns import Column, exactly_named, numbered, started_by
 from antilogy.formats.tables.conditions import Condition, meets, parse_condition
 from antilogy.formats.tables.names import folded, listed
-from antilogy.formats.tables.source import Source
 from antilogy.formats.tables.summary import SkippedRows, TableSummary
 
 _SAMPLE_ROWS = 1_000
@@ -41,10 +41,10 @@ class _Tally(NamedTuple):
 class Table:
     """Every row has been read once already, so a fault shows before any work is done."""
 
-    def __init__(self, source: Source, contents: Contents, where: Sequence[str] = ()) -> None:
-        self.name = source.name
+    def __init__(self, file: InputFile, contents: Contents, where: Sequence[str] = ()) -> None:
+        self.name = file.name
         self.columns = contents.columns
-        self._source = source
+        self._file = file
         self._contents = contents
         self._columns = _columns(contents)
         self._conditions: list[Condition] = [
@@ -96,7 +96,7 @@ class Table:
         )
 
     def _records(self) -> Iterator[Record]:
-        with self._source.reading():
+        with self._file.reading():
             yield from self._contents.records()
 
     @cached_property

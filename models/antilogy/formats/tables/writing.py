@@ -14,20 +14,25 @@ from antilogy.core.text import storable
 from antilogy.formats.tables.cells import Cell, cell_text
 from antilogy.formats.tables.names import distinct
 
-Kind = Literal["csv", "tsv", "jsonl", "json"]
+TextFormat = Literal["csv", "tsv", "jsonl", "json"]
 Rows = Iterable[Sequence[Cell]]
 
-_KINDS: dict[str, Kind] = {".csv": "csv", ".tsv": "tsv", ".jsonl": "jsonl", ".json": "json"}
-WRITABLE_SUFFIXES = (*_KINDS, ".xlsx")
+_TEXT_FORMATS: dict[str, TextFormat] = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".jsonl": "jsonl",
+    ".json": "json",
+}
+WRITABLE_SUFFIXES = (*_TEXT_FORMATS, ".xlsx")
 
 _CHUNK_BYTES = 2**16
 _FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r" *[-+][$€£]?[.,]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%? *")
 
 
-def table_chunks(kind: Kind, columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
+def table_chunks(format: TextFormat, columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
     chunk = bytearray()
-    for piece in _pieces(kind, *_cleaned(columns, rows)):
+    for piece in _pieces(format, *_cleaned(columns, rows)):
         chunk += piece.encode()
         if len(chunk) >= _CHUNK_BYTES:
             yield bytes(chunk)
@@ -41,8 +46,8 @@ def write_table(stream: BinaryIO, suffix: str, columns: Sequence[str], rows: Row
         from antilogy.formats.tables.xlsx_writing import write_xlsx
 
         write_xlsx(stream, *_cleaned(columns, rows))
-    elif kind := _KINDS.get(suffix.lower()):
-        stream.writelines(table_chunks(kind, columns, rows))
+    elif format := _TEXT_FORMATS.get(suffix.lower()):
+        stream.writelines(table_chunks(format, columns, rows))
     else:
         raise InvalidInputError(
             f"Cannot write a table as {suffix!r}. Use one of {', '.join(WRITABLE_SUFFIXES)}."
@@ -59,12 +64,12 @@ def _writable(cell: Cell) -> Cell:
     return storable(cell) if isinstance(cell, str) else cell
 
 
-def _pieces(kind: Kind, columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    if kind in ("csv", "tsv"):
-        return _delimited("," if kind == "csv" else "\t", chain([columns], rows))
+def _pieces(format: TextFormat, columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    if format in ("csv", "tsv"):
+        return _delimited("," if format == "csv" else "\t", chain([columns], rows))
     keys = distinct(columns)
     objects = (json.dumps(dict(zip(keys, row, strict=True)), ensure_ascii=False) for row in rows)
-    return _array(objects) if kind == "json" else (f"{text}\n" for text in objects)
+    return _array(objects) if format == "json" else (f"{text}\n" for text in objects)
 
 
 def _delimited(delimiter: str, rows: Rows) -> Iterator[str]:

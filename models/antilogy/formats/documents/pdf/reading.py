@@ -15,21 +15,21 @@ from antilogy.formats.documents.pdf.lines import Line, Page, whole_lines
 from antilogy.formats.documents.pdf.order import in_reading_order
 from antilogy.formats.documents.pdf.running_heads import without_running_heads
 from antilogy.formats.documents.pdf.unpacking import check_unpacked_size
-from antilogy.formats.tables.source import Source
+from antilogy.formats.input_file import InputFile
 
 _PDFIUM = threading.Lock()  # It must never run in two threads at once, even on different files.
 _MOST_PAGES_NAMED = 5
 
 
-def read_pdf(source: Source) -> Document:
-    check_unpacked_size(source)
-    pages, pictures = _pages(source)
-    _check_not_scanned(source, len(pictures), len(pages) + len(pictures))
+def read_pdf(file: InputFile) -> Document:
+    check_unpacked_size(file)
+    pages, pictures = _pages(file)
+    _check_not_scanned(file, len(pictures), len(pages) + len(pictures))
     prose = _prose(pages)
     text, page_starts = _joined(prose)
     marred = [line.page for passage in prose for line in passage if UNREADABLE in line.text]
     marred += [page.lines[0].page for page in pages if page.unmapped]
-    warnings = tuple(_warnings(source.name, marred, pictures))
+    warnings = tuple(_warnings(file.name, marred, pictures))
     return Document(text=text, page_starts=page_starts, warnings=warnings)
 
 
@@ -43,10 +43,10 @@ def _warnings(name: str, marred: list[int], pictures: list[int]) -> Iterator[str
         yield f"{name} has no text on {_named(pictures)}. If that is a scan, run it through OCR."
 
 
-def _pages(source: Source) -> tuple[list[Page], list[int]]:
+def _pages(file: InputFile) -> tuple[list[Page], list[int]]:
     """The pages with text, and the numbers of those that are not blank but have none."""
     pages, pictures = [], []
-    with _PDFIUM, closing(pypdfium2.PdfDocument(source.path)) as document:
+    with _PDFIUM, closing(pypdfium2.PdfDocument(file.path)) as document:
         for index in range(len(document)):
             with closing(document[index]) as drawn:
                 page = read_page(drawn, index + 1)
@@ -57,11 +57,11 @@ def _pages(source: Source) -> tuple[list[Page], list[int]]:
     return pages, pictures
 
 
-def _check_not_scanned(source: Source, missing: int, count: int) -> None:
+def _check_not_scanned(file: InputFile, missing: int, count: int) -> None:
     """A cover or a chart may have no text, but most pages must."""
     if missing == count or missing > count / 2:
         found = "it holds" if missing == count else f"{missing} of its {count} pages hold"
-        raise source.error(f"{found} no text, so it may be a scan; run it through OCR first")
+        raise file.error(f"{found} no text, so it may be a scan; run it through OCR first")
 
 
 def _prose(pages: list[Page]) -> list[list[Line]]:

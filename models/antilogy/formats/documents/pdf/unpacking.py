@@ -8,24 +8,24 @@ from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedErr
 from pypdf.generic import DictionaryObject, StreamObject
 
 from antilogy.core.errors import TooLargeError
-from antilogy.formats.tables.source import Source
+from antilogy.formats.input_file import InputFile
 
 # Its remarks on each oddity that it repairs quote the file, so they go to no log.
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 logging.getLogger("pypdf").propagate = False
 
 
-def check_unpacked_size(source: Source) -> None:
+def check_unpacked_size(file: InputFile) -> None:
     size = 0
     try:
-        with source.path.open("rb") as stream:
+        with file.path.open("rb") as stream:
             for drawing in _drawings(PdfReader(stream)):
                 size += len(drawing.get_data())
-                source.check_size(size)
+                file.check_size(size)
     except (FileNotDecryptedError, DependencyError) as error:
-        raise source.error("it is encrypted; save a copy without a password") from error
+        raise file.error("it is encrypted; save a copy without a password") from error
     except LimitReachedError as error:
-        raise TooLargeError(f"{source.name} unpacks to more than can be read safely.") from error
+        raise TooLargeError(f"{file.name} unpacks to more than can be read safely.") from error
 
 
 def _drawings(reader: PdfReader) -> Iterator[StreamObject]:

@@ -1,4 +1,4 @@
-"""A user's file: its size, its real kind, its text, and errors that name it."""
+"""A user's file: its size, its real type, its text, and errors that name it."""
 
 import re
 import stat
@@ -14,7 +14,7 @@ from antilogy.core.decoding import encoding_of
 from antilogy.core.errors import AntilogyError, InvalidInputError, TooLargeError
 from antilogy.core.text import storable
 
-Kind = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
+FileType = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LONGEST_CAUSE = 200
@@ -22,7 +22,7 @@ _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
 _PADDING = re.compile(r"\A\0+|(?<!\0)\0++(?=[\r\n]*\Z)")
 
 
-class Source:
+class InputFile:
     def __init__(
         self, path: Path, *, limit: int, name: str | None = None, encoding: str | None = None
     ) -> None:
@@ -56,22 +56,22 @@ class Source:
                 "Split it into smaller files."
             )
 
-    def kind(self) -> Kind:
+    def file_type(self) -> FileType:
         """What the file really is, whatever its suffix, once it is known to fit the limit."""
         status = self.path.stat()
         if not stat.S_ISREG(status.st_mode):
-            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
-            raise self.error(f"it is {kind}, not a file")
+            found = "a folder" if stat.S_ISDIR(status.st_mode) else "a device or a pipe"
+            raise self.error(f"it is {found}, not a file")
         self.check_size(status.st_size, "has")
         with self.path.open("rb") as stream:
             magic = stream.read(8)
         if magic.startswith(_OLD_OFFICE):
             return "old office"
         if magic.startswith(b"PK\x03\x04"):
-            return self._packed_kind()
+            return self._packed_type()
         return "pdf" if magic.startswith(b"%PDF") else "text"
 
-    def _packed_kind(self) -> Kind:
+    def _packed_type(self) -> FileType:
         with zipfile.ZipFile(self.path) as archive:
             members = archive.infolist()
             is_ods = _is_ods(archive)
