@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from antilogy.analyses.analysis import Answered, Answers
 from antilogy.analyses.answering import finished
 from antilogy.analyses.polarization import Polarization
+from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo, StructureReply
 from antilogy.core.requests import InContext
 from antilogy.doge.placement import Placement, packed
@@ -60,11 +61,11 @@ def camp_report(texts=TEXTS, stances=STANCES, *, context="Charge cars?", groups=
     analysis, answers = Polarization(), Answers(InContext(context=context), lambda _: rows)
     summary = analysis.summarise(answers) | extra
     whole = finished(analysis, ModelInfo(**MODEL), answers, summary, groups and ["Ward"])
-    return Page("".join(analysis.report(replace(whole, group_by=groups and "ward"))))
+    return Page("".join(analysis.report([replace(whole, group_by=groups and "ward")])))
 
 
 def graph_report(documents):
-    return "".join(reports.graph_report(lambda: documents))
+    return "".join(reports.graph_report(lambda: documents, Provenance()))
 
 
 def structure(text, spans, warnings=()):

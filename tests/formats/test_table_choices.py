@@ -56,13 +56,13 @@ def test_a_rating_scale_is_never_the_text(table_of):
 
 
 def test_text_without_spaces_is_free_text(table_of):
-    assert table_of("番号,意見\n1,道路の閉鎖に反対です。").text_column(None) == 1
+    assert table_of("番号,意見\n1,道路の閉鎖に反対です。").text_columns()[0].index == 1
 
 
 def test_the_whole_file_is_sampled(table_of):
     early = [f"Notice of rule {n}," for n in range(1_000)]
     late = [f",Rule {n} would hurt my farm." for n in range(2_000)]
-    assert table_of("\n".join(["abstract,comment", *early, *late])).text_column(None) == 1
+    assert table_of("\n".join(["abstract,comment", *early, *late])).text_columns()[0].index == 1
 
 
 def test_the_ways_to_name_a_column(table_of):
@@ -75,7 +75,7 @@ def test_the_ways_to_name_a_column(table_of):
     with pytest.raises(InvalidInputError, match="no column '5'"):
         table.column("5")
     with pytest.raises(InvalidInputError, match="no column 'y'"):
-        table.find("y")
+        table.named("y")
 
 
 def test_a_column_number_is_not_looked_for_among_the_cells(table_of):

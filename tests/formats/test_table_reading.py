@@ -105,7 +105,7 @@ def test_a_table_reads_the_same_however_it_is_saved(opened, name):
     table = opened(name, SAVED[name])
     assert table.columns == COLUMNS
     assert texts(table) == texts(table) == ROWS
-    assert table.text_column(None) == table.find(" COMMENT ") == 1
+    assert table.text_columns()[0].index == table.named(" COMMENT ").index == 1
 
 
 STATEMENTS = ["Yes, do it", "Text, phone or email, all work", '"Free" parking; no', "1,000 is fine"]
@@ -248,7 +248,7 @@ def test_the_limit_holds_packed_and_unpacked(opened):
     ],
 )
 def test_the_text_column_is_found(opened, content, index):
-    assert opened("a.csv", content).text_column(None) == index
+    assert opened("a.csv", content).text_columns()[0].index == index
 
 
 @pytest.mark.parametrize(
@@ -262,17 +262,17 @@ def test_the_text_column_is_found(opened, content, index):
 def test_a_doubtful_text_column_must_be_named(opened, content):
     table = opened("a.csv", content)
     with pytest.raises(InvalidInputError, match=f"'{table.columns[1]}'.*--column"):
-        table.text_column(None)
-    assert table.text_column(table.columns[1].upper()) == 1
+        table.text_columns()
+    assert table.text_columns([table.columns[1].upper()])[0].index == 1
 
 
 def test_finding_a_column(opened):
     table = opened("a.csv", "x,X,text,text\n1,2,3,4")
-    assert (table.find("x"), table.find("X")) == (0, 1)
+    assert (table.named("x").index, table.named("X").index) == (0, 1)
     with pytest.raises(InvalidInputError, match="2 columns named 'text'"):
-        table.find("text")
+        table.named("text")
     with pytest.raises(InvalidInputError, match=r"no column 'y'.*'x', 'X'"):
-        table.find("y")
+        table.named("y")
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)

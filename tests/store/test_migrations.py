@@ -38,7 +38,7 @@ def test_a_database_of_the_first_format_opens_whole(home, checkpoints, tiny_mode
         connection.executescript((FIRST_FORMAT / "database.sql").read_text())
     with Store(Settings(checkpoints=checkpoints, job_expiry_hours=10**6)) as store:
         queued, finished = store.jobs.page("", 10, None).items
-        rows = finished_job(store.jobs, finished.id, "")[1].rows()
+        rows = finished_job(store.jobs, finished.id, "")[1][0].rows()
         assert [each.result["camp"] for each in rows] == ["for", "against"]
         assert [len(store.examples.all_for(name)) for name in ("doge", "ecase")] == [2, 1]
         assert store.schedules.all()[0].cron == "0 3 * * 0"

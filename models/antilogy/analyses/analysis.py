@@ -7,13 +7,14 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from antilogy.analyses.reading import ColumnChoice, Files, Rows
+from antilogy.analyses.reading import Files, Rows, column_finder
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import InContext, Request, Strict, Text
 from antilogy.core.text import storable
 from antilogy.formats.graphs import GraphFormat
-from antilogy.formats.tables import Cell, find_column
+from antilogy.formats.tables import Cell, Column, ColumnChoice, TableOptions
 from antilogy.runtime.manifest import FamilyName
 from antilogy.runtime.sequences import Plan
 
@@ -100,7 +101,7 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True)
 class Finished:
-    """A result as users see it, ready to be exported."""
+    """The result for one question as users see it, ready to be exported."""
 
     model: ModelInfo
     options: Fields
@@ -108,11 +109,18 @@ class Finished:
     rows: Callable[[], Iterable[Answered]]
     columns: list[str] | None = None
     """Those of the file that was read."""
+    provenance: Provenance = field(default_factory=Provenance, kw_only=True)
+    question: str | None = field(default=None, kw_only=True)
+    """The name of its column, if there are several questions."""
     group_by: str | None = field(default=None, kw_only=True)
 
-    @property
-    def group_column(self) -> int | None:
-        return find_column("The job", self.columns or [], self.group_by) if self.group_by else None
+    def group_column(self) -> Column | None:
+        if not self.group_by:
+            return None
+        finder = column_finder(
+            self.columns, self.provenance, lambda: (each.cells or () for each in self.rows())
+        )
+        return finder.column(self.group_by)
 
 
 class Layout(NamedTuple):
@@ -150,7 +158,7 @@ class Analysis:
     row: type[Row] = TextRow
     rows_field = "texts"
     rows_setting = "max_job_rows"
-    reading: type[Strict] = ColumnChoice
+    reading: type[TableOptions] = ColumnChoice
     """The options that say how to read a file."""
     private: Sequence[str] = ()
     """Keys of the summary that only `shown` reads."""
@@ -165,8 +173,13 @@ class Analysis:
     def plan(self, model: Any, options: Any, rows: list[Any]) -> Plan[Sequence[BaseModel | None]]:
         raise NotImplementedError
 
-    def read(self, files: Files, reading: Any) -> Rows:
+    def read(self, files: Files, reading: Any) -> list[Rows]:
+        """The rows of each question."""
         return files.texts(reading)
+
+    def last_columns(self, finished: Finished) -> int:
+        """How many of the columns from `read` a table puts at its very end, after the layout's."""
+        return 0
 
     def from_arguments(self, arguments: Sequence[str], options: Fields) -> Fields | None:
         """A request for its first route, if the command's arguments are the text and not files."""
@@ -195,8 +208,8 @@ class Analysis:
         """The overview, as lines for a terminal."""
         raise NotImplementedError
 
-    def report(self, finished: Finished) -> Iterable[str]:
-        """A page of HTML, in pieces."""
+    def report(self, questions: Sequence[Finished]) -> Iterable[str]:
+        """One page of HTML, in pieces."""
         raise InvalidInputError(f"{self.name} has no HTML report. Ask for a table.")
 
     def text_of(self, row: Fields) -> str:

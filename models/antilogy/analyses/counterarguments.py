@@ -19,19 +19,23 @@ from antilogy.analyses.analysis import (
     TextRow,
     errors_of,
 )
-from antilogy.analyses.reading import ColumnChoice, Entry, Files, Rows
+from antilogy.analyses.reading import File, Files, Rows, refuse_table_options
 from antilogy.core.replies import Counterargument, CounterargumentsReply
 from antilogy.core.requests import InContext, Statements, Text, Texts
-from antilogy.core.text import is_blank, storable
+from antilogy.core.text import storable
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import point_of
 from antilogy.ecase.sentences import sentence_spans
+from antilogy.formats.tables import ColumnChoice
 from antilogy.formats.terminal import one_line
 from antilogy.runtime.sequences import Arrays, Plan, together
 
 _POINT_WEIGHT = 4  # Chosen on the microtexts' training topics.
 _CITED = ["text", "file", "row", "start", "end"]
 """`row` counts a table's rows of data from 1."""
+_SPAN = ["text", "start", "end"]
+_LAST = ("column", "page")
+"""They end a table, so that the other columns keep their places."""
 
 
 class Search(InContext):
@@ -115,15 +119,25 @@ class Counterarguments(Analysis):
 
         return together(map(plan_one, rows))
 
-    def read(self, files: Files, reading: Passages) -> Rows:
-        if reading.cite or not files.only:
-            return Rows(_CITED, _passages(files, reading))
-        if not files.only.is_document:
+    def read(self, files: Files, reading: Passages) -> list[Rows]:
+        """Several columns are searched as one, so the citation has to say which it is."""
+        if all(file.is_document for file in files.files):
+            refuse_table_options(reading)
+        if len(reading.column) > 1:
+            columns = [*_CITED, "column", "page"]
+        elif reading.cite or not files.only:
+            columns = [*_CITED, "page"]
+        elif files.only.is_document:
+            columns = [*_SPAN, "page"]
+        else:
             return files.texts(reading)
-        entries = (
-            (text, [text, *cells[3:5]]) for text, cells in _passages(files, reading) if cells
-        )
-        return Rows(["text", "start", "end"], entries)
+        passages = _passages(files, reading)
+        return [Rows(columns, ((each["text"], [*map(each.get, columns)]) for each in passages))]
+
+    def last_columns(self, finished: Finished) -> int:
+        columns = finished.columns or []
+        others = [name for name in columns if name not in _LAST]
+        return len(columns) - len(others) if others in (_CITED, _SPAN) else 0
 
     def summarise(self, answers: Answers) -> Fields:
         best: list[Counterargument] = []
@@ -143,10 +157,11 @@ class Counterarguments(Analysis):
                 yield (result if number in ranks else {}) | {"rank": ranks.get(number)}
 
     def overview(self, finished: Finished) -> Fields:
-        if finished.columns != _CITED:
+        columns = finished.columns or []
+        if columns[: len(columns) - self.last_columns(finished)] != _CITED:
             return finished.summary
         results = [
-            dict(zip(_CITED, row.cells or (), strict=True)) | result
+            dict(zip(columns, row.cells or (), strict=True)) | result
             for result, row in zip(finished.summary["results"], _ranked(finished), strict=True)
         ]
         return finished.summary | {"results": results}
@@ -158,23 +173,35 @@ class Counterarguments(Analysis):
         if not (results := self.overview(finished)["results"]):
             yield f"None of the {sum(1 for _ in finished.rows()):,} passages opposes the statement."
         for rank, each in enumerate(results, 1):
-            span = f"characters {each['start']}–{each['end']}"
-            place = f"row {each['row']}" if each["row"] else span
             yield f"{rank}. {one_line(each['text'])}"
-            yield f"   {one_line(each['file'])}, {place}; opposed: {each['probability']:.0%}"
+            yield f"   {one_line(_citation(each))}; opposed: {each['probability']:.0%}"
 
 
-def _passages(files: Files, reading: Passages) -> Iterator[Entry]:
+def _passages(files: Files, reading: Passages) -> Iterator[Fields]:
     """A document's sentences, and a table's filled cells."""
     for file in files.files:
-        if file.is_document:
-            for _, text in files.documents([file]):
-                for start, end in sentence_spans(text):
-                    yield text[start:end], [text[start:end], file.name, None, start, end]
-        else:
-            for number, (text, _) in enumerate(files.texts(reading, file).entries, 1):
-                if not is_blank(text):
-                    yield text, [text, file.name, number, 0, len(text)]
+        find = _sentences if file.is_document else _filled_cells
+        yield from ({"file": file.name} | each for each in find(files, file, reading))
+
+
+def _sentences(files: Files, file: File, reading: Passages) -> Iterator[Fields]:
+    for _, document in files.documents([file], reading.encoding):
+        for start, end in sentence_spans(document.text):
+            text = document.text[start:end]
+            yield {"text": text, "start": start, "end": end, "page": document.page_at(start)}
+
+
+def _filled_cells(files: Files, file: File, reading: Passages) -> Iterator[Fields]:
+    for _, entries, column in files.texts(reading, file):
+        for number, (text, _) in enumerate(entries, 1):
+            if text:
+                yield {"text": text, "row": number, "start": 0, "end": len(text), "column": column}
+
+
+def _citation(found: Fields) -> str:
+    place = f"row {found['row']}" if found["row"] else f"characters {found['start']}–{found['end']}"
+    more = (f"{name} {found[name]!r}" for name in _LAST if found.get(name))
+    return ", ".join([found["file"], place, *more])
 
 
 def _strongest(found: Iterable[Counterargument], count: int) -> list[Counterargument]:

@@ -13,9 +13,9 @@ from antilogy.analyses.reading import Files, Rows
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit
 from antilogy.core.replies import VERDICTS, BatchReply, Dichotomy, DichotomyReply
-from antilogy.core.requests import ItemId, Request, Statements, Strict
+from antilogy.core.requests import ItemId, Request, Statements
 from antilogy.doge.model import Doge
-from antilogy.formats.tables import cell_text
+from antilogy.formats.tables import NameOrNumber, TableOptions
 from antilogy.runtime.sequences import Plan, together
 
 _STREET = {"context": samples.CONTEXT, "x": samples.FOR, "y": samples.AGAINST}
@@ -37,11 +37,11 @@ class BatchRequest(Request):
     )
 
 
-class PairColumns(Strict):
+class PairColumns(TableOptions):
     context: StrictStr | None = Field(default=None, description="A table may have it as a column.")
-    context_column: StrictStr | None = Field(default=None, description="Default: context.")
-    x_column: StrictStr | None = Field(default=None, description="Default: x.")
-    y_column: StrictStr | None = Field(default=None, description="Default: y.")
+    context_column: NameOrNumber | None = Field(default=None, description="Default: context.")
+    x_column: NameOrNumber | None = Field(default=None, description="Default: x.")
+    y_column: NameOrNumber | None = Field(default=None, description="Default: y.")
 
 
 class Dichotomies(Analysis):
@@ -87,16 +87,21 @@ class Dichotomies(Analysis):
         encode = cache(model.tokenizer.encode)
         return together(model.plan_pair(pair, encode) for pair in rows)
 
-    def read(self, files: Files, reading: PairColumns) -> Rows:
+    def read(self, files: Files, reading: PairColumns) -> list[Rows]:
         given = {"context": reading.context_column, "x": reading.x_column, "y": reading.y_column}
-        table = files.table([*given.values(), *given])
+        table = files.table([*filter(None, given.values()), *given], reading)
         shared = reading.model_dump(include={"context"}, exclude_none=True)
-        places = {key: table.find(name or key) for key, name in given.items() if key not in shared}
+        columns = {
+            key: table.text_columns([name])[0] if name else table.named(key)
+            for key, name in given.items()
+            if key not in shared
+        }
+        files.provenance.tables.append(table.summary(list(columns.values())))
         entries = (
-            (shared | {key: cell_text(cells[place]) for key, place in places.items()}, cells)
+            (shared | {key: column.text(cells) for key, column in columns.items()}, cells)
             for cells in table.rows()
         )
-        return Rows(table.columns, entries)
+        return [Rows(table.columns, entries)]
 
     def from_arguments(self, arguments: Sequence[str], options: Fields) -> Fields | None:
         if len(arguments) == 1 and Path(arguments[0]).suffix:

@@ -1,11 +1,12 @@
 """Writes a result in any format, for HTTP and the command line alike."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from tempfile import TemporaryFile
 from typing import Any, Literal
 
 from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished, Layout
+from antilogy.analyses.questions import combined
 from antilogy.core.errors import InvalidInputError
 from antilogy.formats.tables import extended, table_chunks, write_table
 
@@ -26,29 +27,46 @@ _BLOCK = 2**16
 
 
 def export(
-    analysis: Analysis, finished: Finished, format: str, layout: str = "rows"
+    analysis: Analysis, questions: Sequence[Finished], format: str, layout: str = "rows"
 ) -> Iterator[bytes]:
     """In flat memory. A request that cannot be met fails before the first block."""
     if layout not in analysis.layouts:
         raise InvalidInputError(f"layout must be one of {', '.join(analysis.layouts)}.")
-    if finished.group_by and not analysis.has_groups:
+    if questions[0].group_by and not analysis.has_groups:
         raise InvalidInputError(f"{analysis.name} compares no groups. Remove group_by.")
     if format == "json":
-        yield from _blocks(_reply(analysis, finished))
+        yield from _blocks(_replies(analysis, questions))
     elif format == "jsonl":
-        yield from _blocks(json.dumps(each.result) + "\n" for each in finished.rows())
+        rows = (_label(one) | each.result for one in questions for each in one.rows())
+        yield from _blocks(json.dumps(row) + "\n" for row in rows)
     elif format == "html":
-        yield from _blocks(analysis.report(finished))
+        yield from _blocks(analysis.report(questions))
     else:
-        yield from _table(analysis, finished, analysis.layouts[layout], format)
+        yield from _table(analysis, questions, analysis.layouts[layout], format)
 
 
-def overview(analysis: Analysis, finished: Finished) -> Fields:
-    return {"model": finished.model.model_dump(), **analysis.overview(finished)}
+def overview(analysis: Analysis, questions: Sequence[Finished]) -> Fields:
+    first, overviews = questions[0], [analysis.overview(each) for each in questions]
+    return {"model": first.model.model_dump(), **combined(overviews, first.provenance.questions)}
+
+
+def _label(finished: Finished) -> Fields:
+    return {"column": finished.question} if finished.question else {}
+
+
+def _replies(analysis: Analysis, questions: Sequence[Finished]) -> Iterator[str]:
+    if len(questions) == 1:
+        yield from _reply(analysis, questions[0])
+        return
+    for position, finished in enumerate(questions):
+        yield ", " if position else '{"questions": ['
+        yield from _reply(analysis, finished)
+    yield "]}"
 
 
 def _reply(analysis: Analysis, finished: Finished) -> Iterator[str]:
-    yield json.dumps(overview(analysis, finished)).removesuffix("}")
+    head = {**_label(finished), "model": finished.model.model_dump(), **analysis.overview(finished)}
+    yield json.dumps(head).removesuffix("}")
     for name, values in analysis.lists(finished).items():
         yield f', "{name}": ['
         for position, value in enumerate(values):
@@ -57,19 +75,29 @@ def _reply(analysis: Analysis, finished: Finished) -> Iterator[str]:
     yield "}"
 
 
-def _table(analysis: Analysis, finished: Finished, layout: Layout, format: str) -> Iterator[bytes]:
-    """The user's columns, and then ours. Only a table in JSON can hold a list in a cell."""
+def _table(
+    analysis: Analysis, questions: Sequence[Finished], layout: Layout, format: str
+) -> Iterator[bytes]:
+    """The user's columns, then ours for each question. Only JSON can hold a list in a cell."""
     kind: Any = format.removeprefix("table.")
+    columns = questions[0].columns or analysis.row.columns
+    split = len(columns) - analysis.last_columns(questions[0])
 
-    def cells(each: Answered) -> list[Any]:
-        error = each.result.get("error")
-        note = error["detail"] if error else " ".join(each.result.get("warnings", ()))
-        ours = analysis.cells(each.result) | {"note": note or None}
-        added = (_cell(ours.get(name), nested=kind != format) for name in layout.columns)
-        return [*(each.cells or _sent_cells(analysis, each.row)), *added]
+    def added(result: Fields) -> list[Any]:
+        error = result.get("error")
+        note = error["detail"] if error else " ".join(result.get("warnings", ()))
+        ours = analysis.cells(result) | {"note": note or None}
+        return [_cell(ours.get(name), nested=kind != format) for name in layout.columns]
 
-    header = extended(finished.columns or analysis.row.columns, layout.columns)
-    rows = map(cells, layout.rows(finished))
+    def cells(answers: Sequence[Answered]) -> list[Any]:
+        own = answers[0].cells or _sent_cells(analysis, answers[0].row)
+        ours = (cell for each in answers for cell in added(each.result))
+        return [*own[:split], *ours, *own[split:]]
+
+    suffixes = [f": {each.question}" if each.question else "" for each in questions]
+    names = [name + suffix for suffix in suffixes for name in layout.columns]
+    header = extended(columns[:split], [*names, *columns[split:]])
+    rows = map(cells, zip(*map(layout.rows, questions), strict=True))
     if kind != "xlsx":
         yield from table_chunks(kind, header, rows)
         return

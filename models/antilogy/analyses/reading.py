@@ -1,32 +1,37 @@
 """Users' files, on their way to becoming the rows of an analysis."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pydantic import Field, StrictStr
-
 from antilogy.core.errors import AntilogyError, InvalidInputError
-from antilogy.core.records import Provenance
-from antilogy.core.requests import Strict
-from antilogy.formats.documents import DOCUMENT_SUFFIXES, read_document
-from antilogy.formats.tables import Cell, Table, cell_text, open_table
+from antilogy.core.provenance import Provenance
+from antilogy.core.text import storable
+from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document, read_document
+from antilogy.formats.tables import (
+    Cell,
+    Column,
+    ColumnChoice,
+    ColumnFinder,
+    Table,
+    TableOptions,
+    open_table,
+)
 
 Entry = tuple[Any, Sequence[Cell] | None]
 """A row as it would be sent in JSON, and the cells that it came from."""
-
-
-class ColumnChoice(Strict):
-    column: StrictStr | None = Field(
-        default=None, description="The column with the text, if that is not plain."
-    )
 
 
 class Rows(NamedTuple):
     columns: list[str] | None
     entries: Iterable[Entry]
     """They are read once, as they are needed."""
+    question: str = ""
+    """The name of the column that the texts come from."""
+
+    def sent_as(self, convert: Callable[[Any], Any]) -> "Rows":
+        return self._replace(entries=((convert(row), cells) for row, cells in self.entries))
 
 
 class File(NamedTuple):
@@ -55,23 +60,56 @@ class Files:
         first, *others = self.files
         return None if others or first.in_folder else first
 
-    def table(self, expect: Iterable[str | None], file: File | None = None) -> Table:
+    def table(
+        self, expect: Sequence[str], options: TableOptions, file: File | None = None
+    ) -> Table:
         if not (file := file or self.only):
             raise InvalidInputError("This reads one table. Give one file, and not several.")
         return open_table(
-            file.path, limit=self.limit, name=file.name, expect=[*filter(None, expect)]
+            file.path, limit=self.limit, name=file.name, expect=expect, options=options
         )
 
-    def texts(self, reading: ColumnChoice, file: File | None = None) -> Rows:
-        table = self.table([reading.column], file)
-        column = table.text_column(reading.column)
-        return Rows(table.columns, ((cell_text(cells[column]), cells) for cells in table.rows()))
+    def texts(self, reading: ColumnChoice, file: File | None = None) -> list[Rows]:
+        """The rows of each question, which is to say of each chosen column."""
+        table = self.table(reading.column, reading, file)
+        columns = table.text_columns(reading.column)
+        self.provenance.tables.append(table.summary(columns))
 
-    def documents(self, files: Iterable[File]) -> Iterator[tuple[File, str]]:
+        def entries(column: Column) -> Iterator[Entry]:
+            return ((column.text(cells), cells) for cells in table.rows())
+
+        return [Rows(table.columns, entries(each), storable(each.name)) for each in columns]
+
+    def documents(
+        self, files: Iterable[File], encoding: str | None
+    ) -> Iterator[tuple[File, Document]]:
         for file in files:
             try:
-                yield file, read_document(file.path, limit=self.limit, name=file.name).text
+                document = read_document(
+                    file.path, limit=self.limit, name=file.name, encoding=encoding
+                )
             except AntilogyError as error:
                 if not file.in_folder:
                     raise
                 self.provenance.warnings.append(f"Left out: {error.detail}")
+            else:
+                self.provenance.documents.append(storable(file.name))
+                self.provenance.warnings += document.warnings
+                yield file, document
+
+
+def refuse_table_options(options: TableOptions) -> None:
+    """For input without a table, where they would silently do nothing."""
+    if options.sheet or options.header_row is not None or options.where:
+        raise InvalidInputError(
+            "--sheet, --header-row and --where apply to tables, and only documents were given."
+        )
+
+
+def column_finder(
+    columns: list[str] | None, provenance: Provenance, rows: Callable[[], Iterable[Sequence[Cell]]]
+) -> ColumnFinder:
+    """For a table that has been read, and whose file may be gone."""
+    table = next(iter(provenance.tables), None)
+    name, aliases = (table.file, table.aliases) if table else ("The job", [])
+    return ColumnFinder(name, columns or [], aliases, rows)

@@ -1,11 +1,11 @@
 """The graph of support and attack in each document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from pydantic import Field
 
 from antilogy.analyses.analysis import Analysis, Command, Fields, Finished, Layout, Route, Row
-from antilogy.analyses.reading import ColumnChoice, Files, Rows
+from antilogy.analyses.reading import Files, Rows, refuse_table_options
 from antilogy.analyses.samples import PROPOSITIONS
 from antilogy.core.replies import Graph, StructureReply
 from antilogy.core.requests import Document, ItemId, Request, Threshold
@@ -13,6 +13,7 @@ from antilogy.core.text import joined, storable
 from antilogy.ecase.model import Ecase
 from antilogy.formats.graphs import FORMATS
 from antilogy.formats.reports import graph_report
+from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan, together
 
 
@@ -56,24 +57,31 @@ class Structure(Analysis):
     def plan(self, model: Ecase, options: Request, rows: list[DocumentRow]) -> Plan[list[Graph]]:
         return together(map(model.plan_structure, rows))
 
-    def read(self, files: Files, reading: DocumentReading) -> Rows:
+    def read(self, files: Files, reading: DocumentReading) -> list[Rows]:
         shared = {"threshold": reading.threshold}
         if files.only and not files.only.is_document:
-            columns, entries = files.texts(reading)
-            return Rows(columns, ((shared | {"text": text}, cells) for text, cells in entries))
+            questions = files.texts(reading)
+            return [rows.sent_as(lambda text: shared | {"text": text}) for rows in questions]
+        refuse_table_options(reading)
         columns = ["file", "text"] if files.only else ["file"]
-        named = ((file.in_folder or file.name, text) for file, text in files.documents(files.files))
+        documents = files.documents(files.files, reading.encoding)
+        named = ((file.in_folder or file.name, document.text) for file, document in documents)
         entries = (
             ({"id": name, "text": text, **shared}, [storable(name), text][: len(columns)])
             for name, text in named
         )
-        return Rows(columns, entries)
+        return [Rows(columns, entries)]
 
     def text_of(self, row: Fields) -> str:
         return row.get("text") or joined(row["propositions"])[0]
 
-    def report(self, finished: Finished) -> Iterable[str]:
-        return graph_report(lambda: documents_of(self, finished))
+    def report(self, questions: Sequence[Finished]) -> Iterable[str]:
+        def documents() -> Iterator[tuple[str, str, StructureReply]]:
+            for each in questions:
+                for name, text, reply in documents_of(self, each):
+                    yield f"{each.question}: {name}" if each.question else name, text, reply
+
+        return graph_report(documents, questions[0].provenance)
 
 
 def documents_of(

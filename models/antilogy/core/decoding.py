@@ -40,9 +40,9 @@ _SIGNATURES = {
 }
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, stated: str | None = None) -> str:
     """What is not text is a ValueError that says why."""
-    return storable(data.decode(encoding_of(io.BytesIO(data))))
+    return storable(data.decode(encoding_of(io.BytesIO(data), stated))).removeprefix("\ufeff")
 
 
 def encoding_of(stream: BinaryIO, stated: str | None = None) -> str:
@@ -74,7 +74,18 @@ def _detected(sample: bytes) -> str:
     if guess["encoding"] is None:
         raise ValueError("it does not seem to be text; save it as UTF-8")
     # One accent is too little to go on: chardet takes "The café is good" for Greek.
-    return guess["encoding"] if guess["confidence"] > _LEAST_CONFIDENCE else "cp1252"
+    encoding = guess["encoding"] if guess["confidence"] > _LEAST_CONFIDENCE else "cp1252"
+    return "utf-8" if _is_damaged_utf8(sample, encoding) else encoding
+
+
+def _is_damaged_utf8(sample: bytes, guess: str) -> bool:
+    """Windows-1252 almost never forms a UTF-8 sequence by chance. Other encodings form a few."""
+    text = sample.decode("utf-8", "ignore")
+    valid, invalid = (
+        len(text) - len(text.encode("ascii", "ignore")),
+        len(sample) - len(text.encode()),
+    )
+    return not guess.startswith("utf") and valid > (0 if guess == "cp1252" else invalid)
 
 
 def _check(stream: BinaryIO, encoding: str) -> None:
@@ -86,5 +97,6 @@ def _check(stream: BinaryIO, encoding: str) -> None:
         byte = stream.tell() - len(error.object) + error.start
         line += error.object.count(b"\n", 0, error.start)
         raise ValueError(
-            f"byte {byte}, on line {line}, is not valid {encoding}; save it as UTF-8"
+            f"byte {byte}, on line {line}, is not valid {encoding}; "
+            "save it as UTF-8, or name its encoding with --encoding"
         ) from error

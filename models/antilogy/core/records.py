@@ -5,6 +5,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo
 
 T = TypeVar("T")
@@ -69,12 +70,6 @@ class Progress(BaseModel):
     failed: int = Field(description="How many of the rows that are done have an error.")
 
 
-class Provenance(BaseModel):
-    """What was read of a job's files."""
-
-    warnings: list[str] = []
-
-
 class Job(BaseModel):
     id: str
     task: str
@@ -85,4 +80,5 @@ class Job(BaseModel):
     finished_at: datetime | None
     expires_at: datetime | None = Field(description="When the job and its text are deleted.")
     error: Failure | None
+    provenance: Provenance | None = Field(default=None, description="What was read of its files.")
     summary: dict[str, Any] | None = Field(default=None, description="The result, less its rows.")

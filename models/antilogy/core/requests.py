@@ -49,6 +49,9 @@ _Propositions = Annotated[
     list[LongText], Field(min_length=1, fail_fast=True), DOCUMENT_PARTS, JOINED
 ]
 
+BLANK_CELL = {"blank": True}
+"""Stands for a table's empty cell among a job's statements, where blank text is an error."""
+
 
 class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")

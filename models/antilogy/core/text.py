@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from antilogy.core.errors import InvalidInputError
 
@@ -11,6 +12,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _SHOUTING_SHARE = 0.8
 _LONGEST_ACRONYM = 5
+_MOST_LISTED = 40
+_LONGEST_SHOWN = 80
 
 
 def storable(text: str) -> str:
@@ -47,8 +50,17 @@ def joined(pieces: list[str]) -> tuple[str, list[Span]]:
     return " ".join(pieces), spans
 
 
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
+def listed(names: Sequence[str]) -> str:
+    shown = [
+        repr(name if len(name) <= _LONGEST_SHOWN else name[:_LONGEST_SHOWN] + "…")
+        for name in names[:_MOST_LISTED]
+    ]
+    rest = len(names) - len(shown)
+    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def encoded(value: object) -> str:

@@ -35,6 +35,19 @@ class Placement(BaseModel):
         return self.reason in (None, "no_side")
 
 
+BLANK = Placement(
+    camp="neutral",
+    stance=0,
+    confidence=1,
+    relevance=0,
+    reason="no_answer",
+    truncated=False,
+    point="",
+    embedding="",
+)
+"""An empty cell's. No model reads it, so it has no vectors."""
+
+
 def plan_placement(model: Doge, statement: Tokens, context: Tokens) -> Plan[Placement]:
     """A statement that does not fit is read in equal passages, each of half a window at most."""
     passages = [statement]

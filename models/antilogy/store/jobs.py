@@ -11,7 +11,8 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row
 
 from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
-from antilogy.core.records import Job, Page, Progress, Provenance
+from antilogy.core.provenance import Provenance
+from antilogy.core.records import Job, Page, Progress
 from antilogy.core.replies import ModelInfo
 from antilogy.store.database import Database, paged
 from antilogy.store.tables import chunks, jobs
@@ -82,7 +83,8 @@ class Jobs:
 
     def page(self, owner: str, limit: int, cursor: int | None) -> Page[Job]:
         """Newest first."""
-        brief = [column for column in jobs.c if column.name not in ("summary", "options")]
+        bulky = ("summary", "options", "provenance")
+        brief = [column for column in jobs.c if column.name not in bulky]
         query = sql.select(*brief).where(jobs.c.owner == owner, self._unexpired())
         with self._database.reading() as connection:
             return paged(connection, query, jobs.c.serial, limit, cursor, self._job)
@@ -99,12 +101,17 @@ class Jobs:
             )
         return spec_of(row), row.summary
 
-    def chunks(self, job_id: str, round: int = 0) -> Iterator[tuple[str, str]]:
-        """The input and output of each chunk of a round. No connection is held between two."""
+    def chunks(self, job_id: str, round: int = 0, start: str = "") -> Iterator[tuple[str, str]]:
+        """The input and output of each chunk of a round whose input begins with `start`.
+
+        No connection is held between two.
+        """
         own = (chunks.c.job == job_id) & (chunks.c.round == round)
         query = sql.select(chunks.c.input, chunks.c.output).where(own)
         with self._database.reading() as connection:
             listed = sql.select(chunks.c.number).where(own).order_by(chunks.c.number)
+            if start:
+                listed = listed.where((chunks.c.number < 0) | chunks.c.input.startswith(start))
             numbers = connection.scalars(listed).all()
         if not numbers:  # Even a round without rows has its closing step.
             raise NotFoundError(_GONE)

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.exports import MEDIA_TYPES
 from antilogy.cli.options import AsJson, Key, Url, open_client
+from antilogy.core.requests import InContext
 
 _OUTPUT = "A table (.csv, .tsv, .xlsx, .json, .jsonl) or a report (.html). May be repeated."
 
@@ -53,8 +54,12 @@ def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
     )
     for name, field in (analysis.options.model_fields | analysis.reading.model_fields).items():
         if name not in analysis.command.reading:
-            annotation = Annotated[_plain(field.annotation), Option(help=field.description)]  # type: ignore[valid-type]
-            yield name, annotation, Parameter.empty if field.is_required() else field.default
+            kind, help = _plain(field.annotation), field.description
+            if name == "context" and analysis.options is InContext:
+                kind, help = list[str], f"{help} Give one, or one for each --column."
+            default = None if field.default == () else field.default
+            annotation = Annotated[kind, Option(help=help)]  # type: ignore[valid-type]
+            yield name, annotation, Parameter.empty if field.is_required() else default
     formats: Any = Literal[tuple({**analysis.formats, **MEDIA_TYPES})]
     yield "output", Annotated[list[Path] | None, Option(help=_OUTPUT)], None
     yield "format", Annotated[formats | None, Option(help="Default: by --output.")], None
@@ -69,6 +74,6 @@ def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
 
 def _plain(kind: Any) -> Any:
     """The type without its constraints, which validation applies later."""
-    if get_origin(kind) is list:
+    if get_origin(kind) in (list, tuple):
         return list[str]
     return _plain(get_args(kind)[0]) if get_args(kind) else kind

@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from antilogy.analyses.analysis import Analysis, Answered, Finished
+from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished
 from antilogy.analyses.exports import export
-from antilogy.analyses.reading import Files
+from antilogy.analyses.reading import Files, refuse_table_options
 from antilogy.analyses.structure import documents_of
 from antilogy.cli.options import warn
 from antilogy.cli.paths import files_named, writing
@@ -17,8 +17,9 @@ from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import enforce
 from antilogy.core.settings import load_settings
 from antilogy.core.text import storable
-from antilogy.formats.documents import DOCUMENT_SUFFIXES
-from antilogy.formats.tables import TABLE_SUFFIXES
+from antilogy.core.validation import validated
+from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document
+from antilogy.formats.tables import TABLE_SUFFIXES, TableOptions
 
 if TYPE_CHECKING:
     from antilogy.cli.running import Run
@@ -38,7 +39,8 @@ def write_one(run: "Run", source: Path) -> None:
         raise InvalidInputError(
             "brat is two files. Give --output NAME.ann, and NAME.txt comes too."
         )
-    text = _read(source)
+    document = _read(source, run.options)
+    text = document.text
     options = {
         name: value for name, value in run.options.items() if name in route.request.model_fields
     }
@@ -48,6 +50,7 @@ def write_one(run: "Run", source: Path) -> None:
         reply: Any = route.reply.model_validate(
             run.client.ask(route.path, options | {"text": text})
         )
+        reply.warnings[:0] = document.warnings
         for warning in reply.warnings:
             warn(warning)
         row = Answered(
@@ -56,7 +59,7 @@ def write_one(run: "Run", source: Path) -> None:
         for path, format in formats.items():
             if format not in analysis.formats:
                 finished = Finished(reply.model, options, {}, lambda: [row])
-                streams[path].writelines(export(analysis, finished, format))
+                streams[path].writelines(export(analysis, [finished], format))
                 continue
             content = analysis.formats[format].write(text, reply)
             if path in streams:
@@ -74,6 +77,14 @@ def output_folder(outputs: Sequence[Path]) -> Path:
 
 
 def write_each(
+    analysis: Analysis, questions: Sequence[Finished], folder: Path, format: str, files: Files
+) -> None:
+    for number, finished in enumerate(questions, 1):
+        own = folder / f"question-{number}" if finished.question else folder
+        _write_documents(analysis, finished, own, format, files)
+
+
+def _write_documents(
     analysis: Analysis, finished: Finished, folder: Path, format: str, files: Files
 ) -> None:
     """Each keeps its source's whole name, so that notes.md and notes.pdf stay apart."""
@@ -103,15 +114,18 @@ def _format_of(analysis: Analysis, output: Path | None) -> str:
     raise InvalidInputError(f"Give --format, or end --output in one of {', '.join(endings)}.")
 
 
-def _read(source: Path) -> str:
+def _read(source: Path, options: Fields) -> Document:
+    given = {name: value for name, value in options.items() if name in TableOptions.model_fields}
+    reading = validated(TableOptions, given, "options")
+    refuse_table_options(reading)
     if str(source) != "-":
         files = files_named([str(source)])
-        return next(files.documents(files.files))[1]
+        return next(files.documents(files.files, reading.encoding))[1]
     settings = load_settings()
     data = sys.stdin.buffer.read(settings.max_job_body_bytes + 1)
     enforce(settings, "max_job_body_bytes", "The input", len(data), "bytes or more")
     try:
-        return decode(data)
+        return Document(text=decode(data, reading.encoding))
     except ValueError as error:
         raise InvalidInputError(f"Cannot read the input: {error}.") from error
 

@@ -1,7 +1,7 @@
 """Carries a command from its files, through a job, to its outputs."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,14 +13,14 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished
 from antilogy.analyses.exports import export, overview
-from antilogy.analyses.reading import Files
+from antilogy.analyses.reading import Entry, Files, column_finder
 from antilogy.cli import documents
 from antilogy.cli.options import show_json, warn
 from antilogy.cli.paths import files_named, format_of, writing
 from antilogy.client import Client, JobResult
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import encoded
-from antilogy.formats.tables import find_column
+from antilogy.formats.terminal import one_line
 from antilogy.jobs.submission import JobInput, from_files
 
 
@@ -43,8 +43,8 @@ class Run:
         files = files_named(arguments)
         if self.format in analysis.formats:
             folder = documents.output_folder(self.outputs)
-            with self._finished(files, group_by) as finished:
-                return documents.write_each(analysis, finished, folder, str(self.format), files)
+            with self._finished(files, group_by) as questions:
+                return documents.write_each(analysis, questions, folder, str(self.format), files)
         return self._export(files, group_by, as_json=as_json)
 
     def _export(self, files: Files, group_by: str | None, *, as_json: bool) -> None:
@@ -55,45 +55,87 @@ class Run:
         inputs = [file.path for file in files.files]
         with ExitStack() as stack:
             streams = [stack.enter_context(writing(path, inputs)) for path in formats]
-            finished = stack.enter_context(self._finished(files, group_by))
+            questions = stack.enter_context(self._finished(files, group_by))
             for stream, format in zip(streams, formats.values(), strict=True):
-                stream.writelines(export(analysis, finished, format, analysis.command.layout))
+                stream.writelines(export(analysis, questions, format, analysis.command.layout))
             if as_json:
-                grouped = replace(finished, group_by=group_by or "")
+                grouped = [replace(each, group_by=group_by or "") for each in questions]
                 print(json.dumps(overview(analysis, grouped), indent=2))
             elif analysis.command.prints is None and None not in formats:
-                print(*analysis.describe(finished), sep="\n")
+                print(*_described(analysis, questions), sep="\n")
 
     @contextmanager
-    def _finished(self, files: Files, group_by: str | None) -> Iterator[Finished]:
-        """A server is sent the text alone. The table's other cells wait here, on disk."""
+    def _finished(self, files: Files, group_by: str | None) -> Iterator[list[Finished]]:
+        """Each question is a job. A server is sent the text alone, and the cells wait on disk."""
         given = from_files(self.analysis, files, self.options)
-        if group_by:  # Before the work, and not after it.
-            find_column(files.files[0].name, given.rows.columns or [], group_by)
-        with TemporaryDirectory() as folder:
-            spool = Path(folder, "rows")
-            with spool.open("w", encoding="ascii") as stream:
-                stream.writelines(f"{encoded(entry)}\n" for entry in given.rows.entries)
+        with ExitStack() as stack:
+            spools = [stack.enter_context(_spooled(rows.entries)) for rows in given.rows]
+            if group_by:  # Before the work, and not after it.
+                finder = column_finder(
+                    given.rows[0].columns,
+                    given.provenance,
+                    lambda: (cells for _, cells in spools[0]()),
+                )
+                finder.column(group_by)
+            for table in given.provenance.tables:
+                warn(table.description)
             for warning in given.provenance.warnings:
                 warn(warning)
+            questions = [
+                stack.enter_context(self._answered(given, question, entries))
+                for question, entries in enumerate(spools)
+            ]
+            yield [replace(each, group_by=group_by) for each in questions]
 
-            def entries() -> Iterator[Any]:
-                with spool.open(encoding="ascii") as stream:
-                    yield from map(json.loads, stream)
+    @contextmanager
+    def _answered(
+        self, given: JobInput, question: int, entries: Callable[[], Iterator[Any]]
+    ) -> Iterator[Finished]:
+        options, provenance = given.options[question], given.provenance
+        name = provenance.questions[question] if provenance.questions else None
 
-            def rows() -> Iterator[Answered]:
-                pairs = enumerate(zip(entries(), result.rows(), strict=True))
-                return (Answered(n, row, cells, answer) for n, ((row, cells), answer) in pairs)
+        def rows() -> Iterator[Answered]:
+            pairs = enumerate(zip(entries(), result.rows(), strict=True))
+            return (Answered(n, row, cells, answer) for n, ((row, cells), answer) in pairs)
 
-            with _job(self.client, given, (row for row, _ in entries())) as result:
-                model, summary, columns = result.job.model, result.job.summary, given.rows.columns
-                yield Finished(
-                    model, given.options, summary or {}, rows, columns, group_by=group_by
-                )
+        fields = options | {self.analysis.rows_field: (row for row, _ in entries())}
+        with _job(self.client, self.analysis.name, fields) as result:
+            _report_trouble(result, name)
+            model, summary, columns = (
+                result.job.model,
+                result.job.summary or {},
+                given.rows[question].columns,
+            )
+            summary["warnings"][:0] = provenance.warnings
+            yield Finished(
+                model, options, summary, rows, columns, provenance=provenance, question=name
+            )
+
+
+def _described(analysis: Analysis, questions: Sequence[Finished]) -> Iterator[str]:
+    for number, each in enumerate(questions, 1):
+        if each.question:
+            yield "\n" * (number > 1) + f"Question {number}: {one_line(each.question)}"
+        yield from analysis.describe(each)
 
 
 @contextmanager
-def _job(client: Client, given: JobInput, rows: Iterable[Any]) -> Iterator[JobResult]:
+def _spooled(entries: Iterable[Entry]) -> Iterator[Callable[[], Iterator[Any]]]:
+    """Gives a function that reads them back from disk."""
+
+    def read() -> Iterator[Any]:
+        with spool.open(encoding="ascii") as stream:
+            yield from map(json.loads, stream)
+
+    with TemporaryDirectory() as folder:
+        spool = Path(folder, "rows")
+        with spool.open("w", encoding="ascii") as stream:
+            stream.writelines(f"{encoded(entry)}\n" for entry in entries)
+        yield read
+
+
+@contextmanager
+def _job(client: Client, task: str, fields: Fields) -> Iterator[JobResult]:
     console = Console(stderr=True)
     parts = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(*parts, console=console, transient=True, disable=not console.is_terminal)
@@ -103,23 +145,23 @@ def _job(client: Client, given: JobInput, rows: Iterable[Any]) -> Iterator[JobRe
         bar.start()  # Not before, or it would draw over a download's own bar.
         bar.update(line, completed=progress.done, total=progress.total)
 
-    fields = given.options | {given.analysis.rows_field: iter(rows)}
     try:
-        with client.job(given.analysis.name, fields, progress=show) as result:
+        with client.job(task, fields, progress=show) as result:
             bar.stop()
-            _report_trouble(result)
             yield result
     finally:
         bar.stop()
 
 
-def _report_trouble(result: JobResult) -> None:
+def _report_trouble(result: JobResult, question: str | None) -> None:
+    """A question with no answer at all ends the run, unless it is one of several."""
     summary, progress = result.job.summary or {}, result.job.progress
+    place = f"In {question!r}: " if question else ""
     for warning in summary["warnings"]:
-        warn(warning)
+        warn(place + warning)
     for first in summary.get("failures", [])[:1]:
         cause = f"Row {first['index'] + 1}: {first['error']['detail']}"
         message = f"{progress.failed:,} of {progress.total:,} got no answer. {cause}"
-        if progress.failed == progress.total:
+        if progress.failed == progress.total and not question:
             raise InvalidInputError(message)
-        warn(message)
+        warn(place + message)

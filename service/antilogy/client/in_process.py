@@ -72,7 +72,7 @@ class InProcess:
         return shown(self._open()[0].get(job_id, _OWNER))
 
     def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
-        _, finished = finished_job(self._open()[0], job_id, _OWNER)
+        _, (finished,) = finished_job(self._open()[0], job_id, _OWNER)
         return (each.result for each in finished.rows())
 
     def result(self, job_id: str) -> dict[str, Any]:

@@ -1,30 +1,44 @@
 """A job's answers and its summary, streamed from its chunks."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from antilogy.analyses import answering
 from antilogy.analyses.analysis import Analysis, Answered, Answers, Fields, Finished
+from antilogy.analyses.questions import combined, options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.language import language_warnings
 from antilogy.core.records import Job
+from antilogy.jobs.submission import chunk_start
 from antilogy.store.jobs import Jobs, Spec
 
 _FAILURES_LISTED = 10
 
 
-def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> Answers:
-    def of_round(round: int) -> Iterator[Answered]:
-        for given, output in jobs.chunks(job_id, round):
+def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers]:
+    """One for each question."""
+    analysis, questions = analysis_named(spec.task), spec.provenance.questions
+
+    def of_round(question: int, round: int) -> Iterator[Answered]:
+        for given, output in jobs.chunks(job_id, round, chunk_start(question) if questions else ""):
             chunk = json.loads(given)
             pairs = zip(chunk["entries"], json.loads(output), strict=True)
             for number, ((row, cells), result) in enumerate(pairs, chunk["first"]):
                 yield Answered(number, row, cells, result)
 
-    return Answers(analysis_named(spec.task).options(**spec.options), of_round)
+    return [
+        Answers(analysis.options(**options), partial(of_round, question))
+        for question, options in enumerate(options_of_each(spec.options, questions))
+    ]
 
 
-def summarise(spec: Spec, answers: Answers) -> Fields:
+def summarise(spec: Spec, answers: Sequence[Answers]) -> Fields:
+    return combined([_summary(spec, each) for each in answers], spec.provenance.questions)
+
+
+def _summary(spec: Spec, answers: Answers) -> Fields:
     summary = analysis_named(spec.task).summarise(answers)
     warnings = [*spec.provenance.warnings, *language_warnings(answers.options)]
     foreign, failures = 0, list[Fields]()
@@ -38,12 +52,31 @@ def summarise(spec: Spec, answers: Answers) -> Fields:
     return summary | ({"failures": failures} if failures else {})
 
 
-def finished_job(jobs: Jobs, job_id: str, owner: str) -> tuple[Analysis, Finished]:
-    spec, summary = jobs.finished(job_id, owner)
-    analysis, answers = analysis_named(spec.task), answers_of(jobs, job_id, spec)
-    return analysis, answering.finished(analysis, spec.model, answers, summary, spec.columns)
+def finished_job(jobs: Jobs, job_id: str, owner: str) -> tuple[Analysis, list[Finished]]:
+    """The result for each question."""
+    spec, whole = jobs.finished(job_id, owner)
+    analysis, questions = analysis_named(spec.task), list[Finished]()
+    summaries = whole["questions"] if spec.provenance.questions else [whole]
+    for answers, summary in zip(answers_of(jobs, job_id, spec), summaries, strict=True):
+        finished = answering.finished(analysis, spec.model, answers, summary, spec.columns)
+        if questions:
+            finished = replace(finished, rows=partial(_with_cells, finished, questions[0]))
+        question = summary["column"] if spec.provenance.questions else None
+        questions.append(replace(finished, provenance=spec.provenance, question=question))
+    return analysis, questions
+
+
+def _with_cells(later: Finished, first: Finished) -> Iterator[Answered]:
+    """Only the first question's rows are stored with the table's cells."""
+    pairs = zip(later.rows(), first.rows(), strict=True)
+    return (each._replace(cells=same.cells) for each, same in pairs)
 
 
 def shown(job: Job) -> Job:
-    summary = job.summary and answering.public(analysis_named(job.task), job.summary)
+    if not job.summary:
+        return job
+    public = partial(answering.public, analysis_named(job.task))
+    summary = public(job.summary)
+    if job.provenance and job.provenance.questions:
+        summary["questions"] = [public(each) for each in summary["questions"]]
     return job.model_copy(update={"summary": summary})

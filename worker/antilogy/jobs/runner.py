@@ -8,6 +8,7 @@ from typing import Any
 
 from antilogy.analyses.analysis import Analysis, Fields
 from antilogy.analyses.answering import Run, answer_round, later_rows
+from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import AntilogyError, InferenceError, NotFoundError, UnavailableError
 from antilogy.core.language import language_warnings
@@ -101,8 +102,8 @@ class JobRunner:
         if lease.round + 1 == len(analysis.rounds):
             self._chunks.succeed(lease, summarise(lease.spec, answers))
             return
-        rows = later_rows(analysis, lease.round + 1, answers)
-        with spooled(chunked((row, None) for row in rows)) as inputs:
+        questions = [later_rows(analysis, lease.round + 1, each) for each in answers]
+        with spooled(chunked([((row, None) for row in rows) for rows in questions])) as inputs:
             self._chunks.start_round(lease, inputs)
         self.wake()
 
@@ -119,7 +120,9 @@ class JobRunner:
 
 def answer_chunk(analysis: Analysis, lease: Lease, run: Run, settings: Settings) -> list[Fields]:
     """Whatever is wrong with a row stays that row's error."""
-    options = analysis.options(**lease.spec.options)
+    chunk = json.loads(lease.input)
+    of_each = options_of_each(lease.spec.options, lease.spec.provenance.questions)
+    options = analysis.options(**of_each[chunk.get("question", 0)])
 
     def answer(rows: list[Any]) -> list[Fields]:
         """Rows on which the model fails are found by halving."""
@@ -129,7 +132,7 @@ def answer_chunk(analysis: Analysis, lease: Lease, run: Run, settings: Settings)
             half = len(rows) // 2
             return answer(rows[:half]) + answer(rows[half:]) if half else [failure(error)]
 
-    sent = [row for row, _ in json.loads(lease.input)["entries"]]
+    sent = [row for row, _ in chunk["entries"]]
     if lease.round:
         return answer(sent)
     results, valid = {}, {}

@@ -1,18 +1,20 @@
 """Cuts a job's input into chunks. A row is not judged here: a bad one gets its own error later."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 
 from antilogy.analyses.analysis import Analysis, Fields
 from antilogy.analyses.answering import pinned_models
+from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.reading import Entry, Files, Rows
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import check_in_job, enforce
-from antilogy.core.records import Provenance
+from antilogy.core.provenance import Provenance
+from antilogy.core.requests import InContext, Request
 from antilogy.core.settings import Settings
 from antilogy.core.text import encoded
 from antilogy.core.validation import validated
@@ -26,8 +28,9 @@ _CHUNK_CHARACTERS = 40_000
 @dataclass(frozen=True)
 class JobInput:
     analysis: Analysis
-    options: Fields
-    rows: Rows
+    options: list[Fields]
+    rows: list[Rows]
+    """Like `options`, one for each question."""
     options_name: str = "input"
     """What the user knows the options as."""
     provenance: Provenance = field(default_factory=Provenance)
@@ -40,7 +43,7 @@ def from_fields(task: object, fields: object) -> JobInput:
     if not isinstance(fields, Mapping) or not isinstance(rows, list | Iterator):
         raise InvalidInputError(f"input must be an object with the list {analysis.rows_field}.")
     options = {name: value for name, value in fields.items() if name != analysis.rows_field}
-    return JobInput(analysis, options, Rows(None, ((row, None) for row in rows)))
+    return JobInput(analysis, [options], [Rows(None, ((row, None) for row in rows))])
 
 
 def from_files(analysis: Analysis, files: Files, options: Fields) -> JobInput:
@@ -48,21 +51,24 @@ def from_files(analysis: Analysis, files: Files, options: Fields) -> JobInput:
     own = {name: value for name, value in options.items() if value is not None}
     reading = {name: own.pop(name) for name in analysis.reading.model_fields if name in own}
     rows = analysis.read(files, validated(analysis.reading, reading, "options"))
-    return JobInput(analysis, own, rows, "options", files.provenance)
+    if len(rows) > 1:
+        files.provenance.questions = [each.question for each in rows]
+    of_each = options_of_each(own, files.provenance.questions)
+    return JobInput(analysis, of_each, rows, "options", files.provenance)
 
 
 @contextmanager
 def submission(given: JobInput, registry: Registry, settings: Settings) -> Iterator[Submission]:
-    analysis, columns = given.analysis, given.rows.columns
-    check_in_job(analysis.options, given.options, settings)
-    options = validated(analysis.options, given.options, given.options_name)
+    analysis, columns, questions = given.analysis, given.rows[0].columns, given.provenance.questions
+    options, *later = _checked_options(given, settings)
     model, others = pinned_models(analysis, options.model, registry.resolve)
     fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
+    fingerprint.update("".join(map(repr, later)).encode())
     total = 0
 
     def counted() -> Iterator[tuple[int, str]]:
         nonlocal total
-        for size, line in chunked(given.rows.entries):
+        for size, line in chunked(_entries(given.rows)):
             total += size
             enforce(settings, analysis.rows_setting, analysis.rows_field, total, "rows or more")
             fingerprint.update(line.encode())
@@ -72,16 +78,36 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
         if not total:
             raise InvalidInputError(f"There are no {analysis.rows_field}. Send at least one.")
         own = options.model_dump(exclude={"model"})
+        if questions and isinstance(options, InContext):
+            own["context"] = [dict(each)["context"] for each in (options, *later)]
         spec = Spec(analysis.name, model, own, columns, others, given.provenance)
         yield Submission(spec, chunks, total, fingerprint.hexdigest())
 
 
-def chunked(entries: Iterable[Entry]) -> Iterator[tuple[int, str]]:
-    """Each chunk's number of rows, and its line of JSON."""
-    first = 0
-    for chunk in _grouped(map(encoded, entries)):
-        yield len(chunk), f'{{"first": {first}, "entries": [{", ".join(chunk)}]}}\n'
-        first += len(chunk)
+def _checked_options(given: JobInput, settings: Settings) -> list[Request]:
+    for options in given.options:
+        check_in_job(given.analysis.options, options, settings)
+    return [validated(given.analysis.options, each, given.options_name) for each in given.options]
+
+
+def _entries(questions: Sequence[Rows]) -> list[Iterable[Entry]]:
+    """The table's cells are stored once, with the first question."""
+    first, *later = questions
+    return [first.entries, *(((row, None) for row, _ in each.entries) for each in later)]
+
+
+def chunked(questions: Sequence[Iterable[Entry]]) -> Iterator[tuple[int, str]]:
+    """Each chunk's number of rows, and its line of JSON. No chunk spans two questions."""
+    for question, entries in enumerate(questions):
+        start, first = chunk_start(question) if len(questions) > 1 else "{", 0
+        for chunk in _grouped(map(encoded, entries)):
+            yield len(chunk), f'{start}"first": {first}, "entries": [{", ".join(chunk)}]}}\n'
+            first += len(chunk)
+
+
+def chunk_start(question: int) -> str:
+    """In a job of several questions, the database finds one's chunks by this."""
+    return f'{{"question": {question}, '
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Who is for, who is against, and what each camp says."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 from antilogy.analyses import samples
 from antilogy.analyses.analysis import (
@@ -14,11 +15,13 @@ from antilogy.analyses.analysis import (
     TextRow,
 )
 from antilogy.analyses.polarization import camps, reports
+from antilogy.analyses.reading import Files, Rows
 from antilogy.core.replies import CAMPS, PolarizationReply
-from antilogy.core.requests import InContext, Texts
+from antilogy.core.requests import BLANK_CELL, InContext, Text, Texts
 from antilogy.core.text import storable
 from antilogy.doge.model import Doge
-from antilogy.doge.placement import Placement, plan_placement
+from antilogy.doge.placement import BLANK, Placement, plan_placement
+from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan, together
 
 _EXAMPLE = [samples.FOR, samples.AGAINST, "When is the vote?"]
@@ -30,8 +33,18 @@ class PolarizationRequest(InContext):
     statements: Texts
 
 
+class Statement(TextRow):
+    """Its text is empty only where it was sent as a blank cell."""
+
+    text: Text = ""
+
+    @staticmethod
+    def fields_of(sent: Any) -> Any:
+        return {} if sent == BLANK_CELL else {"text": sent}
+
+
 class Polarization(Analysis):
-    name, family, rows_field = "polarization", "doge", "statements"
+    name, family, row, rows_field = "polarization", "doge", Statement, "statements"
     routes = (
         Route(
             "polarization",
@@ -54,17 +67,24 @@ class Polarization(Analysis):
     def plan(self, model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Placement]]:
         encode = model.tokenizer.encode
         context = encode(options.context)
-        return together(plan_placement(model, encode(row.text), context) for row in rows)
+        blank = Plan([], lambda _: BLANK)
+        return together(
+            plan_placement(model, encode(row.text), context) if row.text else blank for row in rows
+        )
+
+    def read(self, files: Files, reading: ColumnChoice) -> list[Rows]:
+        return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]
 
     def summarise(self, answers: Answers) -> Fields:
         summary, originals, representatives = camps.summarise(
             lambda: (
-                camps.Placed(number, storable(text), placement)
+                camps.Placed(number, "" if text == BLANK_CELL else storable(text), placement)
                 for number, text, placement in answers.results(Placement)
             )
         )
+        blanks = sum(each.row == BLANK_CELL for each in answers.of_round(0))
         return summary.model_dump() | {
-            "warnings": camps.warnings_for(summary),
+            "warnings": camps.warnings_for(summary, blanks),
             "originals": list(originals.items()),
             "representatives": list(representatives),
         }
@@ -102,5 +122,5 @@ class Polarization(Analysis):
     def describe(self, finished: Finished) -> Iterable[str]:
         return reports.lines(self.overview(finished), finished.group_by)
 
-    def report(self, finished: Finished) -> Iterable[str]:
-        return reports.page(finished)
+    def report(self, questions: Sequence[Finished]) -> Iterable[str]:
+        return reports.page(questions)

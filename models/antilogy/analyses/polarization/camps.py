@@ -66,8 +66,10 @@ class _Panel:
 
     def count(self, entry: Placed) -> int:
         """Count a statement towards the member whose point is nearest, and give its number."""
-        (point,) = unpacked([entry.placement.point]) - self.centre
-        nearest = int((self.points @ point).argmax())
+        nearest = 0
+        if len(self.members) > 1:  # Blanks have no point, and their panel has one member.
+            (point,) = unpacked([entry.placement.point]) - self.centre
+            nearest = int((self.points @ point).argmax())
         self.counts[nearest] += 1
         return self.members[nearest].number
 
@@ -84,13 +86,17 @@ class Summarised(NamedTuple):
 
 
 def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
-    """Duplicates count in their camp like any statement."""
-    originals = duplicates((each.number, _panel_of(each), each.text) for each in statements())
+    """Duplicates count in their camp like any statement. Blanks count only as non-answers."""
+
+    def written() -> Iterable[Placed]:
+        return (each for each in statements() if each.text)
+
+    originals = duplicates((each.number, _panel_of(each), each.text) for each in written())
     copies = Counter(originals.values())
     samples = {name: _Best(_SAMPLE) for name in _PANEL_SIZES}
     firmest = {camp: _Best(_FIRMEST) for camp in CAMPS}
     repeated = _Best(_REPEATED)
-    for entry in statements():
+    for entry in written():
         if entry.number in copies and entry.placement.reason != "no_answer":
             repeated.offer(copies[entry.number], entry)
         if entry.number not in originals:
@@ -106,11 +112,13 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
     weights, representatives = dict.fromkeys(CAMPS, 0.0), array("q")
     histogram, shortened, knows_relevance = [0] * BINS, 0, False
     for entry in statements():
+        if _panel_of(entry) not in panels:  # A blank, and there is no worded non-answer.
+            panels["no_answer"] = _Panel([entry], np.empty(0), np.empty(0))
         representatives.append(panels[_panel_of(entry)].count(entry))
         weights[entry.placement.camp] += abs(entry.placement.stance)
         histogram[bin_of(entry.placement.stance)] += entry.placement.is_addressed
         shortened += entry.placement.truncated
-        knows_relevance |= entry.placement.relevance is not None
+        knows_relevance |= bool(entry.text) and entry.placement.relevance is not None
     addressed = sum(histogram)
     summary = CampSummary(
         camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
@@ -129,8 +137,10 @@ def bin_of(stance: float) -> int:
     return min(max(int((stance + 1) / 2 * BINS), 0), BINS - 1)
 
 
-def warnings_for(summary: CampSummary) -> list[str]:
-    total = sum(camp.count for camp in summary.camps.values())
+def warnings_for(summary: CampSummary, blanks: int = 0) -> list[str]:
+    total = sum(camp.count for camp in summary.camps.values()) - blanks
+    if blanks and not total:
+        return ["Every cell is blank. Check that this is the right column."]
     if summary.addressed is None or summary.addressed >= _FEW_ADDRESSED * total:
         return []
     return [

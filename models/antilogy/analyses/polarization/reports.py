@@ -1,14 +1,13 @@
 """Where a set of statements stands on one question, for a reader who never saw the tool."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from antilogy.analyses.analysis import Fields, Finished
 from antilogy.analyses.polarization.camps import BINS, bin_of
 from antilogy.core.replies import CAMPS, CampSummary
 from antilogy.formats.reports import render
-from antilogy.formats.tables import cell_text
 from antilogy.formats.terminal import aligned, one_line
 
 # The report has to stay small enough to send, even for a million statements.
@@ -44,12 +43,12 @@ class Tally:
 
 
 def tally(finished: Finished) -> Tally:
-    found, column = Tally(), finished.group_column
+    found, column = Tally(), finished.group_column()
     paired = {pair[side] for pair in finished.summary["opposed_pairs"] for side in "xy"}
     for number, text, cells, result in finished.rows():
         group = _Group()
         if cells and column is not None:
-            group = found.groups[cell_text(cells[column]).strip() or "(blank)"]
+            group = found.groups[column.text(cells).strip() or "(blank)"]
         if "error" in result:
             found.failed += 1
             continue
@@ -66,21 +65,29 @@ def tally(finished: Finished) -> Tally:
     return found
 
 
-def page(finished: Finished) -> Iterator[str]:
-    summary, counted = CampSummary(**finished.summary), tally(finished)
+def page(questions: Sequence[Finished]) -> Iterator[str]:
     return render(
         "camps.html",
-        context=finished.options["context"],
-        reply={"model": finished.model, "warnings": finished.summary["warnings"]},
-        summary=summary,
-        total=sum(camp.count for camp in summary.camps.values()),
-        reasons=_reasons(summary),
+        sections=[_section(each) for each in questions],
+        provenance=questions[0].provenance,
         names=_REASONS,
-        tally=counted,
-        histogram=counted.histogram,
-        groups=sorted(counted.groups.items(), key=lambda group: -group[1].camps.total()),
         most=_MOST,
     )
+
+
+def _section(finished: Finished) -> Fields:
+    """The arguments of the template's `section`."""
+    summary, counted = CampSummary(**finished.summary), tally(finished)
+    return {
+        "question": finished.question,
+        "context": finished.options["context"],
+        "reply": {"model": finished.model, "warnings": finished.summary["warnings"]},
+        "summary": summary,
+        "total": sum(camp.count for camp in summary.camps.values()),
+        "reasons": _reasons(summary),
+        "tally": counted,
+        "groups": sorted(counted.groups.items(), key=lambda group: -group[1].camps.total()),
+    }
 
 
 def lines(overview: Fields, group_by: str | None) -> Iterator[str]:

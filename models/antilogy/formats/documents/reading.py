@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.text import is_blank
+from antilogy.core.text import is_blank, storable
 from antilogy.formats.documents.document import Document
 from antilogy.formats.documents.web_page import read_html, read_mhtml
 from antilogy.formats.documents.word import read_docx
@@ -17,9 +17,11 @@ _MHTML_SUFFIXES = (".mhtml", ".mht")
 DOCUMENT_SUFFIXES = (*_TEXT_SUFFIXES, ".docx", ".pdf", *_HTML_SUFFIXES, *_MHTML_SUFFIXES)
 
 
-def read_document(path: Path, *, limit: int, name: str | None = None) -> Document:
-    """Plain text and Markdown come back exactly as decoded, so that offsets cite the file."""
-    file = InputFile(path, limit=limit, name=name)
+def read_document(
+    path: Path, *, limit: int, name: str | None = None, encoding: str | None = None
+) -> Document:
+    """Plain text and Markdown keep every character in place, so that offsets cite the file."""
+    file = InputFile(path, limit=limit, name=name, encoding=encoding)
     with file.reading():
         if read := _reader(file):
             document = read(file)
@@ -27,7 +29,7 @@ def read_document(path: Path, *, limit: int, name: str | None = None) -> Documen
                 raise file.error("it holds no text")
             return document
         with file.text() as stream:
-            return Document(text=stream.read())
+            return Document(text=storable(stream.read()).removeprefix("\ufeff"))
 
 
 def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from antilogy.core.provenance import Provenance
 from antilogy.core.replies import Proposition, StructureReply
 from antilogy.formats.graphs import svg
 from antilogy.formats.graphs.labels import printable
@@ -56,13 +57,15 @@ class _Section(NamedTuple):
 
 def graph_report(
     documents: Callable[[], Iterable[tuple[str, str, StructureReply]]],
+    provenance: Provenance,
 ) -> Iterator[str]:
     """Each document is a title, the text exactly as it was sent, and the reply to it."""
     sections = (
         _Section(title, reply, list(_pieces(text, reply)), svg.write(text, reply))
         for title, text, reply in documents()
     )
-    return render("graphs.html", titles=[title for title, *_ in documents()], sections=sections)
+    titles = [title for title, *_ in documents()]
+    return render("graphs.html", titles=titles, sections=sections, provenance=provenance)
 
 
 def _pieces(text: str, reply: StructureReply) -> Iterator[_Piece]:

@@ -1,13 +1,14 @@
 """Tables as people save them, and tables that spreadsheets open safely."""
 
+from antilogy.core.provenance import SkippedRows, TableSummary
 from antilogy.formats.tables.cells import Cell, Record, cell_text
 from antilogy.formats.tables.columns import Column
+from antilogy.formats.tables.finding import ColumnFinder
 from antilogy.formats.tables.markup import shown_text
 from antilogy.formats.tables.names import extended
 from antilogy.formats.tables.opening import TABLE_SUFFIXES, open_table
-from antilogy.formats.tables.options import NameOrNumber, TableOptions
-from antilogy.formats.tables.summary import SkippedRows, TableSummary
-from antilogy.formats.tables.table import Table, find_column
+from antilogy.formats.tables.options import ColumnChoice, NameOrNumber, TableOptions
+from antilogy.formats.tables.table import Table
 from antilogy.formats.tables.writing import WRITABLE_SUFFIXES, table_chunks, write_table
 
 __all__ = [
@@ -15,6 +16,8 @@ __all__ = [
     "WRITABLE_SUFFIXES",
     "Cell",
     "Column",
+    "ColumnChoice",
+    "ColumnFinder",
     "NameOrNumber",
     "Record",
     "SkippedRows",
@@ -23,7 +26,6 @@ __all__ = [
     "TableSummary",
     "cell_text",
     "extended",
-    "find_column",
     "open_table",
     "shown_text",
     "table_chunks",

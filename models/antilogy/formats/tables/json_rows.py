@@ -8,11 +8,11 @@ from typing import Any
 import ijson
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.text import storable
+from antilogy.core.text import listed, storable
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import MOST_COLUMNS, Record, is_filled, json_cell
 from antilogy.formats.tables.json_input import JsonInput
-from antilogy.formats.tables.names import DEFAULT_COLUMN, folded, is_familiar, listed
+from antilogy.formats.tables.names import DEFAULT_COLUMN, folded, is_familiar
 from antilogy.formats.tables.table import Contents
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")

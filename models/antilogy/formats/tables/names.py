@@ -16,8 +16,6 @@ _USUAL = word_set(
 _SEPARATORS = re.compile(r"[\s_:-]")
 # The language of a translated field, as in `body/en` or `body.pt-BR`.
 _LOCALE = re.compile(r"[./](?!id$)[a-z]{2}(?:[-_][a-z]{2,4})?$")
-_MOST_LISTED = 40
-_LONGEST_SHOWN = 80
 
 
 def folded(name: str) -> str:
@@ -52,15 +50,6 @@ def familiarity(cells: Iterable[Cell], expect: Sequence[str]) -> tuple[int, bool
 
 def is_familiar(cells: Iterable[Cell], expect: Sequence[str]) -> bool:
     return any(familiarity(cells, expect))
-
-
-def listed(names: Sequence[str]) -> str:
-    shown = [
-        repr(name if len(name) <= _LONGEST_SHOWN else name[:_LONGEST_SHOWN] + "…")
-        for name in names[:_MOST_LISTED]
-    ]
-    rest = len(names) - len(shown)
-    return ", ".join(shown) + (f" and {rest:,} more" if rest else "")
 
 
 def extended(columns: Sequence[str], ours: Sequence[str]) -> list[str]:

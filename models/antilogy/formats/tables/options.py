@@ -15,7 +15,7 @@ def _number_as_text(value: object) -> object:
 
 
 def _one_as_many(value: object) -> object:
-    return [value] if isinstance(value, str) else value
+    return value if isinstance(value, list | tuple) else [value]
 
 
 def _text_encoding(name: str) -> str:
@@ -54,4 +54,12 @@ class TableOptions(BaseModel):
     )
     where: Annotated[_Conditions, BeforeValidator(_one_as_many)] = Field(
         default=(), description="Keep only the rows with COLUMN=VALUE, or with COLUMN!=VALUE."
+    )
+
+
+class ColumnChoice(TableOptions):
+    column: Annotated[tuple[NameOrNumber, ...], BeforeValidator(_one_as_many)] = Field(
+        default=(),
+        description="The column with the text: its name, number, unique start or dotted path. "
+        "Repeat it for several questions.",
     )

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from antilogy.core.text import listed
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Record, cell_text
 from antilogy.formats.tables.grid import grid_contents
 from antilogy.formats.tables.header import find_header, named_header
-from antilogy.formats.tables.names import familiarity, folded, listed, starts_with
+from antilogy.formats.tables.names import familiarity, folded, starts_with
 from antilogy.formats.tables.options import TableOptions
 from antilogy.formats.tables.table import Contents
 

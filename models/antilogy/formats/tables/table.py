@@ -1,20 +1,19 @@
 """An open table: its rows, its columns by name or content, and what was left out."""
 
 import random
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.provenance import SkippedRows, TableSummary
+from antilogy.core.text import listed, storable
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Cell, Record, Row
 from antilogy.formats.tables.choosing import text_candidates
-from antilogy.formats.tables.columns import Column, exactly_named, numbered, started_by
+from antilogy.formats.tables.columns import Column
 from antilogy.formats.tables.conditions import Condition, meets, parse_condition
-from antilogy.formats.tables.names import folded, listed
-from antilogy.formats.tables.summary import SkippedRows, TableSummary
+from antilogy.formats.tables.finding import ColumnFinder
 
 _SAMPLE_ROWS = 1_000
 
@@ -46,7 +45,12 @@ class Table:
         self.columns = contents.columns
         self._file = file
         self._contents = contents
-        self._columns = _columns(contents)
+        self._finder = ColumnFinder(
+            self.name,
+            self.columns,
+            contents.aliases,
+            lambda: (each.cells for each in self._records()),
+        )
         self._conditions: list[Condition] = [
             parse_condition(text, self.columns, self.column) for text in where
         ]
@@ -61,38 +65,31 @@ class Table:
         """The same rows, each with its number in the file."""
         return (record for record in self._records() if meets(record.cells, self._conditions))
 
-    def find(self, name: str) -> int:
-        """The position of the column with that whole name, in any case."""
-        return self._only(exactly_named(self._columns, name), name).index
+    def named(self, name: str) -> Column:
+        """The column with that whole name, in any case."""
+        return self._finder.named(name)
 
     def column(self, name: str) -> Column:
         """The column with that name, number from 1, dotted path or unique start, in that order."""
-        found = exactly_named(self._columns, name) or numbered(self._columns, name)
-        return self._only(found or self._at_path(name) or started_by(self._columns, name), name)
+        return self._finder.column(name)
 
     def text_columns(self, names: Sequence[str] = ()) -> list[Column]:
         """The named columns, each once, or else the one that plainly holds the statements."""
         if not names:
-            return [self._choose(self._columns)]
+            return [self._choose(self._finder.columns)]
         columns = [self.column(name) for name in names]
         return list(dict.fromkeys(map(self._text_inside, columns)))
 
-    def text_column(self, name: str | None) -> int:
-        """The position of the text, for callers that take it straight from a row."""
-        [column] = self.text_columns([] if name is None else [name])
-        if column.path:
-            raise self._error(f"has its text inside JSON, at {column.name!r}", "Flatten it.")
-        return column.index
-
     def summary(self, columns: Sequence[Column] = ()) -> TableSummary:
         return TableSummary(
-            file=self.name,
-            sheet=self._contents.sheet,
+            file=storable(self.name),
+            sheet=self._contents.sheet and storable(self._contents.sheet),
             encoding=self._contents.encoding,
             header_row=self._contents.header_row,
-            columns=[column.name for column in columns],
+            columns=[storable(column.name) for column in columns],
             rows=self._tally.rows,
             skipped=self._tally.skipped,
+            aliases=[storable(alias) for alias in self._contents.aliases],
         )
 
     def _records(self) -> Iterator[Record]:
@@ -118,23 +115,9 @@ class Table:
         skipped = [rows for rows in (titles, labels, blank, unmet) if rows.count]
         return _Tally(sample.seen, sample.rows, skipped)
 
-    @cached_property
-    def _first_rows(self) -> list[Row]:
-        return [record.cells for record in islice(self._records(), _SAMPLE_ROWS)]
-
-    def _at_path(self, name: str) -> list[Column]:
-        outer = [c for c in self._columns if folded(name).startswith(f"{folded(c.heading)}.")]
-        records = self._records()
-        # A key may first appear far down the file.
-        while outer and (rows := [record.cells for record in islice(records, _SAMPLE_ROWS)]):
-            inner = [each for column in outer for each in column.inner(rows, in_lists=True)]
-            if found := exactly_named(inner, name):
-                return found
-        return []
-
     def _text_inside(self, column: Column) -> Column:
         """Raw JSON is never the text, so naming `body` gives `body.en`."""
-        return self._choose([column]) if column.holds_objects(self._first_rows) else column
+        return self._choose([column]) if column.holds_objects(self._finder.first_rows) else column
 
     def _choose(self, columns: Sequence[Column]) -> Column:
         candidates = text_candidates(columns, self._tally.sample)
@@ -145,22 +128,7 @@ class Table:
             names = listed([column.name for column in candidates])
             fault = f"more than one column that looks like the text: {names}"
         advice = "Name one with --column, or with `column` in a job's options."
-        raise self._error(f"has {fault}", advice)
-
-    def _only(self, matches: Sequence[Column], name: str) -> Column:
-        if not matches:
-            raise self._error(f"has no column {name!r}")
-        if len(matches) > 1:
-            is_whole = bool(exactly_named(matches, name))
-            fault = f"has {len(matches)} columns {'named' if is_whole else 'that start with'}"
-            numbers = " or ".join(str(column.index + 1) for column in matches)
-            raise self._error(f"{fault} {name!r}", f"Give the number of one: {numbers}.")
-        return matches[0]
-
-    def _error(self, fault: str, advice: str = "") -> InvalidInputError:
-        inner = [each.name for column in self._columns for each in column.inner(self._first_rows)]
-        names = listed([*self.columns, *inner])
-        return InvalidInputError(f"{self.name} {fault}. Its columns are {names}. {advice}".rstrip())
+        raise self._finder.error(f"has {fault}", advice)
 
 
 class _Sample:
@@ -177,19 +145,3 @@ class _Sample:
             self.rows.append(row)
         elif (place := self._random.randrange(self.seen)) < _SAMPLE_ROWS:
             self.rows[place] = row
-
-
-def _columns(contents: Contents) -> list[Column]:
-    counts = Counter(heading.strip() for heading in contents.columns)
-    aliases = contents.aliases or [""] * len(contents.columns)
-    return [
-        Column(index, heading, alias, is_repeated=counts[heading.strip()] > 1)
-        for index, (heading, alias) in enumerate(zip(contents.columns, aliases, strict=True))
-    ]
-
-
-def find_column(table: str, columns: list[str], name: str) -> int:
-    found = [i for i, column in enumerate(columns) if folded(column) == folded(name)]
-    if len(found) != 1:
-        raise InvalidInputError(f"{table} has no column {name!r}. It has {listed(columns)}.")
-    return found[0]

@@ -43,7 +43,7 @@ async def create_job(
 def list_jobs(
     service: Service, caller: Anyone, limit: Limit = 100, cursor: Cursor = None
 ) -> Page[Job]:
-    """This key's jobs, newest first, without their summaries."""
+    """This key's jobs, newest first, without `summary` and `provenance`."""
     return service.store.jobs.page(caller.owner, limit, cursor)
 
 
@@ -74,7 +74,8 @@ def job_result(
     group_by: Annotated[str | None, Query(description="A column whose groups to compare.")] = None,
 ) -> Response:
     """As the direct route gives it, with a line for each row, as a table, or as a report."""
-    analysis, finished = finished_job(service.store.jobs, id, caller.owner)
-    blocks = export(analysis, replace(finished, group_by=group_by), format, layout)
+    analysis, questions = finished_job(service.store.jobs, id, caller.owner)
+    grouped = [replace(each, group_by=group_by) for each in questions]
+    blocks = export(analysis, grouped, format, layout)
     first = next(blocks)  # Once the reply has begun, it is too late for an error.
     return StreamingResponse(chain([first], blocks), media_type=MEDIA_TYPES[format])

@@ -1,17 +1,17 @@
-"""What was read from a table and what was left out, for a result to state."""
+"""What was read from users' files and what was left out, for a result to state."""
 
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
-from antilogy.formats.tables.names import listed
+from antilogy.core.text import listed
 
-Reason = Literal["title", "label", "blank", "where"]
+SkipReason = Literal["title", "label", "blank", "where"]
 
 MOST_NUMBERED = 5
 
-_WORDING: dict[Reason, str] = {
+_WORDING: dict[SkipReason, str] = {
     "title": "above the header",
     "label": "of labels under the header",
     "blank": "with no cells filled",
@@ -20,7 +20,7 @@ _WORDING: dict[Reason, str] = {
 
 
 class SkippedRows(BaseModel):
-    reason: Reason
+    reason: SkipReason
     count: int = 0
     first: list[int] = Field(default=[], description="The numbers of the first few, from 1.")
 
@@ -42,6 +42,14 @@ class TableSummary(BaseModel):
     columns: list[str] = Field(description="The ones that were analysed.")
     rows: int = Field(description="How many were read, without the skipped ones.")
     skipped: list[SkippedRows]
+    aliases: list[str] = Field(
+        default=[], description="The export's own code for each of its columns, such as Q1."
+    )
+
+    @computed_field(description="All of that, in words.")  # type: ignore[prop-decorator]
+    @property
+    def description(self) -> str:
+        return self.describe()
 
     def describe(self) -> str:
         place = self.file
@@ -54,3 +62,14 @@ class TableSummary(BaseModel):
         read = f"Read {self.rows:,} {'row' if self.rows == 1 else 'rows'} from {place}."
         skipped = ", ".join(rows.describe() for rows in self.skipped)
         return f"{read} Skipped {skipped}." if skipped else read
+
+
+class Provenance(BaseModel):
+    """What was read of a job's files."""
+
+    tables: list[TableSummary] = []
+    documents: list[str] = []
+    questions: list[str] = Field(
+        default=[], description="The columns, if several are analysed and each has its own result."
+    )
+    warnings: list[str] = []
