@@ -1,8 +1,11 @@
 """What callers get back. Fields and enum values that a newer server adds are tolerated."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
+
+from antilogy.core.errors import SetupError
 
 Verdict = Literal["opposed", "aligned", "unrelated"]
 RelationType = Literal["support", "attack"]
@@ -24,6 +27,24 @@ class ModelInfo(BaseModel):
 class Reply(BaseModel):
     model: ModelInfo
     warnings: list[str] = []
+
+    def to_pandas(self) -> Any:
+        """Its results, one a row. A nested field gives columns such as `stance_x`."""
+        return _frame([self.model_dump(exclude={"model", "warnings"})])
+
+
+def _frame(rows: list[dict[str, Any]]) -> Any:
+    try:
+        import pandas
+    except ModuleNotFoundError as error:
+        raise SetupError("to_pandas needs pandas. Install it: pip install pandas") from error
+    return pandas.json_normalize(rows, sep="_")
+
+
+def _frame_of(results: Sequence[BaseModel], kind: type[BaseModel]) -> Any:
+    """It has its columns even if it has no rows."""
+    frame = _frame([each.model_dump() for each in results])
+    return frame if results else frame.reindex(columns=list(kind.model_fields))
 
 
 class Probabilities(BaseModel):
@@ -61,11 +82,21 @@ class PairResult(Dichotomy):
 class BatchReply(Reply):
     results: list[PairResult]
 
+    def to_pandas(self) -> Any:
+        return _frame_of(self.results, PairResult)
+
 
 class EmbeddingsReply(Reply):
     embeddings: list[list[float]] = Field(description="Unit length. `score` is 1 - dot product.")
     stances: list[float]
     truncated: list[bool]
+
+    def to_pandas(self) -> Any:
+        names, rows = (
+            ("stance", "embedding", "truncated"),
+            zip(self.stances, self.embeddings, self.truncated, strict=True),
+        )
+        return _frame([dict(zip(names, row, strict=True)) for row in rows])
 
 
 class Proposition(BaseModel):
@@ -91,7 +122,11 @@ class Graph(BaseModel):
 
 
 class StructureReply(Graph, Reply):
-    pass
+    def to_pandas(self, *, relations: bool = False) -> Any:
+        """Its propositions, or else its relations."""
+        if relations:
+            return _frame_of(self.relations, Relation)
+        return _frame_of(self.propositions, Proposition)
 
 
 class Counterargument(BaseModel):
@@ -105,6 +140,9 @@ class Counterargument(BaseModel):
 
 class CounterargumentsReply(Reply):
     results: list[Counterargument] = Field(description="Best first. Empty if nothing opposes.")
+
+    def to_pandas(self) -> Any:
+        return _frame_of(self.results, Counterargument)
 
 
 class PlacedStatement(BaseModel):
@@ -158,3 +196,6 @@ class CampSummary(BaseModel):
 
 class PolarizationReply(Reply, CampSummary):
     statements: list[PlacedStatement]
+
+    def to_pandas(self) -> Any:
+        return _frame_of(self.statements, PlacedStatement)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
+from antilogy.client.frames import is_tabular, rows_of
 from antilogy.client.jobs import JobResult, Transport, run_job
 from antilogy.client.over_http import OverHttp
 from antilogy.core.errors import TooLargeError, error_with_code
@@ -17,6 +18,7 @@ from antilogy.core.replies import (
     Reply,
     StructureReply,
 )
+from antilogy.core.requests import BLANK_CELL
 from antilogy.core.settings import load_settings
 
 R = TypeVar("R", bound=Reply)
@@ -28,6 +30,8 @@ class Client:
     Threads may share one, and their requests are then batched together. Input that is too large
     for a direct route goes as a job. Every failure is an `AntilogyError`, with the `code` and
     `detail` that the HTTP route would give.
+
+    A pandas or polars column or frame may stand for any list. Its missing values are blank cells.
     """
 
     def __init__(
@@ -107,7 +111,12 @@ class Client:
 
     def ask(self, route: str, fields: Mapping[str, Any]) -> dict[str, Any]:
         """Call any inference route by its name, and get its reply as plain JSON values."""
-        given = {name: _plain(value) for name, value in fields.items() if value is not None}
+        task = route.removesuffix("/batch")
+        given = {
+            name: _field(task, name, value) for name, value in fields.items() if value is not None
+        }
+        if any(isinstance(rows, list) and BLANK_CELL in rows for rows in given.values()):
+            return self._as_job(route, given)  # The direct routes take no blank cells.
         try:
             return self._transport.ask(route, given)
         except TooLargeError:
@@ -122,7 +131,7 @@ class Client:
     ) -> AbstractContextManager[JobResult]:
         """Run a job to its end, and delete it after the `with` block. Rows may be an iterator."""
         fields = {
-            name: map(_plain, value) if isinstance(value, Iterator) else _plain(value)
+            name: map(_plain, value) if isinstance(value, Iterator) else _field(task, name, value)
             for name, value in input.items()
             if value is not None
         }
@@ -153,11 +162,15 @@ class Client:
         return whole | whole["results"][0] if is_single else whole
 
 
+def _field(task: str, name: str, value: object) -> object:
+    return _plain(rows_of(value, task, name) if is_tabular(value) else value)
+
+
 def _plain(value: object) -> object:
     """Lists and dicts from any iterable or mapping. A string is never split into letters."""
     if isinstance(value, Mapping):
         return {key: _plain(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):  # numpy and pandas, arrays and single numbers alike
+    if hasattr(value, "tolist"):  # numpy's arrays and single numbers alike
         return value.tolist()
     if isinstance(value, Iterable) and not isinstance(value, str | bytes):
         return [_plain(item) for item in value]
