@@ -212,15 +212,16 @@ def test_a_deep_graph_with_shared_premises_has_every_link_drawn_once(page, http)
 
 def test_a_table_is_sorted_into_camps(page):
     shown = sort(page)
-    words = "Sorted 5 rows: 2 for, 1 against, 1 neutral, 1 with no answer."
+    words = "Sorted 5 rows: 2 for, 1 against, 2 neutral."
     expect(shown.locator(".status")).to_have_text(words)
     expect(shown.locator(".camp.for")).to_contain_text("It is goodStands for 2 statements")
     expect(shown.locator(".index")).to_have_text(re.compile(r"0\.\d\d"))
     expect(shown.get_by_role("img")).to_have_accessible_name(re.compile(r"for: 1;( 0;){4} 1;.* 2$"))
-    expect(shown.locator(".rows li")).to_contain_text(["Row 1 occurs 2 times", "Row 4: "])
+    expect(shown.locator(".rows li")).to_contain_text(["Row 1 occurs 2 times"])
+    expect(shown.locator(".camp.neutral")).to_contain_text("This includes 1 non-answer.")
     name, text = downloaded(page, "Download every row (CSV)")
     assert name == "comments.camps.csv"
-    assert [row["camp"] for row in rows_of(text)] == ["for", "against", "for", "", "neutral"]
+    assert [row["camp"] for row in rows_of(text)] == ["for", "against", "for", "neutral", "neutral"]
 
 
 def test_a_dropped_file_is_taken(page):
@@ -238,6 +239,20 @@ def test_an_ambiguous_column_leads_to_its_field(page, console_errors):
     expect(shown.get_by_label("Text column")).to_be_focused()
     submit(page, "table", column="fears")
     expect(shown.locator(".status")).to_contain_text("Sorted 2 rows")
+    expect_refusals(console_errors, 422)
+
+
+def test_a_wrong_guess_leads_to_the_field_that_mends_it(page, cases, console_errors):
+    file = panel(page, "table").locator("[name=file]")
+    file.set_input_files(cases / "files/sheet-per-question.xlsx")
+    shown = submit(page, "table", context=CONTEXT)
+    expect(shown.get_by_role("alert")).to_contain_text("name one in “Sheet”.")
+    expect(shown.locator("[name=sheet]")).to_be_focused()
+    submit(page, "table", sheet="2", header_row="1")
+    expect(shown.locator(".result")).to_contain_text("from sheet-per-question.xlsx, sheet '")
+    file.set_input_files(cases / "files/macroman.csv")
+    submit(page, "table", sheet="", encoding="mac-roman")
+    expect(shown.locator(".result")).to_contain_text("(as mac-roman)")
     expect_refusals(console_errors, 422)
 
 

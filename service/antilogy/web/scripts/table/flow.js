@@ -5,6 +5,7 @@ import { recall, remember } from "../session.js";
 import { acceptDrops } from "./dropping.js";
 import { finished, submit } from "./job.js";
 import { ProgressBar } from "./progress.js";
+import { pointToField, readingOptions } from "./reading.js";
 import { announcement, campsResult } from "./result.js";
 import { SAMPLES } from "./samples.js";
 
@@ -28,9 +29,8 @@ class TableView {
   }
 
   upload() {
-    const { file, context, column } = Object.fromEntries(new FormData(this.#form));
-    const options = { context, column: column.trim() || undefined };
-    this.#form.elements.column.removeAttribute("aria-invalid");
+    const { file, context } = Object.fromEntries(new FormData(this.#form));
+    const options = { context, ...readingOptions(this.#form) };
     this.#watch(`Uploading ${file.name}…`, async (signal) => {
       const { id } = await submit(file, options, signal).catch((error) => this.#refused(error));
       return { id, context, name: file.name };
@@ -76,14 +76,7 @@ class TableView {
   }
 
   #refused(error) {
-    if (error.status === 422 && /Its columns are|--column/.test(error.message)) {
-      this.#form.elements.column.setAttribute("aria-invalid", true);
-      this.#form.elements.column.focus();
-      // The server words its advice for the command line and for programs.
-      error.message = error.message
-        .replace(", or with `column` in a job's options", "")
-        .replace("with --column", "in “Text column”");
-    }
+    if (error.status === 422) pointToField(this.#form, error);
     throw error;
   }
 }

@@ -28,7 +28,7 @@ export function campsResult({ upload, job }) {
       "div",
       { class: "halves ruled" },
       titled("Duplicates and form letters", duplicates(summary)),
-      titled("Rows with no answer", failures(summary.failures ?? [], job.progress.failed)),
+      titled("Rows that failed", failures(summary.failures ?? [], job.progress.failed)),
     ),
     html(
       "div",
@@ -41,11 +41,11 @@ export function campsResult({ upload, job }) {
 
 export function announcement({ job: { summary, progress } }) {
   const counts = CAMPS.map((name) => `${number(summary.camps[name].count)} ${name}`);
-  if (progress.failed) counts.push(`${number(progress.failed)} with no answer`);
+  if (progress.failed) counts.push(`${number(progress.failed)} failed`);
   return `Sorted ${counted(progress.total, "row")}: ${counts.join(", ")}.`;
 }
 
-function heading({ id, name, context }, { progress }) {
+function heading({ id, name, context }, { progress, provenance }) {
   const problem = html("div", { class: "problem", role: "alert" });
   const download = downloadButton({
     label: "Download every row (CSV)",
@@ -53,7 +53,9 @@ function heading({ id, name, context }, { progress }) {
     load: async () => (await send("GET", `jobs/${id}/result?format=csv`)).blob(),
     problem,
   });
-  const source = aside(`${counted(progress.total, "row")} from ${name}`);
+  // A job from before an upgrade has no provenance.
+  const read = provenance?.tables[0]?.description;
+  const source = aside(read ?? `${counted(progress.total, "row")} from ${name}`);
   const title = html("div", {}, html("h3", { dir: "auto" }, context), source);
   return html("div", {}, html("div", { class: "heading" }, title, download), problem);
 }

@@ -24,7 +24,7 @@ function opening(text) {
 }
 
 export function failures(first, total) {
-  if (total === 0) return aside("Every row got an answer.");
+  if (total === 0) return aside("Every row was sorted.");
   return [
     html("p", {}, `The counts leave out ${counted(total, "row")}.`),
     list(first.map(({ index, error }) => `${rowName(index)}: ${error.detail}`), total),

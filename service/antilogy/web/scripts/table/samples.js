@@ -1,3 +1,5 @@
+import { NO_READING_OPTIONS } from "./reading.js";
+
 const FORM_LETTER = "I oppose the closure, because it will only push traffic into the side streets.";
 
 const STREET = [
@@ -36,12 +38,12 @@ function table(name, comments) {
 export const SAMPLES = {
   "A town consultation": {
     context: "The town should close Market Street to cars.",
-    column: "",
+    ...NO_READING_OPTIONS,
     file: table("consultation.csv", STREET),
   },
   "A survey of parents": {
     context: "Schools should ban mobile phones.",
-    column: "",
+    ...NO_READING_OPTIONS,
     file: table("survey.csv", PHONES),
   },
 };
