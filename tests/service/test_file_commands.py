@@ -36,10 +36,11 @@ def test_camps_as_a_table_a_report_and_groups(run, http, tmp_path, remote):
     options = ["--output", "camps.csv", "--output", "report.html", "--group-by", "ward", "--json"]
     options += ["--url", http.base_url] * remote
     result = run("polarization", "survey.csv", "--context", CONTEXT, *options)
-    assert "1 of 4 got no answer. Row 4: text is blank" in result.stderr
+    assert result.stderr == "antilogy: Read 4 rows from survey.csv, column 'Comment'.\n"
     assert json.loads(result.stdout)["groups"]["South"] == {"for": 0, "against": 2, "neutral": 0}
     written = rows(tmp_path / "camps.csv")
-    assert [row["camp"] for row in written] == ["for", "against", "against", ""]
+    assert [row["camp"] for row in written] == ["for", "against", "against", "neutral"]
+    assert written[3]["reason"] == "no_answer"
     assert written[2]["Comment"] == "The park\nis bad"
     assert "South" in (tmp_path / "report.html").read_text()
 

@@ -105,9 +105,13 @@ def test_an_uploaded_table_comes_back_with_our_columns_after_its_own(http):
     )
     rows = table(http, upload(http, "a.csv", content, "polarization", context=CONTEXT))
     assert list(rows[0])[:3] == ["ID", "Comment", "camp"]
-    assert [list(row.values())[2:4] for row in rows] == [["'=1+1", "for"], ["x", ""], ["-2", "for"]]
+    assert [list(row.values())[2:4] for row in rows] == [
+        ["'=1+1", "for"],
+        ["x", "neutral"],
+        ["-2", "for"],
+    ]
     assert [row["duplicate_of_row"] for row in rows] == ["", "", "1"]
-    assert "blank" in rows[1]["note"]
+    assert (rows[1]["reason"], rows[1]["note"]) == ("no_answer", "")
 
 
 def test_uploaded_pairs_and_documents(http):

@@ -85,7 +85,7 @@ def _is_damaged_utf8(sample: bytes, guess: str) -> bool:
         len(text) - len(text.encode("ascii", "ignore")),
         len(sample) - len(text.encode()),
     )
-    return not guess.startswith("utf") and valid > (0 if guess == "cp1252" else invalid)
+    return not guess.startswith("utf") and valid >= (1 if guess == "cp1252" else max(1, invalid))
 
 
 def _check(stream: BinaryIO, encoding: str) -> None:
@@ -98,5 +98,5 @@ def _check(stream: BinaryIO, encoding: str) -> None:
         line += error.object.count(b"\n", 0, error.start)
         raise ValueError(
             f"byte {byte}, on line {line}, is not valid {encoding}; "
-            "save it as UTF-8, or name its encoding with --encoding"
+            "save it as UTF-8, or if it is in another encoding, name that with --encoding"
         ) from error
