@@ -155,7 +155,7 @@ def test_a_citation_ends_with_its_page(http, upload):
     )
     rows = rows_of(jobs.result(http, where, "csv").text)
     assert list(rows[0])[-2:] == ["note", "page"]
-    (cut,) = (row for row in rows if "would not save any money" in row["text"])
+    (cut,) = (row for row in rows if "would not\nsave any money" in row["text"])
     assert cut["page"] == "1"
 
 

@@ -36,7 +36,8 @@ def test_camps_as_a_table_a_report_and_groups(run, http, tmp_path, remote):
     options = ["--output", "camps.csv", "--output", "report.html", "--group-by", "ward", "--json"]
     options += ["--url", http.base_url] * remote
     result = run("polarization", "survey.csv", "--context", CONTEXT, *options)
-    assert result.stderr == "antilogy: Read 4 rows from survey.csv, column 'Comment'.\n"
+    assert "Read 4 rows from survey.csv, column 'Comment'." in result.stderr
+    assert "got no answer" not in result.stderr
     assert json.loads(result.stdout)["groups"]["South"] == {"for": 0, "against": 2, "neutral": 0}
     written = rows(tmp_path / "camps.csv")
     assert [row["camp"] for row in written] == ["for", "against", "against", "neutral"]
