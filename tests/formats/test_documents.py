@@ -8,6 +8,7 @@ from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 
+from antilogy.analyses.reading import File, Files
 from antilogy.core.errors import InvalidInputError, TooLargeError
 from antilogy.ecase.clauses import proposition_spans
 from antilogy.formats.documents import document_paths, read_document
@@ -163,3 +164,10 @@ def test_the_frames_saved_beside_a_page_are_not_documents(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert document_paths(tmp_path) == ([tmp_path / names[0], tmp_path / names[2]], [])
+
+
+def test_many_documents_share_one_limit_on_their_text(tmp_path):
+    (path := tmp_path / "a.txt").write_text("Six ch")
+    files = Files([File(path, "a.txt", "a.txt")] * 2, limit=10, characters_left=10)
+    with pytest.raises(TooLargeError, match="over 10 characters"):
+        list(files.documents(files.files, None))

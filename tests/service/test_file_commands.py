@@ -140,3 +140,8 @@ def test_real_exports_come_back_whole(run, corpora, tmp_path):
         assert [row["comment-id"] for row in written] == [row["comment-id"] for row in given]
         counts.append(sum(bool(row["camp"]) for row in written))
     assert sorted(counts) == [54, 896]
+
+
+def test_a_report_that_cannot_be_made_is_refused_before_any_reading(run):
+    result = run("dichotomy", "absent.csv", "--output", "report.html", status=1)
+    assert "dichotomy has no HTML report" in result.stderr

@@ -210,7 +210,7 @@ def test_a_result_in_every_format_and_by_group(http):
         "neutral": 0,
     }
     assert "<th>South</th>" in grouped("html", "ward").text
-    for format in ("json", "html"):
+    for format in ("json", "html", "csv"):
         assert "has no column 'Age'" in grouped(format, "Age").json()["detail"]
 
 

@@ -62,7 +62,7 @@ class Objectors(Analysis):
     def summarise(self, answers):
         return {"objectors": sum(1 for _ in answers.results(Size, round=1))}
 
-    def shown(self, answers, summary):
+    def row_results(self, answers, summary):
         sizes = {row["of"]: size.propositions for _, row, size in answers.results(Size, round=1)}
         for number, _, _, result in answers.of_round(0):
             yield {"camp": result.get("camp"), "propositions": sizes.get(number)}

@@ -8,7 +8,6 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from antilogy.analyses.reading import Files, Rows, column_finder
-from antilogy.core.errors import InvalidInputError
 from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import InContext, Request, Strict, Text
@@ -62,7 +61,7 @@ class Answered(NamedTuple):
     cells: Sequence[Cell] | None
     """The whole row of the file that it came from."""
     result: Fields
-    """Or `error`, or nothing where the plan gave None."""
+    """It holds only `error` if the row failed, and is empty if the plan gave None."""
 
 
 @dataclass(frozen=True)
@@ -128,6 +127,7 @@ class Layout(NamedTuple):
 
     columns: Sequence[str]
     rows: Callable[[Finished], Iterable[Answered]] = lambda finished: finished.rows()
+    digits: int | None = 4
 
 
 class Command(NamedTuple):
@@ -161,10 +161,10 @@ class Analysis:
     reading: type[TableOptions] = ColumnChoice
     """The options that say how to read a file."""
     private: Sequence[str] = ()
-    """Keys of the summary that only `shown` reads."""
+    """Keys of the summary that only `row_results` reads."""
     has_groups = False
     formats: Mapping[str, GraphFormat] = MappingProxyType({})
-    """For one document's reply."""
+    """The export formats of a single document's reply."""
 
     @property
     def rounds(self) -> Sequence[Round]:
@@ -188,7 +188,7 @@ class Analysis:
     def summarise(self, answers: Answers) -> Fields:
         return {}
 
-    def shown(self, answers: Answers, summary: Fields) -> Iterable[Fields]:
+    def row_results(self, answers: Answers, summary: Fields) -> Iterable[Fields]:
         """Each row's result as users get it, in order."""
         return (each.result for each in answers.of_round(0))
 
@@ -210,7 +210,7 @@ class Analysis:
 
     def report(self, questions: Sequence[Finished]) -> Iterable[str]:
         """One page of HTML, in pieces."""
-        raise InvalidInputError(f"{self.name} has no HTML report. Ask for a table.")
+        raise NotImplementedError
 
     def text_of(self, row: Fields) -> str:
         """The document that `formats` write beside its reply."""

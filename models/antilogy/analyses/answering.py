@@ -11,12 +11,12 @@ from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import Request
 from antilogy.runtime.sequences import Plan
 
-Run = Callable[[str | None, Callable[[Any], Plan[Any]]], Any]
+RunPlan = Callable[[str | None, Callable[[Any], Plan[Any]]], Any]
 """Makes a plan with a round's model, and gives the plan's result."""
 
 
 def answer_round(
-    analysis: Analysis, round: int, options: Request, rows: list[Any], run: Run
+    analysis: Analysis, round: int, options: Request, rows: list[Any], run: RunPlan
 ) -> list[Fields]:
     plan, _, model = analysis.rounds[round]
     results: Sequence[BaseModel | None] = run(model, lambda loaded: plan(loaded, options, rows))
@@ -36,7 +36,7 @@ def finished(
     columns: list[str] | None = None,
 ) -> Finished:
     def rows() -> Iterator[Answered]:
-        pairs = zip(answers.of_round(0), analysis.shown(answers, summary), strict=True)
+        pairs = zip(answers.of_round(0), analysis.row_results(answers, summary), strict=True)
         for each, result in pairs:
             yield each._replace(result=analysis.row.label(each.row, each.number) | result)
 
@@ -48,7 +48,7 @@ def public(analysis: Analysis, summary: Fields) -> Fields:
 
 
 def answer_directly(
-    analysis: Analysis, route: Route, request: Request, model: ModelInfo, run: Run
+    analysis: Analysis, route: Route, request: Request, model: ModelInfo, run: RunPlan
 ) -> Reply:
     fields = request.model_dump(exclude={"model"})
     is_one_row = analysis.rows_field not in fields

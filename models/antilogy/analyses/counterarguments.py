@@ -49,9 +49,9 @@ class CounterargumentsRequest(Search):
     candidates: Texts
 
 
-class Passages(ColumnChoice):
+class CandidateReading(ColumnChoice):
     cite: StrictBool = Field(
-        default=False, description="Give one file the citations that several would get."
+        default=False, description="Add the file, row and offsets even for a single file."
     )
 
 
@@ -69,7 +69,7 @@ def _ranked(finished: Finished) -> list[Answered]:
 
 class Counterarguments(Analysis):
     name, family = "counterarguments", "doge"
-    options, rows_field, reading = Search, "candidates", Passages
+    options, rows_field, reading = Search, "candidates", CandidateReading
     routes = (
         Route(
             "counterarguments",
@@ -95,7 +95,7 @@ class Counterarguments(Analysis):
     )
     layouts = {
         "rows": Layout(("rank", "score", "probability", "note")),
-        "ranked": Layout(("probability", "score", "strength"), _ranked),
+        "ranked": Layout(("probability", "score", "strength"), _ranked, digits=None),
     }
 
     def plan(
@@ -119,7 +119,7 @@ class Counterarguments(Analysis):
 
         return together(map(plan_one, rows))
 
-    def read(self, files: Files, reading: Passages) -> list[Rows]:
+    def read(self, files: Files, reading: CandidateReading) -> list[Rows]:
         """Several columns are searched as one, so the citation has to say which it is."""
         if all(file.is_document for file in files.files):
             refuse_table_options(reading)
@@ -148,7 +148,7 @@ class Counterarguments(Analysis):
                 best = _strongest(best, count)
         return {"results": [each.model_dump() for each in _strongest(best, count)]}
 
-    def shown(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
+    def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
         ranks = {each["index"]: rank for rank, each in enumerate(summary["results"], 1)}
         for number, _, _, result in answers.of_round(0):
             if "error" in result:
@@ -177,21 +177,21 @@ class Counterarguments(Analysis):
             yield f"   {one_line(_citation(each))}; opposed: {each['probability']:.0%}"
 
 
-def _passages(files: Files, reading: Passages) -> Iterator[Fields]:
+def _passages(files: Files, reading: CandidateReading) -> Iterator[Fields]:
     """A document's sentences, and a table's filled cells."""
     for file in files.files:
         find = _sentences if file.is_document else _filled_cells
         yield from ({"file": file.name} | each for each in find(files, file, reading))
 
 
-def _sentences(files: Files, file: File, reading: Passages) -> Iterator[Fields]:
+def _sentences(files: Files, file: File, reading: CandidateReading) -> Iterator[Fields]:
     for _, document in files.documents([file], reading.encoding):
         for start, end in sentence_spans(document.text):
             text = document.text[start:end]
             yield {"text": text, "start": start, "end": end, "page": document.page_at(start)}
 
 
-def _filled_cells(files: Files, file: File, reading: Passages) -> Iterator[Fields]:
+def _filled_cells(files: Files, file: File, reading: CandidateReading) -> Iterator[Fields]:
     for _, entries, column in files.texts(reading, file):
         for number, (text, _) in enumerate(entries, 1):
             if text:

@@ -30,10 +30,12 @@ def export(
     analysis: Analysis, questions: Sequence[Finished], format: str, layout: str = "rows"
 ) -> Iterator[bytes]:
     """In flat memory. A request that cannot be met fails before the first block."""
+    check_format(analysis, format)
     if layout not in analysis.layouts:
         raise InvalidInputError(f"layout must be one of {', '.join(analysis.layouts)}.")
     if questions[0].group_by and not analysis.has_groups:
         raise InvalidInputError(f"{analysis.name} compares no groups. Remove group_by.")
+    _ = questions[0].group_column  # A wrong name is an error in every format.
     if format == "json":
         yield from _blocks(_replies(analysis, questions))
     elif format == "jsonl":
@@ -43,6 +45,11 @@ def export(
         yield from _blocks(analysis.report(questions))
     else:
         yield from _table(analysis, questions, analysis.layouts[layout], format)
+
+
+def check_format(analysis: Analysis, format: str) -> None:
+    if format == "html" and type(analysis).report is Analysis.report:
+        raise InvalidInputError(f"{analysis.name} has no HTML report. Ask for a table.")
 
 
 def overview(analysis: Analysis, questions: Sequence[Finished]) -> Fields:
@@ -87,7 +94,9 @@ def _table(
         error = result.get("error")
         note = error["detail"] if error else " ".join(result.get("warnings", ()))
         ours = analysis.cells(result) | {"note": note or None}
-        return [_cell(ours.get(name), nested=kind != format) for name in layout.columns]
+        return [
+            _cell(ours.get(name), layout.digits, nested=kind != format) for name in layout.columns
+        ]
 
     def cells(answers: Sequence[Answered]) -> list[Any]:
         own = answers[0].cells or _sent_cells(analysis, answers[0].row)
@@ -113,10 +122,10 @@ def _sent_cells(analysis: Analysis, row: Any) -> list[Any]:
     return [_cell(fields.get(name, fields.get(name.upper()))) for name in analysis.row.columns]
 
 
-def _cell(value: Any, *, nested: bool = False) -> Any:
+def _cell(value: Any, digits: int | None = None, *, nested: bool = False) -> Any:
     if isinstance(value, list | dict) and not nested:
         return json.dumps(value, ensure_ascii=False)
-    return round(value, 4) if isinstance(value, float) else value
+    return round(value, digits) if digits and isinstance(value, float) else value
 
 
 def _blocks(pieces: Iterable[str]) -> Iterator[bytes]:

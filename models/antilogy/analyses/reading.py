@@ -1,11 +1,12 @@
 """Users' files, on their way to becoming the rows of an analysis."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from antilogy.core.errors import AntilogyError, InvalidInputError
+from antilogy.core.errors import AntilogyError, InvalidInputError, TooLargeError
 from antilogy.core.provenance import Provenance
 from antilogy.core.text import storable
 from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document, read_document
@@ -51,6 +52,8 @@ class Files:
     files: Sequence[File]
     limit: int
     """The most bytes of one file, packed or unpacked."""
+    characters_left: float = math.inf
+    """For all the documents together, since many small files may each unpack to `limit`."""
     provenance: Provenance = field(default_factory=Provenance)
     """It grows as the files are read."""
 
@@ -93,6 +96,12 @@ class Files:
                     raise
                 self.provenance.warnings.append(f"Left out: {error.detail}")
             else:
+                self.characters_left -= len(document.text)
+                if self.characters_left < 0:
+                    raise TooLargeError(
+                        f"The documents hold over {self.limit:,} characters. "
+                        "Send them in parts, or raise ANTILOGY_MAX_JOB_BODY_BYTES."
+                    )
                 self.provenance.documents.append(storable(file.name))
                 self.provenance.warnings += document.warnings
                 yield file, document

@@ -46,7 +46,7 @@ async def _admin(caller: Annotated[Caller, Depends(_caller)]) -> Caller:
 Service = Annotated[Parts, Depends(_parts)]
 Anyone = Annotated[Caller, Depends(_caller)]
 Admin = Annotated[Caller, Depends(_admin)]
-Limit = Annotated[int, Query(ge=1, le=1000)]
+PageSize = Annotated[int, Query(ge=1, le=1000)]
 Cursor = Annotated[int | None, Query(ge=0, le=LARGEST_ID, description="A page's `next_cursor`.")]
 
 

@@ -83,10 +83,9 @@ def _uploaded(form: FormData, folder: Path, settings: Settings) -> JobInput:
         with file.path.open("wb") as copy:
             shutil.copyfileobj(part.file, copy)
         files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
+    limit = settings.max_job_body_bytes
     options = _json(upload.options or "{}", "options")
-    return from_files(
-        analysis_named(upload.task), Files(files, settings.max_job_body_bytes), options
-    )
+    return from_files(analysis_named(upload.task), Files(files, limit, limit), options)
 
 
 def _json(text: str | bytes, what: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.exports import MEDIA_TYPES
-from antilogy.cli.options import AsJson, Key, Url, open_client
+from antilogy.cli.options import ApiKey, AsJson, Url, open_client
 from antilogy.core.requests import InContext
 
 _OUTPUT = "A table (.csv, .tsv, .xlsx, .json, .jsonl) or a report (.html). May be repeated."
@@ -62,14 +62,18 @@ def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
             yield name, annotation, Parameter.empty if field.is_required() else default
     formats: Any = Literal[tuple({**analysis.formats, **MEDIA_TYPES})]
     yield "output", Annotated[list[Path] | None, Option(help=_OUTPUT)], None
-    yield "format", Annotated[formats | None, Option(help="Default: by --output.")], None
+    yield (
+        "format",
+        Annotated[formats | None, Option(help="Default: from --output's extension.")],
+        None,
+    )
     if analysis.has_groups:
         groups = Option(help="A column whose groups to compare.")
         yield "group_by", Annotated[str | None, groups], None
     if analysis.command.prints is None:
         yield "as_json", AsJson, False
     yield "url", Url, None
-    yield "api_key", Key, None
+    yield "api_key", ApiKey, None
 
 
 def _plain(kind: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The command's entry point. Each command imports what it needs when it runs, to start quickly."""
+"""The command's entry point. Servers, runtimes and torch are imported only when they are used."""
 
 import logging
 import sys

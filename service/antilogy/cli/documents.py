@@ -94,7 +94,9 @@ def _write_documents(
         inside = Path(name).name if Path(name).is_absolute() or ".." in Path(name).parts else name
         path = folder / f"{inside}{analysis.formats[format].suffix}"
         if path in written:
-            raise InvalidInputError(f"Two documents would be written to {path}. Give them in turn.")
+            raise InvalidInputError(
+                f"Two documents would be written to {path}. Run each by itself."
+            )
         written.add(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         content = analysis.formats[format].write(text, reply)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
 
 from typer import Argument, Option
 
-from antilogy.cli.options import Data, Key, Url, open_client, open_store, warn
+from antilogy.cli.options import ApiKey, Data, Url, open_client, open_store, warn
 from antilogy.core.errors import InvalidInputError, SetupError, needs_extra
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def evaluate(
     report: Annotated[Path | None, Option(help="Write an HTML page with plots here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
     url: Url = None,
-    api_key: Key = None,
+    api_key: ApiKey = None,
 ) -> None:
     """Measure a model through the serving path, with 95% bootstrap intervals."""
     with needs_extra("train", "Evaluation"):

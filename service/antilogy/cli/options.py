@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from antilogy.store.store import Store
 
 Url = Annotated[str | None, Option(help="A server to ask, in place of running the model here.")]
-Key = Annotated[str | None, Option(envvar="ANTILOGY_API_KEY", help="The server's key.")]
+ApiKey = Annotated[str | None, Option(envvar="ANTILOGY_API_KEY", help="The server's key.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 Data = Annotated[Path, Option(help="The folder that holds a folder for each corpus.")]
 Overrides = Annotated[

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished
-from antilogy.analyses.exports import export, overview
+from antilogy.analyses.exports import check_format, export, overview
 from antilogy.analyses.reading import Entry, Files, column_finder
 from antilogy.cli import documents
 from antilogy.cli.options import show_json, warn
@@ -52,6 +52,8 @@ class Run:
         formats: dict[Path | None, str] = {
             path: self.format or format_of(path) for path in self.outputs
         } or ({None: printed} if printed else {})
+        for format in formats.values():
+            check_format(analysis, format)
         inputs = [file.path for file in files.files]
         with ExitStack() as stack:
             streams = [stack.enter_context(writing(path, inputs)) for path in formats]
@@ -101,11 +103,8 @@ class Run:
         fields = options | {self.analysis.rows_field: (row for row, _ in entries())}
         with _job(self.client, self.analysis.name, fields) as result:
             _report_trouble(result, name)
-            model, summary, columns = (
-                result.job.model,
-                result.job.summary or {},
-                given.rows[question].columns,
-            )
+            model, summary = result.job.model, result.job.summary or {}
+            columns = given.rows[question].columns
             summary["warnings"][:0] = provenance.warnings
             yield Finished(
                 model, options, summary, rows, columns, provenance=provenance, question=name
@@ -159,8 +158,9 @@ def _report_trouble(result: JobResult, question: str | None) -> None:
     place = f"In {question!r}: " if question else ""
     for warning in summary["warnings"]:
         warn(place + warning)
-    for first in summary.get("failures", [])[:1]:
-        cause = f"Row {first['index'] + 1}: {first['error']['detail']}"
+    if progress.failed:
+        number, row = next((n, row) for n, row in enumerate(result.rows(), 1) if "error" in row)
+        cause = f"Row {number}: {row['error']['detail']}"
         message = f"{progress.failed:,} of {progress.total:,} got no answer. {cause}"
         if progress.failed == progress.total and not question:
             raise InvalidInputError(message)

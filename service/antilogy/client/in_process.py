@@ -16,7 +16,7 @@ from antilogy.core.records import Job
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.inference.loading import LoadedModels
-from antilogy.jobs.results import finished_job, shown
+from antilogy.jobs.results import finished_job, public_job
 from antilogy.jobs.runner import JobRunner
 from antilogy.jobs.submission import from_fields, submission
 from antilogy.store import tables
@@ -69,7 +69,7 @@ class InProcess:
             self._queue.check_ready()
         except UnavailableError as error:  # No other worker will come to take the job.
             raise InferenceError(error.detail) from error
-        return shown(self._open()[0].get(job_id, _OWNER))
+        return public_job(self._open()[0].get(job_id, _OWNER))
 
     def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
         _, (finished,) = finished_job(self._open()[0], job_id, _OWNER)

@@ -72,7 +72,7 @@ def _with_cells(later: Finished, first: Finished) -> Iterator[Answered]:
     return (each._replace(cells=same.cells) for each, same in pairs)
 
 
-def shown(job: Job) -> Job:
+def public_job(job: Job) -> Job:
     if not job.summary:
         return job
     public = partial(answering.public, analysis_named(job.task))

@@ -7,7 +7,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from antilogy.analyses.analysis import Analysis, Fields
-from antilogy.analyses.answering import Run, answer_round, later_rows
+from antilogy.analyses.answering import RunPlan, answer_round, later_rows
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import (
@@ -144,7 +144,9 @@ class JobRunner:
                 future.cancel()
 
 
-def answer_chunk(analysis: Analysis, lease: Lease, run: Run, settings: Settings) -> list[Fields]:
+def answer_chunk(
+    analysis: Analysis, lease: Lease, run: RunPlan, settings: Settings
+) -> list[Fields]:
     """Whatever is wrong with a row stays that row's error."""
     chunk = json.loads(lease.input)
     of_each = options_of_each(lease.spec.options, lease.spec.provenance.questions)

@@ -26,7 +26,7 @@ from antilogy.runtime.sequences import Plan, together
 
 _EXAMPLE = [samples.FOR, samples.AGAINST, "When is the vote?"]
 _COLUMNS = ("camp", "stance", "duplicate_of_row", "truncated", "note")
-_COLUMNS_OF_DOUBT = ("confidence", "relevance", "reason", "representative_row")
+_CONFIDENCE_COLUMNS = ("confidence", "relevance", "reason", "representative_row")
 
 
 class PolarizationRequest(InContext):
@@ -60,7 +60,7 @@ class Polarization(Analysis):
         "A table with a statement in each row.",
         prints=None,
     )
-    layouts = {"rows": Layout((*_COLUMNS, *_COLUMNS_OF_DOUBT))}
+    layouts = {"rows": Layout((*_COLUMNS, *_CONFIDENCE_COLUMNS))}
     private = ("originals", "representatives")
     has_groups = True
 
@@ -89,7 +89,7 @@ class Polarization(Analysis):
             "representatives": list(representatives),
         }
 
-    def shown(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
+    def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
         originals = dict(summary["originals"])
         representatives = iter(summary.get("representatives", ()))  # Format 1 stored none.
         for number, _, _, result in answers.of_round(0):

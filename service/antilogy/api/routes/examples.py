@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Path
 
 from antilogy.analyses.samples import AGAINST, CONTEXT, FOR, PROPOSITIONS
-from antilogy.api.context import LARGEST_ID, Anyone, Cursor, Limit, Service, router
+from antilogy.api.context import LARGEST_ID, Anyone, Cursor, PageSize, Service, router
 from antilogy.api.gate import Caller
 from antilogy.api.routes.inference import body_with, within_limits
 from antilogy.core.errors import InvalidInputError
@@ -51,7 +51,7 @@ def list_examples(
     service: Service,
     caller: Anyone,
     model: str | None = None,
-    limit: Limit = 100,
+    limit: PageSize = 100,
     cursor: Cursor = None,
 ) -> Page[StoredExample]:
     """Newest first. An admin key sees everyone's, and another key its own."""

@@ -10,9 +10,9 @@ from fastapi.responses import StreamingResponse
 
 from antilogy.analyses.exports import MEDIA_TYPES, Format, export
 from antilogy.api import job_requests
-from antilogy.api.context import Anyone, Cursor, Limit, Service, router
+from antilogy.api.context import Anyone, Cursor, PageSize, Service, router
 from antilogy.core.records import Job, Page
-from antilogy.jobs.results import finished_job, shown
+from antilogy.jobs.results import finished_job, public_job
 from antilogy.jobs.submission import JobInput, submission
 
 routes = router("Jobs")
@@ -36,12 +36,12 @@ async def create_job(
         job = await run_in_threadpool(create, given)
     service.wake_jobs()
     response.headers["Location"] = f"/jobs/{job.id}"
-    return shown(job)
+    return public_job(job)
 
 
 @routes.get("/jobs")
 def list_jobs(
-    service: Service, caller: Anyone, limit: Limit = 100, cursor: Cursor = None
+    service: Service, caller: Anyone, limit: PageSize = 100, cursor: Cursor = None
 ) -> Page[Job]:
     """This key's jobs, newest first, without `summary` and `provenance`."""
     return service.store.jobs.page(caller.owner, limit, cursor)
@@ -50,14 +50,14 @@ def list_jobs(
 @routes.get("/jobs/{id}")
 def show_job(id: str, service: Service, caller: Anyone) -> Job:
     """Its status and progress."""
-    return shown(service.store.jobs.get(id, caller.owner))
+    return public_job(service.store.jobs.get(id, caller.owner))
 
 
 @routes.delete("/jobs/{id}", response_model=Job, responses={204: {"description": "Deleted."}})
 def delete_job(id: str, service: Service, caller: Anyone) -> Job | Response:
     """Cancels an open job, and deletes a finished one. Either way its text goes at once."""
     cancelled = service.store.jobs.delete(id, caller.owner)
-    return shown(cancelled) if cancelled else Response(status_code=204)
+    return public_job(cancelled) if cancelled else Response(status_code=204)
 
 
 @routes.get(
