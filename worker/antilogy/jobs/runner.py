@@ -121,7 +121,7 @@ class JobRunner:
         analysis = analysis_named(lease.spec.task)
         answers = answers_of(self._jobs, lease.job, lease.spec)
         # A later round's row is not one of the user's, so its error has no place in the result.
-        for each in answers.of_round(lease.round) if lease.round else ():
+        for each in (row for one in answers if lease.round for row in one.of_round(lease.round)):
             if error := each.result.get("error"):
                 self._chunks.fail(lease, error_with_code(error["code"], error["detail"]))
                 return

@@ -2,7 +2,7 @@
 
 from pydantic import Field, StrictInt
 
-from antilogy.api.context import Admin, Cursor, Limit, Service, router
+from antilogy.api.context import Admin, Cursor, PageSize, Service, router
 from antilogy.core.errors import CheckpointError, ConflictError
 from antilogy.core.records import ModelDetail, ModelSummary, Page
 from antilogy.core.requests import Strict
@@ -15,7 +15,9 @@ class AliasRequest(Strict):
 
 
 @routes.get("/models")
-def list_models(service: Service, limit: Limit = 100, cursor: Cursor = None) -> Page[ModelSummary]:
+def list_models(
+    service: Service, limit: PageSize = 100, cursor: Cursor = None
+) -> Page[ModelSummary]:
     """In the order of their names."""
     models, start = service.store.registry.models(), cursor or 0
     following = str(start + limit) if models[start + limit :] else None
