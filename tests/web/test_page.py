@@ -1,4 +1,5 @@
 import csv
+import html
 import io
 import json
 import math
@@ -276,15 +277,14 @@ def test_a_job_outlasts_a_reload(page):
     expect(page.locator("#table-panel .status")).to_contain_text("Sorted 5 rows")
 
 
-def test_a_hundred_thousand_result_rows_are_tallied(page):
-    row = {"camp": "for", "stance": 1.0, "truncated": False}
-    lines = (row | {"index": n, "duplicate_of": n - 1 if n % 2 else None} for n in range(100_000))
-    body = "".join(json.dumps(line) + "\n" for line in lines)
-    page.route(re.compile("format=jsonl"), lambda route: route.fulfill(body=body))
-    shown = sort(page)
-    expect(shown.get_by_role("img")).to_have_accessible_name(re.compile("; 100,000$"))
-    expect(shown).to_contain_text("50,000 exact or near duplicates")
+def test_the_page_draws_from_the_summary_and_fetches_no_rows(page):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    shown = sort(page, "text\n" + "It is good\n" * 300)
+    expect(shown.get_by_role("img")).to_have_accessible_name(re.compile("; 300$"))
+    expect(shown).to_contain_text("299 exact or near duplicates")
     assert shown.locator(".result *").count() < 500
+    assert not any("/result" in url for url in fetched)
 
 
 def test_a_quotes_camp_can_be_corrected(page, http):
@@ -366,7 +366,7 @@ def test_markup_stays_text_and_long_words_wrap(page):
     flows = {
         "q": lambda: compare(page, x=text),
         ".text": lambda: analyse(page, text),
-        "blockquote": lambda: sort(page, f"id,text\n1,{text}\n"),
+        "blockquote": lambda: sort(page, f"id,text\n1,<p>{html.escape(text)}</p>\n"),
     }
     for place, run in flows.items():
         expect(run().locator(place).first).to_contain_text("<img")

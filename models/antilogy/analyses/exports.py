@@ -35,7 +35,7 @@ def export(
         raise InvalidInputError(f"layout must be one of {', '.join(analysis.layouts)}.")
     if questions[0].group_by and not analysis.has_groups:
         raise InvalidInputError(f"{analysis.name} compares no groups. Remove group_by.")
-    _ = questions[0].group_column  # A wrong name is an error in every format.
+    questions[0].group_column()  # A wrong name is an error in every format.
     if format == "json":
         yield from _blocks(_replies(analysis, questions))
     elif format == "jsonl":

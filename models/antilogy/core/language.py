@@ -16,7 +16,7 @@ _COMMON_ENGLISH = word_set(
     "about and are be because but from have it more not our should that the their there they this "
     "too what with would you"
 )
-_LEAST_CONFIDENCE = 0.9
+_LEAST_CONFIDENCE = 0.8
 # Close languages, such as Russian and Ukrainian, share their probability, so none may reach that.
 _ENGLISH_RULED_OUT = 0.001
 _MODEL_LOCK = threading.Lock()  # Or every thread of a first burst would load its own copy.
