@@ -11,6 +11,7 @@ _FAILURES = {
     "doge": [
         "Sarcasm, and stances that need outside knowledge, are often missed.",
         'A bare topic is read as "being in favour of it". A claim or a question is clearer.',
+        "A remark on a neighbouring subject may still be given a side.",
         "A statement that argues both ways gets one stance.",
     ],
     "ecase": [

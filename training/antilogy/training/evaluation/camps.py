@@ -14,6 +14,7 @@ from antilogy.training.corpora.examples import Group, grouped
 from antilogy.training.doge import metrics
 from antilogy.training.evaluation.figures import (
     RESAMPLES,
+    TEXTS_A_REQUEST,
     Figure,
     Service,
     bootstrap,
@@ -25,7 +26,6 @@ TRUE, SAID, CONFIDENCE, TRUE_REASON, SAID_REASON = range(5)
 """The columns of an array of placements. A reason that is not known is -1."""
 
 _ROWS_A_CAMP = 120
-_TEXTS_A_REQUEST = 32
 
 
 def sampled(groups: Sequence[Group]) -> list[Group]:
@@ -43,9 +43,9 @@ def sampled(groups: Sequence[Group]) -> list[Group]:
 
 def place(service: Service, model: str, groups: Sequence[Group]) -> list[list[PlacedStatement]]:
     parts = [
-        (group.context, [each.text for each in group.statements[start : start + _TEXTS_A_REQUEST]])
+        (group.context, [each.text for each in group.statements[start : start + TEXTS_A_REQUEST]])
         for group in groups
-        for start in range(0, len(group.statements), _TEXTS_A_REQUEST)
+        for start in range(0, len(group.statements), TEXTS_A_REQUEST)
     ]
     replies = concurrently(lambda part: service.polarization(*part, model=model), parts)
     placed = (each for reply in replies for each in reply.statements)

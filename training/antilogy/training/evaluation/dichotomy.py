@@ -14,6 +14,7 @@ from antilogy.training.corpora.examples import Group
 from antilogy.training.doge import metrics
 from antilogy.training.doge.metrics import Question
 from antilogy.training.evaluation.figures import (
+    TEXTS_A_REQUEST,
     Figure,
     Service,
     bootstrap,
@@ -21,7 +22,6 @@ from antilogy.training.evaluation.figures import (
     percentage,
 )
 
-_TEXTS_A_REQUEST = 64
 _CALIBRATION_GROUPS = 120
 
 
@@ -55,9 +55,9 @@ class DogeJudge:
             new = (s.text for s in group.statements if (group.context, s.text) not in self._known)
             wanted.setdefault(group.context, {}).update(dict.fromkeys(new))
         requests = [
-            (context, list(texts)[start : start + _TEXTS_A_REQUEST])
+            (context, list(texts)[start : start + TEXTS_A_REQUEST])
             for context, texts in wanted.items()
-            for start in range(0, len(texts), _TEXTS_A_REQUEST)
+            for start in range(0, len(texts), TEXTS_A_REQUEST)
         ]
         replies = concurrently(lambda r: self.service.embeddings(*r, model=self.model), requests)
         for (context, texts), reply in zip(requests, replies, strict=True):

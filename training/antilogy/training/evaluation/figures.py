@@ -14,6 +14,7 @@ U = TypeVar("U")
 
 RESAMPLES = 300
 _CALLERS = 16
+TEXTS_A_REQUEST = 16  # With all the callers at once, a slow server must still meet its deadline.
 
 
 class Service(Protocol):
