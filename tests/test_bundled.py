@@ -1,5 +1,6 @@
 """The bundled models on everyday text. The first run downloads their backbone."""
 
+import json
 import re
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from antilogy.client import Client
 from antilogy.training.evaluation import probes
 from antilogy.training.evaluation.dichotomy import DogeJudge, verdict_accuracy, verdict_recall
 from antilogy.training.evaluation.structure import EcaseJudge
+from support import servers, surface
+from support.released import assert_kept, stored
 from support.replies import close_to
 
 ROOT = Path(__file__).parents[1]
@@ -53,31 +56,53 @@ def test_support_attack_and_no_argument(bundled):
     )
 
 
-def test_both_backends_agree_on_a_long_document_in_fp32(built):
-    def ask(**settings):
-        with Client(home=built, precision="fp32", **settings) as client:
-            text = "Close it, because the air is foul. " * 40
-            return client.argument_structure(text, threshold=0.9).model_dump()
-
-    assert ask() == close_to(ask(backend="torch"))
-
-
-def test_onnx_is_near_pytorch(bundled):
-    def ask(client):
+def test_onnx_is_pytorch_in_fp32_and_near_it_in_int8(bundled, built):
+    def short(client):
         pair = client.dichotomy(
             STREET, "Children could cross safely.", "Traders would suffer. " * 60
         )
         graph = client.argument_structure("Close it, because the air is foul. But shops may fail.")
-        return pair.model_dump(), graph.model_dump()
+        return [pair.model_dump(), graph.model_dump()]
 
-    with Client(backend="torch") as on_torch:
-        (pair, graph), expected = ask(bundled), ask(on_torch)
-    assert pair == close_to(expected[0])
-    assert graph == close_to(expected[1], 0.05)  # It runs in int8.
+    def long(client):
+        text = "Close it, because the air is foul. " * 40
+        return client.argument_structure(text, threshold=0.9).model_dump()
+
+    with Client(home=built, backend="torch") as on_torch:
+        expected = [short(on_torch), long(on_torch)]
+    with Client(home=built, precision="fp32") as exact:
+        assert [short(exact), long(exact)] == close_to(expected)
+    assert short(bundled) == close_to(expected[0], 0.05)
 
 
-def test_ecase_passes_its_int8_check_on_this_machine(bundled, built):
-    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"]
+def test_both_pass_their_int8_check_on_this_machine(bundled, built):
+    surface.answers(bundled)
+    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"] * 2
+
+
+def test_each_checkpoint_answers_as_it_did_when_it_was_bundled(bundled):
+    """Within what int8 varies from one CPU to another."""
+    recorded = stored("bundled")
+    for digest, answers in surface.answers(bundled).items():
+        assert_kept(recorded[digest], answers, 0.05)
+
+
+def test_remarks_on_other_subjects_and_non_answers_take_no_side(bundled, cases):
+    reasons = {"off topic": "off_topic", "no answer": "no_answer"}
+    for kind, group, _ in probes.hard_stances(cases / "hard-stances.jsonl"):
+        if kind in reasons:
+            reply = bundled.polarization(group.context, [group.statements[0].text])
+            assert (reply.statements[0].camp, reply.addressed) == ("neutral", 0), group
+
+
+def test_non_answers_in_a_survey_are_not_quoted(bundled, built, cases, tmp_path):
+    survey, outputs = cases / "files/non-answers.csv", [tmp_path / "a.json", tmp_path / "a.html"]
+    flags = ["--context", STREET, *(f"--output={each}" for each in outputs)]
+    result = servers.antilogy("polarization", survey, *flags, home=built)
+    rows = json.loads(outputs[0].read_text())
+    assert [row["camp"] for row in rows if row["reason"] == "no_answer"] == ["neutral"] * 8
+    assert "8  (non-answers)\n" in result.stdout
+    assert "includes 8 non-answers" in outputs[1].read_text()
 
 
 def test_in_int8_a_document_does_not_depend_on_its_batch(bundled):

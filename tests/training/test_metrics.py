@@ -11,6 +11,7 @@ from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT
 from antilogy.training.corpora.examples import Document, Group, Link, Statement
 from antilogy.training.doge import metrics as doge
+from antilogy.training.doge import trainee
 from antilogy.training.ecase import metrics as ecase
 from antilogy.training.evaluation import structure
 from antilogy.training.evaluation.figures import bootstrap, percentage
@@ -122,3 +123,9 @@ def test_the_bootstrap_resamples_whole_units():
 
 def test_macro_f1_is_over_the_camps_that_occur():
     assert doge.macro_f1(np.array([0, 2, 1, 1]), np.array([0, 0, 1, 1])) == pytest.approx(250 / 3)
+
+
+def test_an_overconfident_model_gets_a_temperature_above_one():
+    logits, true = np.tile(np.float32([8, 0, 0]), (4, 1)), np.array([0, 0, 1, 2])
+    # The best fit gives the first camp a half and the second a quarter, which needs 8 / ln 2.
+    assert trainee._calibrate([trainee._Camps(logits, true)]).stance_temperature == 5  # The bound.

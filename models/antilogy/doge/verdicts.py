@@ -15,7 +15,7 @@ def score(x: Array, y: Array) -> float:
 def camp_shares(stance_logits: Array, calibration: DogeCalibration) -> Array:
     """(..., 3): for, against and neutral."""
     bias = np.array([0, 0, calibration.neutral_bias])
-    return softmax(stance_logits / calibration.stance_temperature + bias)
+    return softmax(_tempered(stance_logits, calibration.stance_temperature) + bias)
 
 
 def camp_of(shares: Array) -> Array:
@@ -55,4 +55,9 @@ def same_point(of_both: Arrays, calibration: DogeCalibration) -> float | None:
 def _pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:
     """(..., 3): restates, contradicts and neither."""
     bias = np.array([0, 0, calibration.neither_bias])
-    return softmax(pair_logits / calibration.pair_temperature + bias)
+    return softmax(_tempered(pair_logits, calibration.pair_temperature) + bias)
+
+
+def _tempered(logits: Array, temperature: float) -> Array:
+    """In float32, the tiny steps by which a temperature is fitted would round to nothing."""
+    return logits.astype(np.float64) / temperature

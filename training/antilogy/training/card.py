@@ -11,7 +11,9 @@ _FAILURES = {
     "doge": [
         "Sarcasm, and stances that need outside knowledge, are often missed.",
         'A bare topic is read as "being in favour of it". A claim or a question is clearer.',
-        "A remark on a neighbouring subject may still be given a side.",
+        "A finding that is merely near a claim, such as a criticism of another aspect, is often "
+        "taken to contradict it.",
+        "Support that sets conditions or asks for more is often taken for opposition.",
         "A statement that argues both ways gets one stance.",
     ],
     "ecase": [
