@@ -87,12 +87,21 @@ def test_each_checkpoint_answers_as_it_did_when_it_was_bundled(bundled):
         assert_kept(recorded[digest], answers, 0.05)
 
 
-def test_remarks_on_other_subjects_and_non_answers_take_no_side(bundled, cases):
-    reasons = {"off topic": "off_topic", "no answer": "no_answer"}
+def test_remarks_on_other_subjects_take_no_side(bundled, cases):
     for kind, group, _ in probes.hard_stances(cases / "hard-stances.jsonl"):
-        if kind in reasons:
+        if kind == "off topic":
             reply = bundled.polarization(group.context, [group.statements[0].text])
-            assert (reply.statements[0].camp, reply.addressed) == ("neutral", 0), group
+            assert (reply.statements[0].reason, reply.addressed) == ("off_topic", 0), group
+
+
+def test_a_fact_about_another_thing_contradicts_nothing(bundled):
+    claim = "The bridge opened in 2019."
+    other, same = (
+        bundled.dichotomy(claim, claim, text)
+        for text in ("The tunnel opened in 2021.", "The bridge opened in 2021.")
+    )
+    assert (other.relation, same.relation) == ("unrelated", "opposed")
+    assert other.same_point < 0.5 < same.same_point
 
 
 def test_non_answers_in_a_survey_are_not_quoted(bundled, built, cases, tmp_path):
