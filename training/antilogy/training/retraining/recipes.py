@@ -19,4 +19,5 @@ def retraining_recipe(champion: Manifest, overrides: Sequence[str]) -> Recipe:
     # Set outright, since the champion may itself have come from this recipe.
     rate = 2e-4 if fields["adapter"]["rank"] else 2e-5
     fields["optimiser"] |= {"epochs": 2, "rate": rate, "head_rate": 2e-4, "batch_tokens": 500}
+    fields["optimiser"].pop("most_steps", None)
     return resolved(fields, overrides, "The schedule's recipe")
