@@ -103,17 +103,18 @@ def test_a_bad_row_is_named_by_its_line(tmp_path):
 
 def test_the_written_data_shares_no_text_with_its_validation_part_or_the_cases(cases):
     def texts(split):
-        groups, documents = (
+        comments, others, documents = (
             [each for kind in kinds for each in catalogue.read(f"written-{kind}", cases, split)]
             for kinds in (
-                ("groups", "pairs", "comments", "findings", "points"),
+                ("comments",),
+                ("groups", "pairs", "findings", "points"),
                 ("documents", "essays"),
             )
         )
-        statements = (each for group in groups for each in group.statements)
-        texts = {
-            each.text for each in statements if len(each.text.split()) > 3
-        }  # No stock phrases.
+        groups = comments + others
+        # Comments repeat stock phrases such as "N/A".
+        texts = {s.text for group in comments for s in group.statements if len(s.text.split()) > 3}
+        texts |= {each.text for group in others for each in group.statements}
         return texts | {group.context for group in groups} | {each.text for each in documents}
 
     units = [*probes.everyday_groups(cases)["claim"], *probes.everyday_pairs(cases)]
