@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 STATE = "unfinished.pt"
 _SHARED_BY_STAGES = ("backbone", "revision", "adapter", "seed", "fold", "folds")
+_ADDED_LATER = {"relevance", "two_levels"}  # A later stage may have these, and an earlier one not.
 
 
 def train(recipe: Recipe, data: Path, output: Path) -> list[Path]:
@@ -70,10 +71,11 @@ def _train(recipe: Recipe, data: Path, output: Path) -> None:
 def _first_stage(recipe: Recipe, name: str, data: Path, output: Path) -> Checkpoint:
     """It is kept beside the output, where a run that resumes finds it."""
     first = load_recipe(name)
-    if first.task != recipe.task or first.after:
-        raise DataError(f"after names {name}. Name a recipe for {recipe.task} that has one stage.")
+    if first.task != recipe.task:
+        raise DataError(f"after names {name}. Name a recipe for {recipe.task}.")
+    _refuse_circle(name)
     shared = {field: getattr(recipe, field) for field in _SHARED_BY_STAGES}
-    shape = recipe.network.model_dump(exclude={"relevance"})  # A later stage may add those heads.
+    shape = recipe.network.model_dump(exclude=_ADDED_LATER)
     first = first.model_copy(update=shared | {"network": first.network.model_copy(update=shape)})
     folder = output.resolve().with_name(f"{output.resolve().name}.first")
     if not (folder / MANIFEST).exists():
@@ -82,6 +84,15 @@ def _first_stage(recipe: Recipe, name: str, data: Path, output: Path) -> Checkpo
     if any(getattr(found, field) != getattr(first, field) for field in (*shared, "network")):
         raise DataError(f"{folder} has another backbone, network, seed or fold. Delete it.")
     return Checkpoint.open(folder)
+
+
+def _refuse_circle(name: str | None) -> None:
+    seen = set()
+    while name:
+        if name in seen:
+            raise DataError(f"Following `after` from {name} leads back to it. Remove one.")
+        seen.add(name)
+        name = load_recipe(name).after
 
 
 def _recipe_of(folder: Path) -> Recipe:

@@ -107,6 +107,7 @@ CORPORA = {
     **_labelled("off-topic", "polis", comments.polis_texts, _POLIS, ("test",)),
     "written-comments": _written("doge", native.groups, "comments"),
     "written-findings": _written("doge", native.groups, "findings"),
+    "written-distinctions": _written("doge", native.groups, "distinctions"),
     "written-points": _written("doge", native.points, "points"),
     "written-groups": _written("doge", native.groups, "groups"),
     "written-pairs": _written("doge", native.pairs, "pairs"),
