@@ -41,7 +41,8 @@ def test_everyday_pairs(bundled, cases):
 
 
 def test_everyday_documents(bundled, cases):
-    assert EcaseJudge(bundled, "ecase").from_raw_text(probes.everyday_documents(cases)).value >= 60
+    [link_f1] = EcaseJudge(bundled, "ecase").from_raw_text(probes.everyday_documents(cases))
+    assert link_f1.value >= 60
 
 
 def test_support_attack_and_no_argument(bundled):

@@ -16,6 +16,7 @@ import pytest
 from bioc import brat
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from antilogy.core.errors import TooLargeError
 from antilogy.core.replies import ModelInfo, Proposition, Relation, StructureReply
@@ -273,3 +274,58 @@ def test_svg_puts_targets_above_sources_and_boxes_apart(graph):
     assert all(boxes[t][1] + boxes[t][3] < boxes[s][1] for s, t, _ in links)
     for (x, y, width, height), (u, v, _, other) in combinations(boxes.values(), 2):
         assert abs(x - u) > width or y + height < v or v + other < y
+
+
+def essay():
+    """A late thesis with six branches of three, a stray argument and an unlinked greeting."""
+    links = [(n, 20, "attack" if n == 3 else "support") for n in range(0, 18, 3)]
+    links += [(n, n - n % 3, "support") for n in range(18) if n % 3] + [(19, 18, "support")]
+    text, reply = document([f"Point {n}." for n in range(22)], links)
+    return text, reply.model_copy(update={"theses": [20]})
+
+
+def outline_items(markdown):
+    """The depth and the plain text of each list item."""
+    tokens = MarkdownIt().enable("strikethrough").parse(markdown)
+    return [
+        (token.level // 2 - 1, "".join(c.content for c in token.children if c.type == "text"))
+        for token in tokens
+        if token.type == "inline" and token.level > 1
+    ]
+
+
+def test_an_outline_starts_with_the_thesis_and_ends_with_what_is_not_linked():
+    markdown = FORMATS["outline"].write(*essay())
+    assert re.findall("## (.*)", markdown) == ["Thesis", "Other claims", "Not linked"]
+    items = outline_items(markdown)
+    assert items[:3] == [
+        (0, "(20) Point 20."),
+        (1, "Support (0) Point 0."),
+        (2, "Support (1) Point 1."),
+    ]
+    assert items[4] == (1, "Attack (3) Point 3.")
+    assert items[-1] == (0, "(21) Point 21.")
+
+
+def test_an_outline_shows_every_text_as_text_and_names_further_targets():
+    shown = [text for _, text in outline_items(written("outline"))]
+    assert len(shown) == len(AWKWARD)
+    for number, text in enumerate(one_line(AWKWARD)):
+        assert any(f"({number}) {text}" in each for each in shown)
+    assert any(each.endswith("(attacks 1) (supports 4)") for each in shown)
+
+
+def test_an_outline_of_a_long_chain_stays_shallow_and_loses_no_link():
+    lines = written("outline", *chain(2000)).splitlines()[2:]
+    assert len(lines) == 2001
+    assert max(len(line) - len(line.lstrip()) for line in lines) == 20
+    assert sum("*(supports" in line for line in lines) == 1990
+
+
+def test_a_long_svg_has_the_thesis_on_top_and_stays_narrow():
+    picture = ElementTree.fromstring(FORMATS["svg"].write(*essay()))
+    boxes = picture.findall("*[@class='proposition']")
+    assert min(boxes, key=lambda box: int(box.find("{*}rect").get("y")))[2].text == "20 thesis"
+    assert len({box.findtext("{*}title") for box in boxes}) == 22
+    assert len(picture.findall("*[@class='relation']")) == 19
+    assert int(picture.get("width")) <= 720

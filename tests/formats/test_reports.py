@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from html.parser import HTMLParser
+from itertools import cycle
 
 import numpy as np
 from hypothesis import given, settings
@@ -11,8 +12,9 @@ from antilogy.analyses.analysis import Answered, Answers
 from antilogy.analyses.answering import finished
 from antilogy.analyses.polarization import Polarization
 from antilogy.core.provenance import Provenance
-from antilogy.core.replies import ModelInfo, StructureReply
+from antilogy.core.replies import ModelInfo, Relation, StructureReply
 from antilogy.core.requests import InContext
+from antilogy.core.text import joined
 from antilogy.doge.placement import Placement, packed
 from antilogy.formats import reports
 
@@ -71,7 +73,7 @@ def graph_report(documents):
 def structure(text, spans, warnings=()):
     propositions = [
         {"id": i, "start": a, "end": b, "text": text[a:b], "role": role, "truncated": False}
-        for i, ((a, b), role) in enumerate(zip(spans, ["claim", "premise"], strict=True))
+        for i, ((a, b), role) in enumerate(zip(spans, cycle(["claim", "premise"])))
     ]
     relations = [{"source": 1, "target": 0, "type": "attack", "probability": 0.8}]
     return StructureReply(
@@ -163,6 +165,19 @@ def test_markup_stays_text_in_the_graph_report():
     assert page.tags.count("svg") == 2
     assert page.text.count(f"Warning: {MARKUP}") == 2
     assert "1 attacks 0" in page.text
+
+
+def test_a_long_document_is_a_folded_outline_in_the_graph_report():
+    text, spans = joined([MARKUP] * 20)
+    reply = structure(text, spans)
+    links = [(1, 19), (2, 19), *((n, 2) for n in range(3, 18))]
+    reply.relations = [Relation(source=s, target=t, type="attack", probability=1) for s, t in links]
+    reply.theses = [19]
+    page = Page(graph_report([("Essay", text, reply)]))
+    assert_inert(page)
+    assert (page.tags.count("svg"), page.tags.count("details"), page.tags.count("li")) == (0, 2, 18)
+    assert "15 beneath, with 15 attacks" in page.text
+    assert page.text.index("Thesis 19") < page.text.index("Attack 1")
 
 
 def test_a_graph_report_of_no_documents():

@@ -1,10 +1,13 @@
 import random
+import re
 
+import numpy as np
 import pytest
 import torch
 
 from antilogy.core.errors import DataError
-from antilogy.ecase.settings import EcaseSettings
+from antilogy.core.text import joined
+from antilogy.ecase.settings import ATTACK, NONE, EcaseSettings
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import int8
 from antilogy.training.corpora import catalogue
@@ -103,6 +106,34 @@ def test_markers_are_masked_as_whole_words_only():
     sampler = Sampler(tokenizer, 4, EcaseSettings(), EcaseObjective(marker_masking=1))
     masked = sampler.without_markers("But butter is good due to thought", random.Random(0))
     assert masked == (4, *tokenizer.encode("butter is good"), 4, *tokenizer.encode("thought"))
+
+
+@pytest.mark.parametrize("is_linked", [True, False])
+@pytest.mark.parametrize("separator", [" ", "\n\n"])
+def test_a_correction_between_distant_propositions_is_trained_on(is_linked, separator):
+    pieces = ["We should build it.", *["Cars keep a road."] * 298, "The park is good."]
+    text = separator.join(pieces)
+    spans = tuple(match.span() for match in re.finditer(r"\w[^.]+\.", text))
+    links, unlinked = ((Link(299, 0, "attack"),), ()) if is_linked else ((), ((299, 0),))
+    tokenizer = Tokenizer(tiny.tokenizer().to_str())
+    sampler = Sampler(
+        tokenizer, 4, EcaseSettings(two_levels=True), EcaseObjective(proposition_masking=0)
+    )
+    [sample] = sampler.samples(Document(text, spans, links, unlinked=unlinked), random.Random(0))
+    [(source, target)] = np.argwhere(sample.scored)
+    assert sample.labels[source, target] == (ATTACK if is_linked else NONE)
+    for place, piece in ((source, pieces[-1]), (target, pieces[0])):
+        end, tokens = sample.sequence.spans[place][1], tokenizer.encode(piece)
+        assert sample.sequence.ids[end - len(tokens) : end] == tokens
+
+
+def test_a_link_to_one_statement_of_the_thesis_says_nothing_against_the_other():
+    text, spans = joined(["We should build it.", "It is good.", "We should."])
+    document = Document(text, tuple(spans), (Link(1, 0, "support"),), theses=frozenset({0, 2}))
+    sampler = Sampler(Tokenizer(tiny.tokenizer().to_str()), 4, EcaseSettings(), EcaseObjective())
+    [sample] = sampler.samples(document, random.Random(0))
+    assert sample.scored[1].tolist() == [True, False, False]
+    assert sample.theses == (True, False, True)
 
 
 def test_links_carry_over_to_the_units_of_raw_text():

@@ -93,6 +93,13 @@ def test_the_rate_rises_and_falls():
     assert shares == [0.5, 1, 1, 0.5, 0.125]
 
 
+def test_stages_that_lead_back_to_themselves_are_refused(recipes, data, tmp_path):
+    path = tmp_path / "circle.toml"
+    path.write_text(f"after = {json.dumps(str(path))}\n{Path(recipes['doge']).read_text()}")
+    with pytest.raises(DataError, match="leads back to it"):
+        train(load_recipe(str(path)), data, tmp_path / "run")
+
+
 def test_a_second_stage_adds_heads_to_a_first_that_it_keeps(recipes, data, tmp_path):
     (first := tmp_path / "first.toml").write_text(
         Path(recipes["doge"])

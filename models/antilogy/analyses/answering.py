@@ -18,6 +18,8 @@ RunPlan = Callable[[str | None, Callable[[Any], Plan[Any]]], Any]
 def answer_round(
     analysis: Analysis, round: int, options: Request, rows: list[Any], run: RunPlan
 ) -> list[Fields]:
+    if not rows:
+        return []
     plan, _, model = analysis.rounds[round]
     results: Sequence[BaseModel | None] = run(model, lambda loaded: plan(loaded, options, rows))
     return [result.model_dump() if result else {} for result in results]

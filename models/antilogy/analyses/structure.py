@@ -2,15 +2,26 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from pydantic import Field
+from pydantic import BaseModel, Field
 
-from antilogy.analyses.analysis import Analysis, Command, Fields, Finished, Layout, Route, Row
+from antilogy.analyses.analysis import (
+    Analysis,
+    Answers,
+    Command,
+    Fields,
+    Finished,
+    Layout,
+    Round,
+    Route,
+    Row,
+)
 from antilogy.analyses.reading import Files, Rows, refuse_table_options
 from antilogy.analyses.samples import PROPOSITIONS
 from antilogy.core.replies import Graph, StructureReply
 from antilogy.core.requests import Document, ItemId, Request, Threshold
 from antilogy.core.text import joined, storable
 from antilogy.ecase.model import Ecase
+from antilogy.ecase.theses import Draft, Joins, OutlineEntry, joined_graph
 from antilogy.formats.graphs import FORMATS
 from antilogy.formats.reports import graph_report
 from antilogy.formats.tables import ColumnChoice
@@ -27,6 +38,26 @@ class DocumentRow(Document, Row):
 
 class DocumentReading(ColumnChoice):
     threshold: Threshold | None = Field(default=None, description="A link's least probability.")
+
+
+class _Outline(BaseModel):
+    outline: list[OutlineEntry]
+    threshold: float | None
+
+
+def _read_sections(model: Ecase, options: Request, rows: list[DocumentRow]) -> Plan[list[Draft]]:
+    return together(map(model.plan_structure, rows))
+
+
+def _outlines(answers: Answers) -> Iterator[Fields]:
+    for _, row, _, result in answers.of_round(0):
+        if result.get("outline"):
+            yield {"outline": result["outline"], "threshold": row.get("threshold")}
+
+
+def _read_outlines(model: Ecase, options: Request, rows: list[Fields]) -> Plan[list[Joins]]:
+    outlines = map(_Outline.model_validate, rows)
+    return together(model.plan_joins(each.outline, each.threshold) for each in outlines)
 
 
 class Structure(Analysis):
@@ -53,9 +84,16 @@ class Structure(Analysis):
     )
     layouts = {"rows": Layout(("propositions", "relations", "note"))}
     formats = FORMATS
+    rounds = (Round(_read_sections), Round(_read_outlines, _outlines))
 
-    def plan(self, model: Ecase, options: Request, rows: list[DocumentRow]) -> Plan[list[Graph]]:
-        return together(map(model.plan_structure, rows))
+    def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
+        second = answers.results(Joins, round=1)
+        for each in answers.of_round(0):
+            result = dict(each.result)
+            if result.pop("outline", None):
+                _, _, joins = next(second)
+                result |= joined_graph(Graph.model_validate(result), joins).model_dump()
+            yield result
 
     def read(self, files: Files, reading: DocumentReading) -> list[Rows]:
         shared = {"threshold": reading.threshold}

@@ -106,6 +106,7 @@ class Proposition(BaseModel):
     text: str
     role: Role | str
     truncated: bool
+    paragraph: int | None = Field(default=None, description="From 0.")
 
 
 class Relation(BaseModel):
@@ -119,6 +120,9 @@ class Graph(BaseModel):
     propositions: list[Proposition]
     relations: list[Relation]
     threshold: float | None = Field(default=None, description="The one that applied to support.")
+    theses: list[int] = Field(
+        default=[], description="Each statement of a main claim, with the most argued first."
+    )
 
 
 class StructureReply(Graph, Reply):

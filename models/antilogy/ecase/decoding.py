@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from antilogy.core.replies import Relation, Role
+from antilogy.ecase.outline import Excerpt
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseCalibration
 from antilogy.ecase.windows import Window
 from antilogy.runtime.sequences import Array
@@ -24,11 +25,13 @@ class Candidates:
     """(pairs, 3), averaged over the windows that hold the pair."""
 
     @classmethod
-    def gather(cls, windows: Sequence[Window], logits: Sequence[Array], reach: int) -> "Candidates":
+    def gather(
+        cls, windows: Sequence[Window | Excerpt], logits: Sequence[Array], reach: int
+    ) -> "Candidates":
         pairs, values = [np.zeros((0, 2), int)], [np.zeros((0, 3))]
         for window, table in zip(windows, logits, strict=True):
             scored = np.argwhere(window.pairs(reach))
-            pairs.append(scored + window.start)
+            pairs.append(window.members[scored])
             values.append(table[scored[:, 0], scored[:, 1]])
         distinct, which, counts = np.unique(
             np.concatenate(pairs), axis=0, return_inverse=True, return_counts=True
@@ -40,6 +43,16 @@ class Candidates:
     def into(self, heads: Collection[int]) -> "Candidates":
         kept = np.isin(self.targets, list(heads))
         return Candidates(self.sources[kept], self.targets[kept], self.logits[kept])
+
+
+def thesis_shares(windows: Sequence[Window | Excerpt], logits: Sequence[Array]) -> dict[int, float]:
+    """The probability that each proposition is a thesis, which is learnt as a link to itself."""
+    margins: dict[int, list[float]] = defaultdict(list)
+    for window, table in zip(windows, logits, strict=True):
+        own = table[..., SUPPORT].diagonal() - table[..., NONE].diagonal()
+        for member, margin in zip(window.members.tolist(), own, strict=False):
+            margins[member].append(margin)
+    return {member: float(1 + np.tanh(np.mean(each) / 2)) / 2 for member, each in margins.items()}
 
 
 def link_shares(
@@ -80,10 +93,11 @@ def relations(candidates: Candidates, shares: Array, least: tuple[float, float])
         )
         for index in np.flatnonzero(best >= np.array(least)[attacks])
     )
-    return sorted(_acyclic(found), key=lambda relation: (relation.source, relation.target))
+    return acyclic(found)
 
 
-def _acyclic(found: Iterable[Relation]) -> list[Relation]:
+def acyclic(found: Iterable[Relation]) -> list[Relation]:
+    """The likeliest are kept first. They come back in the document's order."""
     kept = []
     targets: dict[int, list[int]] = defaultdict(list)
     for relation in sorted(found, key=lambda relation: -relation.probability):
@@ -91,7 +105,7 @@ def _acyclic(found: Iterable[Relation]) -> list[Relation]:
         if len(targets[source]) < MOST_TARGETS and not _leads(targets, target, source):
             targets[source].append(target)
             kept.append(relation)
-    return kept
+    return sorted(kept, key=lambda relation: (relation.source, relation.target))
 
 
 def _leads(targets: dict[int, list[int]], start: int, goal: int) -> bool:

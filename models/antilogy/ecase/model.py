@@ -2,17 +2,35 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from antilogy.core.replies import Graph, ModelInfo, Proposition, Relation
+import numpy as np
+
+from antilogy.core.replies import ModelInfo, Proposition, Relation
 from antilogy.core.requests import Document
-from antilogy.core.text import joined
-from antilogy.ecase import decoding
+from antilogy.core.text import Span, joined
+from antilogy.ecase import decoding, theses
 from antilogy.ecase.clauses import proposition_spans
 from antilogy.ecase.decoding import Candidates
+from antilogy.ecase.layout import paragraph_numbers
+from antilogy.ecase.outline import Claim, excerpts, sections_of
 from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
-from antilogy.ecase.windows import windows
-from antilogy.runtime.sequences import Arrays, Plan
-from antilogy.runtime.tokens import Tokenizer, Tokens
+from antilogy.ecase.theses import Draft, Joins, OutlineEntry
+from antilogy.ecase.windows import section_windows, windows
+from antilogy.runtime.sequences import Array, Arrays, Plan
+from antilogy.runtime.tokens import Tokenizer
+
+# A proposition enters the outline if it is this likely to lack a target, or to state a thesis.
+_MAY_BE_UNLINKED, _MAY_BE_THESIS = 0.3, 0.2
+
+
+class Scores(NamedTuple):
+    """What the network says of a document, before calibration."""
+
+    propositions: list[Proposition]
+    sections: list[range]
+    candidates: Candidates
+    thesis: dict[int, float]
 
 
 @dataclass(frozen=True)
@@ -22,44 +40,78 @@ class Ecase:
     settings: EcaseSettings
     calibration: EcaseCalibration
 
-    def plan_structure(self, request: Document) -> Plan[Graph]:
+    def plan_structure(self, request: Document) -> Plan[Draft]:
+        """The whole graph, unless it comes with an outline for `plan_joins`."""
         if request.text is None:
             text, spans = joined(request.propositions or [])
         else:
             text, spans = request.text, proposition_spans(request.text)
-        tokens = [self.tokenizer.encode(text[start:end]) for start, end in spans]
         heads = None if request.heads is None else sorted(set(request.heads))
+        plan = self.plan_scores(text, spans, heads)
+        return plan.then(lambda scores: self.draft(scores, heads, request.threshold))
 
-        def graph_of(candidates: Candidates) -> Graph:
-            relations = self.decode(candidates, heads, request.threshold)
-            roles = decoding.roles(len(spans), relations)
-            propositions = [
-                Proposition(
-                    id=index,
-                    start=start,
-                    end=end,
-                    text=text[start:end],
-                    role=roles[index],
-                    truncated=len(tokens[index]) > self.settings.proposition_tokens,
-                )
-                for index, (start, end) in enumerate(spans)
-            ]
-            threshold, _ = self._thresholds(heads, request.threshold)
-            return Graph(propositions=propositions, relations=relations, threshold=threshold)
+    def plan_scores(
+        self, text: str, spans: Sequence[Span], heads: Collection[int] | None = None
+    ) -> Plan[Scores]:
+        texts = [text[start:end] for start, end in spans]
+        tokens = [self.tokenizer.encode(each) for each in texts]
+        paragraphs, most = paragraph_numbers(text, spans), self.settings.proposition_tokens
+        propositions = [
+            Proposition(
+                id=index,
+                start=start,
+                end=end,
+                text=texts[index],
+                paragraph=paragraphs[index],
+                role="none",
+                truncated=len(tokens[index]) > most,
+            )
+            for index, (start, end) in enumerate(spans)
+        ]
+        cut = [each[:most] for each in tokens]
+        lengths = [len(each) for each in cut]
+        sections = sections_of(texts, lengths, paragraphs, self.settings) if heads is None else []
+        if sections:
+            covering = section_windows(lengths, sections, self.settings)
+        else:
+            covering = windows(lengths, self.settings, heads)
 
-        return self.plan_candidates(tokens, heads).then(graph_of)
-
-    def plan_candidates(
-        self, propositions: Sequence[Tokens], heads: Collection[int] | None = None
-    ) -> Plan[Candidates]:
-        cut = [tokens[: self.settings.proposition_tokens] for tokens in propositions]
-        covering = windows([len(tokens) for tokens in cut], self.settings, heads)
-
-        def finish(outputs: list[Arrays]) -> Candidates:
+        def finish(outputs: list[Arrays]) -> Scores:
             logits = [output["relations"] for output in outputs]
-            return Candidates.gather(covering, logits, self.settings.window)
+            candidates = Candidates.gather(covering, logits, self.settings.window)
+            thesis = decoding.thesis_shares(covering, logits) if sections else {}
+            return Scores(propositions, sections, candidates, thesis)
 
         return Plan([self.tokenizer.marked(cut[w.start : w.end]) for w in covering], finish)
+
+    def draft(
+        self, scores: Scores, heads: Collection[int] | None = None, threshold: float | None = None
+    ) -> Draft:
+        relations = self.decode(scores.candidates, heads, threshold)
+        roles = decoding.roles(len(scores.propositions), relations)
+        return Draft(
+            propositions=[p.model_copy(update={"role": roles[p.id]}) for p in scores.propositions],
+            relations=relations,
+            threshold=self._thresholds(heads, threshold)[0],
+            theses=[] if scores.sections else theses.main_root(relations),
+            outline=self._outline(scores) if scores.sections else [],
+        )
+
+    def plan_joins(self, outline: Sequence[OutlineEntry], threshold: float | None) -> Plan[Joins]:
+        claims = [Claim(e.id, e.section, self.tokenizer.encode(e.text)) for e in outline]
+        anchors = [each.id for each in sorted(outline, key=lambda each: -each.thesis)]
+        covering = excerpts(claims, anchors, self.tokenizer, self.settings)
+        unlinked = {each.id: each.unlinked for each in outline}
+
+        def finish(outputs: list[Arrays]) -> Joins:
+            logits = [output["relations"] for output in outputs]
+            candidates = Candidates.gather(covering, logits, self.settings.window)
+            free = np.array([unlinked[source] for source in candidates.sources])
+            shares = self._shares(candidates) * free[:, None]
+            thesis = decoding.thesis_shares(covering, logits)
+            return theses.joins(candidates, shares, thesis, self._thresholds(None, threshold))
+
+        return Plan([excerpt.sequence for excerpt in covering], finish)
 
     def decode(
         self,
@@ -69,13 +121,33 @@ class Ecase:
     ) -> list[Relation]:
         if heads is not None:
             candidates = candidates.into(heads)
-        shares = decoding.link_shares(
-            candidates,
-            self.calibration,
-            competition=self.settings.competition,
-            heads_given=heads is not None,
-        )
+        shares = self._shares(candidates, heads_given=heads is not None)
         return decoding.relations(candidates, shares, self._thresholds(heads, threshold))
+
+    def _outline(self, scores: Scores) -> list[OutlineEntry]:
+        """The propositions that may link to another section. Every section has one at least."""
+        candidates, count = scores.candidates, len(scores.propositions)
+        linked = np.bincount(candidates.sources, self._shares(candidates).sum(-1), count)
+        unlinked = (1 - linked).clip(0, 1)
+        return [
+            OutlineEntry(
+                id=index,
+                section=number,
+                text=scores.propositions[index].text,
+                unlinked=float(unlinked[index]),
+                thesis=scores.thesis[index],
+            )
+            for number, section in enumerate(scores.sections)
+            for index in section
+            if unlinked[index] >= min(_MAY_BE_UNLINKED, unlinked[section].max())
+            or scores.thesis[index] >= _MAY_BE_THESIS
+        ]
+
+    def _shares(self, candidates: Candidates, *, heads_given: bool = False) -> Array:
+        competition = self.settings.competition
+        return decoding.link_shares(
+            candidates, self.calibration, competition=competition, heads_given=heads_given
+        )
 
     def _thresholds(
         self, heads: Collection[int] | None, asked: float | None

@@ -1,21 +1,20 @@
 """Splits text into sentences, with exact offsets.
 
-nupunkt decides most full stops. The rules here cover what it was not trained on: layout, writing
-in lower case, missing spaces, and citations with their marks and abbreviations.
+nupunkt decides most full stops. The rules here cover what it was not trained on: writing in lower
+case, missing spaces, and citations with their marks and abbreviations.
 """
 
 import re
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 
 import nupunkt
 
 from antilogy.core.text import Span, is_blank, trimmed, word_set
+from antilogy.ecase.layout import ITEM, OPENERS, blocks
 from antilogy.ecase.lists import inline_numbering, line_numbering
 
-_LINE = re.compile(r"[^\r\n\u2028\u2029]*(?:\r\n|[\r\n\u2028\u2029]|$)")
-_ITEM = re.compile(r"\s*(?:[-*+•‣◦–—]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)])\s+")
 _CLOSERS = "\"'”’)\\]"
 _CITATION = r"""
     (?:\[[\d,;\s–-]{1,400}+\] | \[\^\w{1,40}\] | \[(?:[a-z]|[a-z ]{1,30}\ needed|note\ \d+)\]
@@ -33,8 +32,6 @@ _NEXT_WORD = re.compile(r"\s*+[\"'“‘(\[]*+(\w*)")
 _SYMBOLS = re.compile(r"(?:[ ]?[\u2600-\u27bf\U0001f000-\U0001faff\ufe0f\u200d]++)++")
 _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
 _WIDE_STOP = re.compile("[。？！]+[」』”）]*")
-_SHORT_LINE = 0.6
-_NARROWEST_WRAP = 30
 
 _LEADS_ON = word_set("cf dr e.g eg i.e ie messrs mr mrs ms mt prof rev sen st v viz vs")
 _LEADS_TO_NUMBER = word_set(
@@ -51,20 +48,14 @@ _TAKES_LETTER = word_set(
     "hepatitis model option part phase plan platform room schedule section series site table team "
     "type unit vitamin ward zone"
 )
-_UNFINISHED = word_set("a an and as at by for from in of on or that the to with")
-# Words that are capitalised only at the start of a sentence, and so never continue a name.
-_OPENERS = word_set(
-    "After Also Although An And As At Because But For He Her His However I If In It Its Most My No "
-    "Our She So Some That The Their There Therefore These They This Those Thus We What When Yet You"
-)
 _NUPUNKT_LOCK = threading.Lock()  # Or every thread of a first burst would load its own model.
 
 
 def sentence_spans(text: str) -> list[Span]:
     """Spans in order, which between them hold everything but white space."""
     ends = []
-    for start, end in _blocks(text):
-        item = _ITEM.match(text, start, end)
+    for start, end in blocks(text):
+        item = ITEM.match(text, start, end)
         body = item.end() if item else start
         ends += [body + offset for offset in _ends(text[body:end])] + [end]
     inline = inline_numbering(text)
@@ -83,29 +74,6 @@ def _with_numbers_attached(spans: list[Span], numbers: set[Span]) -> list[Span]:
 def spans_between(text: str, cuts: Iterable[int]) -> list[Span]:
     spans = (trimmed(text, start, end) for start, end in pairwise(cuts))
     return [(start, end) for start, end in spans if not is_blank(text[start:end])]
-
-
-def _blocks(text: str) -> Iterator[Span]:
-    """Paragraphs, list items and headings. A line that was merely wrapped runs on."""
-    lines = list(_LINE.finditer(text))
-    start = 0
-    for index, (line, following) in enumerate(pairwise(lines)):
-        widest = max(len(near[0]) for near in lines[max(0, index - 2) : index + 3])
-        if _breaks(line[0].strip(), following[0], widest):
-            yield start, line.end()
-            start = line.end()
-    yield start, len(text)
-
-
-def _breaks(line: str, following: str, widest: int) -> bool:
-    if not line or not following.strip() or _ITEM.match(following) or line.startswith("#"):
-        return True
-    if line.rsplit(maxsplit=1)[-1] in _UNFINISHED:
-        return False
-    first = following.split(maxsplit=1)[0]
-    stops_early = len(line) + len(first) < max(_SHORT_LINE * widest, _NARROWEST_WRAP)
-    opens = first.rstrip(",") in _OPENERS - {"I"}
-    return first[0].isupper() and (stops_early or opens)
 
 
 def _ends(block: str) -> list[int]:
@@ -169,13 +137,13 @@ def _is_glued_end(previous: str, word: str, stop: str, next_word: str) -> bool:
         return False
     if next_word.istitle():
         is_initial = len(next_word) == 1 and next_word != "A"
-        return next_word in _OPENERS or not (is_initial or _may_be_abbreviation(word))
+        return next_word in OPENERS or not (is_initial or _may_be_abbreviation(word))
     if _may_be_abbreviation(word) or not (previous and word.isalpha()):
         return False
     if next_word.isupper():
         return previous.isupper() and word.isupper() and len(next_word) > 1
     # Words of two letters are also the ends of addresses, such as ".it" and ".in".
-    return next_word.title() in _OPENERS and (len(next_word) != 2 or next_word == "we")
+    return next_word.title() in OPENERS and (len(next_word) != 2 or next_word == "we")
 
 
 def _may_be_abbreviation(word: str) -> bool:
@@ -188,10 +156,10 @@ def _is_full_stop(word: str, next_word: str, *, suggested: bool) -> bool:
     if lower in _LEADS_ON:
         return False
     if lower in _LEADS_TO_NUMBER and not (next_word.isalpha() and len(next_word) > 1):
-        return next_word in _OPENERS
+        return next_word in OPENERS
     if _INITIALS.fullmatch(word):
-        return next_word in _OPENERS
+        return next_word in OPENERS
     if lower in _MAY_END:
-        return next_word in _OPENERS or (suggested and next_word.istitle())
+        return next_word in OPENERS or (suggested and next_word.istitle())
     # nupunkt, trained on legal text, takes many ordinary words for abbreviations.
-    return suggested or next_word in _OPENERS or not word.istitle() or len(word) > 4
+    return suggested or next_word in OPENERS or not word.istitle() or len(word) > 4

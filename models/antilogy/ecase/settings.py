@@ -19,6 +19,8 @@ class EcaseSettings(BaseModel):
     """Beyond the paper: each proposition's mean vector, the pair's product and its distance."""
     competition: bool = True
     """Beyond the paper: a source's possible targets compete for it."""
+    two_levels: bool = False
+    """Beyond the paper: a long document is read by sections, and then by their main claims."""
     max_tokens: int = Field(default=512, ge=16)
     proposition_tokens: int = Field(default=128, ge=1)
 
@@ -26,6 +28,8 @@ class EcaseSettings(BaseModel):
     def _two_fit(self) -> Self:
         if 2 * self.proposition_tokens + 3 > self.max_tokens:
             raise ValueError("max_tokens must hold two propositions; lower proposition_tokens")
+        if self.two_levels and self.layout != "shared":
+            raise ValueError('two_levels needs layout = "shared"')
         return self
 
 

@@ -16,9 +16,13 @@ class Window:
     head: int | None = None
     """In the paper's layout, the one target that this window scores."""
 
+    @property
+    def members(self) -> Array:
+        return np.arange(self.start, self.end)
+
     def pairs(self, reach: int) -> Array:
         """(sources, targets): which pairs of its propositions the window scores."""
-        index = np.arange(self.start, self.end)
+        index = self.members
         distance = np.abs(index[:, None] - index)
         scored: Array = (distance > 0) & (distance <= reach)
         return scored if self.head is None else scored & (index == self.head)
@@ -37,6 +41,17 @@ def windows(
         found.append(Window(head + 1 - _fitting(earlier[::-1], settings), head + 1, head))
         found.append(Window(head, head + _fitting(later, settings), head))
     return [window for window in found if window.end - window.start > 1]
+
+
+def section_windows(
+    lengths: Sequence[int], sections: Sequence[range], settings: EcaseSettings
+) -> list[Window]:
+    """Even a lone proposition is read, since it may be the thesis."""
+    return [
+        Window(section.start + window.start, section.start + window.end)
+        for section in sections
+        for window in _shared(lengths[section.start : section.stop], settings) or [Window(0, 1)]
+    ]
 
 
 def _shared(lengths: Sequence[int], settings: EcaseSettings) -> list[Window]:

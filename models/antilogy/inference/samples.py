@@ -7,6 +7,7 @@ version in `runtime/build.py`.
 from collections.abc import Iterator
 
 from antilogy.core.requests import Statements
+from antilogy.core.text import joined
 from antilogy.doge.model import Doge
 from antilogy.ecase.model import Ecase
 from antilogy.runtime.numerics import softmax
@@ -68,5 +69,5 @@ def pairs(model: Doge) -> Iterator[Plan[list[float]]]:
 def documents(model: Ecase) -> Iterator[Plan[list[float]]]:
     for debate, following in zip(_DEBATES, (*_DEBATES[1:], ()), strict=True):
         for texts in (debate[::-1], debate + following[:2]):
-            plan = model.plan_candidates([model.tokenizer.encode(text) for text in texts])
-            yield plan.then(lambda candidates: softmax(candidates.logits).ravel().tolist())
+            plan = model.plan_scores(*joined(list(texts)))
+            yield plan.then(lambda scores: softmax(scores.candidates.logits).ravel().tolist())

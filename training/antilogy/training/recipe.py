@@ -90,6 +90,9 @@ class EcaseObjective(_Table):
     similarity: Weight = 0.01
     selection: Weight = 0
     kinds: Weight = 0
+    thesis: Weight = 1
+    unbroken: Share = 0
+    """The chance that a document is shown without its paragraph breaks."""
     marker_masking: Share = 0.5
     proposition_masking: Share = 0.15
     own_units: Share = 0

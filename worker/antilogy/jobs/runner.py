@@ -155,7 +155,7 @@ def answer_chunk(
     def answer(rows: list[Any]) -> list[Fields]:
         """Rows on which the model fails are found by halving."""
         try:
-            return answer_round(analysis, lease.round, options, rows, run) if rows else []
+            return answer_round(analysis, lease.round, options, rows, run)
         except (InferenceError, InvalidInputError, TooLargeError) as error:
             half = len(rows) // 2
             return answer(rows[:half]) + answer(rows[half:]) if half else [failure(error)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from antilogy.core.replies import StructureReply
-from antilogy.formats.graphs import aif, argdown, brat, dot, mermaid, svg
+from antilogy.formats.graphs import aif, argdown, brat, dot, mermaid, outline, svg
 
 
 @dataclass(frozen=True)
@@ -23,5 +23,6 @@ FORMATS: dict[str, GraphFormat] = {
     "argdown": GraphFormat(".argdown", "text/plain", argdown.write),
     "dot": GraphFormat(".dot", "text/vnd.graphviz", dot.write),
     "mermaid": GraphFormat(".mmd", "text/plain", mermaid.write),
+    "outline": GraphFormat(".md", "text/markdown", outline.write),
     "svg": GraphFormat(".svg", "image/svg+xml", svg.write),
 }

@@ -5,7 +5,7 @@ of its own. Nothing recurses, because one chain can be as long as the document.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
@@ -22,12 +22,12 @@ class Slot(NamedTuple):
     column: int
 
 
-def slots(relations: Sequence[Relation]) -> dict[int, Slot]:
-    """Separate arguments share rows while they fit side by side."""
+def slots(relations: Sequence[Relation], first: Collection[int] = ()) -> dict[int, Slot]:
+    """Separate arguments share rows while they fit side by side. Those of `first` lead."""
     forest = _Forest(relations)
     placed: dict[int, Slot] = {}
     top = left = bottom = 0
-    for roots in _arguments(relations, forest.roots):
+    for roots in _arguments(relations, sorted(forest.roots, key=lambda root: root not in first)):
         if left + sum(forest.widths[root] for root in roots) > COLUMNS:
             top, left = bottom, 0
         for root in roots:

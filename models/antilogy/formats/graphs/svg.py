@@ -1,10 +1,10 @@
 """An argument map in SVG. It has no ids and no style sheet, so a page can inline several."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 
-from antilogy.core.replies import Proposition, StructureReply
-from antilogy.formats.graphs import layout
+from antilogy.core.replies import Proposition, Relation, StructureReply
+from antilogy.formats.graphs import layout, trees
 from antilogy.formats.graphs.labels import one_line
 from antilogy.formats.graphs.shapes import (
     FONT_SIZE,
@@ -20,7 +20,9 @@ from antilogy.formats.graphs.shapes import (
 )
 
 _LEGEND_HEIGHT = 76
+_OTHERS = "Other claims"
 _OUTLINES = {
+    "thesis": 'fill="#cfdff5" stroke="#1c2430" stroke-width="4"',
     "claim": 'fill="#e4ecf7" stroke="#1c2430" stroke-width="2.5"',
     "premise": 'fill="#fff" stroke="#56606e"',
 }
@@ -28,21 +30,43 @@ _UNLINKED_OUTLINE = 'fill="#f6f7f8" stroke="#7b8491" stroke-dasharray="2 3"'
 
 
 def write(text: str, reply: StructureReply) -> str:
-    slots = layout.slots(reply.relations)
-    linked = [proposition for proposition in reply.propositions if proposition.id in slots]
-    unlinked = [proposition for proposition in reply.propositions if proposition.id not in slots]
-    above = boxes(linked, slots, top=_LEGEND_HEIGHT, gap=ROW_GAP)
-    caption_y = _bottom(above.values()) + GUTTER + PADDING
-    below = boxes(unlinked, _in_rows(unlinked), top=caption_y + PADDING, gap=PADDING)
-    every = [*above.values(), *below.values()]
-    parts = [*map(_box, every), *arrows(reply.relations, above)]
-    if linked:
-        parts += legend(GUTTER, PADDING)
-    if unlinked:
+    panels = [
+        (caption, relations, layout.slots(relations, first=reply.theses))
+        for caption, relations in _panels(reply)
+    ]
+    linked = {each for _, _, slots in panels for each in slots}
+    if unlinked := [each for each in reply.propositions if each.id not in linked]:
         caption = "Not linked" if linked else "No relations were found"
-        parts.append(f'<text x="{GUTTER}" y="{caption_y}" font-weight="bold">{caption}</text>')
-    width = max((box.x for box in every), default=GUTTER) + WIDTH + GUTTER
-    return _document(parts, width, _bottom(every) + GUTTER)
+        panels.append((caption, [], _in_rows(unlinked)))
+    parts = list(legend(GUTTER, PADDING)) if linked else []
+    top, right = _LEGEND_HEIGHT if linked else GUTTER, GUTTER
+    for caption, relations, slots in panels:
+        if caption:
+            top += PADDING
+            parts.append(f'<text x="{GUTTER}" y="{top}" font-weight="bold">{caption}</text>')
+            top += PADDING
+        propositions = [reply.propositions[each] for each in sorted(slots)]
+        placed = boxes(propositions, slots, top=top, gap=ROW_GAP if relations else PADDING)
+        parts += (_box(box, box.proposition.id in reply.theses) for box in placed.values())
+        parts += arrows(relations, placed)
+        top = max(box.bottom for box in placed.values()) + GUTTER
+        right = max(right, *(box.x for box in placed.values()))
+    return _document(parts, right + WIDTH + GUTTER, top)
+
+
+def _panels(reply: StructureReply) -> list[tuple[str, list[Relation]]]:
+    """In one piece, a long argument would be many screens wide. Each branch is drawn by itself."""
+    if not (reply.theses and trees.is_long(reply)):
+        return [("", reply.relations)] if reply.relations else []
+    captions = dict.fromkeys(reply.theses, "The thesis, with its main reasons and objections")
+    for root in trees.trees(reply)[: len(reply.theses)]:
+        for branch in root.children:
+            caption = f"Beneath {branch.proposition.id}"
+            captions |= {node.proposition.id: caption for _, node in branch.walk()}
+    panels: dict[str, list[Relation]] = {each: [] for each in (*captions.values(), _OTHERS)}
+    for relation in reply.relations:
+        panels[captions.get(relation.target, _OTHERS)].append(relation)
+    return [(caption, relations) for caption, relations in panels.items() if relations]
 
 
 def _in_rows(propositions: Sequence[Proposition]) -> dict[int, layout.Slot]:
@@ -52,13 +76,9 @@ def _in_rows(propositions: Sequence[Proposition]) -> dict[int, layout.Slot]:
     }
 
 
-def _bottom(placed: Iterable[Box]) -> int:
-    return max((box.bottom for box in placed), default=0)
-
-
-def _box(box: Box) -> str:
+def _box(box: Box, is_thesis: bool) -> str:
     proposition, x, y = box.proposition, box.x + PADDING, box.y + PADDING + FONT_SIZE - 1
-    role = proposition.role if proposition.role in _OUTLINES else ""
+    role = "thesis" if is_thesis else proposition.role if proposition.role in _OUTLINES else ""
     lines = "".join(
         f'<tspan x="{x}" dy="{LINE_HEIGHT}">{escape(line)}</tspan>' for line in box.lines
     )

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from antilogy.core.provenance import Provenance
 from antilogy.core.replies import Proposition, StructureReply
-from antilogy.formats.graphs import svg
+from antilogy.formats.graphs import svg, trees
 from antilogy.formats.graphs.labels import printable
 
 
@@ -53,6 +53,8 @@ class _Section(NamedTuple):
     reply: StructureReply
     pieces: list[_Piece]
     map: str
+    """Empty for a long document, whose `roots` are shown in its place."""
+    roots: list[trees.Node]
 
 
 def graph_report(
@@ -60,12 +62,16 @@ def graph_report(
     provenance: Provenance,
 ) -> Iterator[str]:
     """Each document is a title, the text exactly as it was sent, and the reply to it."""
-    sections = (
-        _Section(title, reply, list(_pieces(text, reply)), svg.write(text, reply))
-        for title, text, reply in documents()
-    )
+    sections = (_section(*document) for document in documents())
     titles = [title for title, *_ in documents()]
     return render("graphs.html", titles=titles, sections=sections, provenance=provenance)
+
+
+def _section(title: str, text: str, reply: StructureReply) -> _Section:
+    pieces = list(_pieces(text, reply))
+    if trees.is_long(reply):
+        return _Section(title, reply, pieces, "", trees.trees(reply))
+    return _Section(title, reply, pieces, svg.write(text, reply), [])
 
 
 def _pieces(text: str, reply: StructureReply) -> Iterator[_Piece]:

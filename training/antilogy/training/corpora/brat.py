@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from antilogy.core.errors import DataError
 from antilogy.core.text import Span, trimmed
 from antilogy.training.corpora import files
 from antilogy.training.corpora.examples import Document, Link, Split
@@ -17,6 +19,12 @@ LABELS: Labels = {
     "attack": "attack",
     "attacks": "attack",
     "partial-attack": "attack",
+}
+_FORUM_LABELS: Labels = {
+    **dict.fromkeys(("support", "agreement", "partial_agreement"), "support"),
+    **dict.fromkeys(("attack", "partial_attack", "disagreement", "partial_disagreement"), "attack"),
+    **dict.fromkeys(("rebuttal", "rebuttal_attack", "undercutter", "undercutter_attack"), "attack"),
+    "understand": "none",
 }
 _ESSAYS_VALIDATION = 40
 
@@ -56,6 +64,26 @@ def brat(folder: Path, split: Split, labels: Labels = LABELS) -> list[Document]:
     return [read_document(path, labels) for path in paths]
 
 
+def opening_posts(folder: Path, split: Split) -> list[Document]:
+    """Of Change My View. Two blank lines end one, and several threads may share it."""
+    posts: dict[str, Document] = {}
+    for path in files.listed(folder, "*.ann"):
+        with suppress(DataError):  # In a few threads, the offsets do not match the text.
+            thread = read_document(path, _FORUM_LABELS)
+            post = thread.text.partition("\n\n\n")[0]
+            posts.setdefault(post.partition("\n")[0], _until(thread, len(post)))
+    if not posts:
+        raise DataError(f"No thread in {folder} can be read. docs/corpora.md shows the layout.")
+    return list(posts.values())
+
+
+def _until(document: Document, end: int) -> Document:
+    spans = tuple((start, min(stop, end)) for start, stop in document.spans if start < end)
+    links = tuple(link for link in document.links if max(link[:2]) < len(spans))
+    theses = frozenset(each for each in document.theses or () if each < len(spans))
+    return Document(document.text[:end], spans, links, theses=theses)
+
+
 def read_document(path: Path, labels: Labels = LABELS, *, shortest_gap: int = 1) -> Document:
     """The propositions are the components and the text between them."""
     with files.reading(path):
@@ -74,7 +102,9 @@ def read_document(path: Path, labels: Labels = LABELS, *, shortest_gap: int = 1)
         index = {name: spans.index(extent) for name, extent in extents.items()}
         relations = [cells[1] for cells in lines if cells[0].startswith("R")]
         links = tuple(filter(None, (_link(relation, index, labels) for relation in relations)))
-        return Document(text, tuple(spans), links, tuple(kinds.get(span, "none") for span in spans))
+        listed = tuple(kinds.get(span, "none") for span in spans)
+        theses = frozenset(index for index, kind in enumerate(listed) if kind == "main_claim")
+        return Document(text, tuple(spans), links, listed, theses=theses or None)
 
 
 def _component(cells: list[str]) -> _Component:

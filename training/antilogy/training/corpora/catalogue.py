@@ -7,7 +7,16 @@ from pathlib import Path
 
 from antilogy.core.errors import DataError
 from antilogy.runtime.manifest import FamilyName
-from antilogy.training.corpora import arguments, brat, comments, files, microtexts, native, stances
+from antilogy.training.corpora import (
+    arguments,
+    brat,
+    comments,
+    files,
+    gum,
+    microtexts,
+    native,
+    stances,
+)
 from antilogy.training.corpora.examples import Document, Group, Split
 
 WRITTEN = Path(__file__).parent.parent / "written"
@@ -135,6 +144,15 @@ CORPORA = {
     ),
     "ampere": Corpus(
         "ecase", arguments.ampere, "Hua and Wang 2022", upstream="https://zenodo.org/record/6362430"
+    ),
+    "change-my-view": Corpus(
+        "ecase", brat.opening_posts, "Hidey et al. 2017; Chakrabarty et al. 2019", "none published",
+        False, "https://github.com/chridey/change-my-view-modes", ("test",),
+    ),
+    "labelled-gum": Corpus(
+        "ecase", gum.labelled_documents,
+        "texts: Zeldes 2017 and GUM's sources; model-labelled for Antilogy, not checked by people",
+        "CC BY-NC-SA 4.0", False, "https://github.com/amir-zeldes/gum", _UNTESTED, texts="gum",
     ),
     "written-documents": _written("ecase", native.documents, "documents"),
     "written-essays": replace(_written("ecase", native.documents, "essays"), is_replayed=False),

@@ -66,7 +66,7 @@ class Document:
     """Propositions whose targets are not known."""
     unlinked: tuple[tuple[int, int], ...] | None = None
     """In a partly labelled document, the pairs that are known to have no link."""
-    theses: frozenset[int] = frozenset()
+    theses: frozenset[int] | None = None
     """Every statement of a main claim, where the corpus marks them."""
 
     def __post_init__(self) -> None:

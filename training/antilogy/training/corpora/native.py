@@ -122,7 +122,7 @@ class _DocumentRow(_Row):
     support: list[tuple[int, int]] = []
     attack: list[tuple[int, int]] = []
     paragraphs: list[int] = []
-    theses: list[int] = []
+    theses: frozenset[int] | None = None
 
     def example(self) -> Document:
         text, spans = "", []
@@ -132,7 +132,7 @@ class _DocumentRow(_Row):
             text += proposition
         links = [Link(*pair, "support") for pair in self.support]
         links += [Link(*pair, "attack") for pair in self.attack]
-        return Document(text, tuple(spans), tuple(links), theses=frozenset(self.theses))
+        return Document(text, tuple(spans), tuple(links), theses=self.theses)
 
 
 def stances(folder: Path, split: Split) -> list[Group]:

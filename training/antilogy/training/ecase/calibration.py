@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from antilogy.ecase.decoding import Candidates, link_shares
-from antilogy.ecase.model import Ecase
+from antilogy.ecase.model import Ecase, Scores
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseCalibration
 from antilogy.runtime.sequences import Array
 from antilogy.training.corpora.examples import Document
@@ -18,7 +18,7 @@ _THRESHOLDS = np.linspace(0.1, 0.7, 25)
 
 class Scored(NamedTuple):
     document: Document
-    candidates: Candidates
+    scores: Scores
 
 
 class _Pool(NamedTuple):
@@ -66,7 +66,8 @@ def calibrate(model: Ecase, corpora: Sequence[Sequence[Scored]]) -> EcaseCalibra
 
 def _pool(corpus: Sequence[Scored], *, heads_given: bool) -> _Pool:
     columns, first = [], 0
-    for document, candidates in corpus:
+    for document, scores in corpus:
+        candidates = scores.candidates
         if heads_given:
             candidates = candidates.into(metrics.heads_of(document))
         table = np.full((len(document.spans),) * 2, NONE)

@@ -31,6 +31,12 @@ def selection_loss(logits: Tensor, labels: Tensor, scored: Tensor) -> Tensor:
     return functional.cross_entropy(choices, true / true.sum(-1, keepdim=True), reduction="sum")
 
 
+def thesis_loss(logits: Tensor, theses: Tensor) -> Tensor:
+    """A thesis is scored as a proposition's support for itself. `theses` is (propositions,)."""
+    margins = (logits[..., SUPPORT] - logits[..., NONE]).diagonal()
+    return functional.binary_cross_entropy_with_logits(margins, theses.float(), reduction="sum")
+
+
 def similarity_loss(
     vectors: Tensor, labels: Tensor, scored: Tensor, positions: Tensor, max_tokens: int
 ) -> Tensor:

@@ -1,10 +1,11 @@
 """F1 over a document's pairs, kept as counts so that documents can be pooled and resampled."""
 
 from collections.abc import Collection, Iterable
+from typing import cast
 
 import numpy as np
 
-from antilogy.core.replies import Relation
+from antilogy.core.replies import Relation, RelationType
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT
 from antilogy.runtime.sequences import Array
 from antilogy.training.corpora.examples import Document, Link
@@ -31,7 +32,17 @@ def confusion(true: Iterable[Link], predicted: Iterable[Link | Relation], pairs:
 def all_pairs(document: Document, predicted: Iterable[Link | Relation]) -> Array:
     """A true link beyond the model's window counts as missed."""
     count = len(document.spans)
-    return confusion(document.links, predicted, count * (count - 1))
+    true, said = (with_one_thesis(document, each) for each in (document.links, predicted))
+    return confusion(true, said, count * (count - 1))
+
+
+def with_one_thesis(document: Document, links: Iterable[Link | Relation]) -> list[Link]:
+    """A link to any statement of the thesis counts as a link to the first."""
+    first = dict.fromkeys(document.theses or (), min(document.theses or [0]))
+    return [
+        Link(link.source, first.get(link.target, link.target), cast(RelationType, link.type))
+        for link in links
+    ]
 
 
 def head_given(document: Document, predicted: Collection[Link | Relation]) -> Array:

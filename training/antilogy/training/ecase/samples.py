@@ -3,14 +3,16 @@
 import random
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from antilogy.core.text import Span
 from antilogy.ecase.clauses import proposition_spans
+from antilogy.ecase.layout import paragraph_numbers
+from antilogy.ecase.outline import Claim, Excerpt, excerpts, sections_of
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseSettings
-from antilogy.ecase.windows import windows
+from antilogy.ecase.windows import Window, section_windows, windows
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
 from antilogy.training.corpora.examples import Document, Link
@@ -24,6 +26,8 @@ MARKERS = re.compile(
 )
 """The paper's Table 3."""
 
+_STRAYS = 0.15  # The share of settled propositions that enter an outline, as some do in serving.
+
 
 @dataclass(frozen=True)
 class Sample:
@@ -33,6 +37,7 @@ class Sample:
     scored: Array
     kinds: tuple[str, ...] | None
     marks_attacks: bool
+    theses: tuple[bool, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,19 +55,63 @@ class Sampler:
         for link in document.links:
             labels[link.source, link.target] = SUPPORT if link.type == "support" else ATTACK
         known = _known(document, labels)
-        found = []
-        for window in windows([len(each) for each in tokens], self.settings):
-            part = slice(window.start, window.end)
-            sample = Sample(
-                sequence=self.tokenizer.marked(tokens[part]),
-                labels=labels[part, part].astype(np.int64),
-                scored=window.pairs(self.settings.window) & known[part, part],
-                kinds=document.kinds and document.kinds[part],
+
+        def sample(window: Window | Excerpt, sequence: TokenSequence, known: Array) -> Sample:
+            members, kinds, theses = window.members.tolist(), document.kinds, document.theses
+            part = np.ix_(members, members)
+            return Sample(
+                sequence=sequence,
+                labels=labels[part].astype(np.int64),
+                scored=window.pairs(self.settings.window) & known[part],
+                kinds=kinds and tuple(kinds[each] for each in members),
                 marks_attacks=document.marks_attacks,
+                theses=None if theses is None else tuple(each in theses for each in members),
             )
-            if sample.scored.any():
-                found.append(sample)
-        return found
+
+        lengths = [len(each) for each in tokens]
+        if sections := self._sections(document, rng):
+            covering = section_windows(lengths, sections, self.settings)
+        else:
+            covering = windows(lengths, self.settings)
+        found = [sample(w, self.tokenizer.marked(tokens[w.start : w.end]), known) for w in covering]
+        if sections:
+            claims = [Claim(i, n, tokens[i]) for n, section in enumerate(sections) for i in section]
+            # The second level learns where a proposition links, if not within its own section.
+            settled = _settled(document, claims)
+            outer = known & ~settled[:, None]
+            for excerpt in self._excerpts(document, claims, settled, rng):
+                found.append(sample(excerpt, excerpt.sequence, outer))
+        return [each for each in found if each.scored.any() or each.theses]
+
+    def _sections(self, document: Document, rng: random.Random) -> list[range]:
+        """As the service would make them, which sees the text before any of it is masked or cut."""
+        if not self.settings.two_levels:
+            return []
+        texts, most = document.propositions, self.settings.proposition_tokens
+        lengths = [min(len(self.tokenizer.encode(text)), most) for text in texts]
+        text = "" if rng.random() < self.objective.unbroken else document.text
+        return sections_of(texts, lengths, paragraph_numbers(text, document.spans), self.settings)
+
+    def _excerpts(
+        self, document: Document, claims: list[Claim], settled: Array, rng: random.Random
+    ) -> list[Excerpt]:
+        """Each labelled pair of two sections is in one of them, however far apart it lies."""
+        labelled = [*(link[:2] for link in document.links), *(document.unlinked or ())]
+        outer = {(s, t) for s, t in labelled if claims[s].section != claims[t].section}
+        needed = {end for pair in outer for end in pair}
+        outline = [
+            claim
+            for claim in claims
+            if claim.id in needed or not settled[claim.id] or rng.random() < _STRAYS
+        ]
+        ids = [claim.id for claim in rng.sample(outline, len(outline))]
+        anchors = sorted(ids, key=lambda each: each not in (document.theses or ()))
+        covering = excerpts(outline, anchors, self.tokenizer, self.settings)
+        for source, target in sorted(outer):
+            if not any({source, target} <= set(each.members) for each in covering):
+                around = excerpts(outline, [target], self.tokenizer, self.settings)
+                covering.append(next(each for each in around if source in each.members))
+        return covering
 
     def without_markers(self, text: str, rng: random.Random) -> Tokens:
         """Replace each discourse marker with the mask token, by chance."""
@@ -91,7 +140,20 @@ def _known(document: Document, labels: Array) -> Array:
     for pair in document.unlinked or ():
         known[pair] = True
     known[list(document.unsure)] = False
+    theses = document.theses or frozenset()
+    for source, target, _ in document.links:
+        if target in theses:  # A link to another statement of the thesis would not be wrong.
+            known[source, list(theses - {target})] = False
     return known
+
+
+def _settled(document: Document, claims: Sequence[Claim]) -> Array:
+    """Whether each proposition has all its targets in its own section, and at least one."""
+    within, beyond = np.zeros((2, len(claims)), bool)
+    for source, target, _ in document.links:
+        (within if claims[source].section == claims[target].section else beyond)[source] = True
+    settled: Array = within & ~beyond
+    return settled
 
 
 def best_overlaps(spans: Sequence[Span], others: Sequence[Span]) -> list[int | None]:
@@ -125,6 +187,8 @@ def in_own_units(document: Document) -> Document:
         for unit, gold in enumerate(gold_of)
         if gold is not None and gold_of.count(gold) > 1 and not (known and known[gold] == "none")
     ) - {link.source for link in links}
-    return Document(
-        document.text, tuple(spans), tuple(sorted(links)), kinds, document.marks_attacks, unsure
+    theses = document.theses and frozenset(
+        unit for thesis in document.theses if (unit := unit_of[thesis]) is not None
     )
+    own = replace(document, spans=tuple(spans), links=tuple(sorted(links)))
+    return replace(own, kinds=kinds, unsure=unsure, theses=theses)

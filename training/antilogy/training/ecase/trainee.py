@@ -1,18 +1,21 @@
 """ECASE as the training loop sees it."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import fmean
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from antilogy.core.replies import Graph
 from antilogy.ecase.model import Ecase
 from antilogy.ecase.network import EcaseNetwork
 from antilogy.ecase.settings import ATTACK, SUPPORT, EcaseCalibration
-from antilogy.runtime.sequences import TokenSequence
+from antilogy.ecase.theses import Draft, Joins, joined_graph
+from antilogy.runtime.sequences import Plan, TokenSequence
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Document
@@ -55,12 +58,14 @@ class Objective(nn.Module):
 
         labels, scored = tensor(sample.labels), tensor(sample.scored)
         logits = self.network.relate(vectors[None])[0].float()
+        theses = losses.thesis_loss(logits, tensor(sample.theses)) if sample.theses else 0
         if not sample.marks_attacks:
             logits = losses.without_attacks(logits)
         positions = tensor([start for start, _ in sample.sequence.spans])
         similarity = losses.similarity_loss(vectors, labels, scored, positions, self.max_tokens)
         loss = losses.relation_loss(logits, labels, scored) + self.weights.similarity * similarity
         loss = loss + self.weights.selection * losses.selection_loss(logits, labels, scored)
+        loss = loss + self.weights.thesis * theses
         if sample.kinds:
             true = tensor([self.kinds.index(kind) for kind in sample.kinds])
             naming = functional.cross_entropy(self.name_kind(vectors), true, reduction="sum")
@@ -103,24 +108,38 @@ class EcaseTrainee:
         corpora = {d.name: self._score(d.validation) for d in self._datasets if d.validation}
         calibration = calibrate(self._model, list(corpora.values()))
         model = replace(self._model, calibration=calibration)
-        found = {name: _measure(model, corpus) for name, corpus in corpora.items()}
+        found = {name: self._measure(model, corpus) for name, corpus in corpora.items()}
         main = fmean(figures["link_f1"] for figures in found.values())
         return Validation(main, found, calibration.model_dump())
 
     def _score(self, documents: Sequence[Document]) -> list[Scored]:
-        encode = self._model.tokenizer.encode
-        plans = [self._model.plan_candidates(list(map(encode, d.propositions))) for d in documents]
+        plans = [self._model.plan_scores(each.text, each.spans) for each in documents]
         return list(map(Scored, documents, finished(self.network, plans)))
 
+    def _measure(self, model: Ecase, corpus: list[Scored]) -> dict[str, float]:
+        drafts = [model.draft(scores) for _, scores in corpus]
+        graphs = completed(model, drafts, partial(finished, self.network))
+        every = given = metrics.confusion([], [], 0)
+        found = []
+        for (document, scores), graph in zip(corpus, graphs, strict=True):
+            every = every + metrics.all_pairs(document, graph.relations)
+            if not scores.sections:  # With heads, the service would not read it by sections.
+                heads = metrics.heads_of(document)
+                given = given + metrics.head_given(document, model.decode(scores.candidates, heads))
+            if document.theses:
+                found.append(not document.theses.isdisjoint(graph.theses[:1]))
+        figures = dict.fromkeys(("support_f1", "link_f1"), metrics.f1(every, SUPPORT))
+        if every[ATTACK].any():
+            figures["attack_f1"] = metrics.f1(every, ATTACK)
+            figures["link_f1"] = metrics.f1(every, SUPPORT, ATTACK)
+        if given.any():
+            figures["head_given_macro_f1"] = metrics.macro_f1(given)
+        return figures | ({"thesis_found": 100 * fmean(found)} if found else {})
 
-def _measure(model: Ecase, corpus: list[Scored]) -> dict[str, float]:
-    every = given = metrics.confusion([], [], 0)
-    for document, candidates in corpus:
-        every = every + metrics.all_pairs(document, model.decode(candidates))
-        heads = metrics.heads_of(document)
-        given = given + metrics.head_given(document, model.decode(candidates, heads))
-    figures = {"support_f1": metrics.f1(every, SUPPORT)}
-    if every[ATTACK].any():
-        figures["attack_f1"] = metrics.f1(every, ATTACK)
-    link_f1 = metrics.f1(every, SUPPORT, ATTACK) if every[ATTACK].any() else figures["support_f1"]
-    return figures | {"link_f1": link_f1, "head_given_macro_f1": metrics.macro_f1(given)}
+
+def completed(
+    model: Ecase, drafts: Sequence[Draft], run: Callable[[list[Plan[Joins]]], Iterable[Joins]]
+) -> list[Graph]:
+    """The second round, for those that need it."""
+    joins = iter(run([model.plan_joins(each.outline, None) for each in drafts if each.outline]))
+    return [joined_graph(each, next(joins)) if each.outline else each for each in drafts]

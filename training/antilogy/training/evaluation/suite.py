@@ -33,7 +33,7 @@ _BENCHMARKS = {
         "delta-causal",
         "argkp",
     ),
-    "ecase": ("cdcp", "abstrct", "microtexts"),
+    "ecase": ("cdcp", "abstrct", "microtexts", "change-my-view"),
 }
 
 
@@ -86,12 +86,15 @@ class Suite:
 
     def ecase(self, judge: EcaseJudge) -> Iterator[Section]:
         for name, documents in self._read("ecase"):
+            if any(each.theses for each in documents):  # Given propositions have no paragraphs.
+                yield Section(name, [*judge.from_raw_text(documents)])
+                continue
             graphs = judge.graphs(documents)
-            figures = [*structure.figures(graphs), judge.from_raw_text(documents)]
+            figures = [*structure.figures(graphs), *judge.from_raw_text(documents)]
             yield Section(name, figures, graphs=graphs)
         if self.cases:
             everyday = probes.everyday_documents(self.cases)
-            yield Section("everyday documents", [judge.from_raw_text(everyday)])
+            yield Section("everyday documents", [*judge.from_raw_text(everyday)])
 
     def _real_text(self, judge: DogeJudge) -> Iterator[Section]:
         service, model = judge.service, judge.model

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from antilogy.core import requests
 from antilogy.core.labels import (
     DocumentExample,
     Example,
@@ -15,12 +14,14 @@ from antilogy.core.labels import (
 )
 from antilogy.core.replies import Graph
 from antilogy.doge.placement import plan_placement
+from antilogy.ecase.model import Ecase
 from antilogy.inference.loading import Loaded
 from antilogy.runtime.backend import finish
+from antilogy.runtime.sequences import Plan
 from antilogy.training.corpora.examples import Document, Group
 from antilogy.training.doge.draws import in_any_form
 from antilogy.training.doge.metrics import even_mix
-from antilogy.training.retraining.examples import document
+from antilogy.training.ecase.trainee import completed
 
 _QUESTIONS = 3  # Of each verdict, for each probe group.
 
@@ -32,10 +33,14 @@ class Scores(NamedTuple):
 
 def score(loaded: Loaded, examples: Sequence[Example]) -> float:
     """The mean over the examples of how right each answer is, out of 100."""
-    plans = [_plan(loaded.model, example) for example in examples]
-    sequences = (sequence for plan in plans for sequence in plan.sequences)
-    results = loaded.run(sequences)
-    replies = (finish(plan, results) for plan in plans)
+
+    def run(plans: list[Plan[Any]]) -> list[Any]:
+        results = loaded.run(sequence for plan in plans for sequence in plan.sequences)
+        return [finish(plan, results) for plan in plans]
+
+    replies = run([_plan(loaded.model, example) for example in examples])
+    if isinstance(loaded.model, Ecase):
+        replies = completed(loaded.model, replies, run)
     return 100 * fmean(map(_rightness, examples, replies))
 
 
@@ -44,7 +49,7 @@ def _plan(model: Any, example: Example) -> Any:
         return model.plan_pair(example)
     if isinstance(example, StanceExample):
         return plan_placement(model, *map(model.tokenizer.encode, (example.text, example.context)))
-    return model.plan_structure(requests.Document(propositions=document(example).propositions))
+    return model.plan_scores(*example.located()).then(model.draft)
 
 
 def _rightness(example: Example, reply: Any) -> float:

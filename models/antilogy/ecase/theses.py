@@ -1,0 +1,100 @@
+"""Finds a document's main claims, and joins its sections' graphs under them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import BaseModel
+
+from antilogy.core.replies import Graph, Relation
+from antilogy.ecase import decoding
+from antilogy.ecase.decoding import Candidates
+from antilogy.runtime.sequences import Array
+
+_LIKELY = 0.5
+_POSSIBLE = 0.1  # Enough for the best candidate, if other propositions link to it.
+
+
+class OutlineEntry(BaseModel):
+    id: int
+    section: int
+    text: str
+    unlinked: float
+    """The probability that it has no target in its own section."""
+    thesis: float
+    """The probability that it states a thesis, as far as its section shows."""
+
+
+class Draft(Graph):
+    """The first reading. With an outline, it holds only the links within each section."""
+
+    outline: list[OutlineEntry]
+
+
+class Joins(BaseModel):
+    """The second reading, which is of the outline."""
+
+    theses: list[int]
+    relations: list[Relation]
+
+
+def main_root(relations: Sequence[Relation]) -> list[int]:
+    """The thesis of a short document: the claim that most propositions lead to, if any."""
+    into: dict[int, list[Relation]] = defaultdict(list)
+    for relation in relations:
+        into[relation.target].append(relation)
+
+    def weight(root: int) -> tuple[int, float]:
+        seen, frontier = {root}, {root}
+        while frontier := {each.source for node in frontier for each in into[node]} - seen:
+            seen |= frontier
+        return len(seen), sum(each.probability for each in into[root])
+
+    roots = sorted(into.keys() - {relation.source for relation in relations})
+    return [max(roots, key=weight)] if roots else []
+
+
+def joins(
+    candidates: Candidates, shares: Array, thesis: dict[int, float], least: tuple[float, float]
+) -> Joins:
+    best = max(thesis, key=thesis.__getitem__)
+    theses = [
+        each for each, share in thesis.items() if share >= (_POSSIBLE if each == best else _LIKELY)
+    ]
+    shares = np.where(np.isin(candidates.sources, theses)[:, None], 0, shares)
+    drawn = {each: shares[candidates.targets == each].sum() for each in theses}
+    pooled = _pooled(candidates, shares, drawn)
+    relations = [each for each in decoding.relations(candidates, pooled, least) if each.probability]
+    linked = Counter(each.target for each in relations)
+    theses.sort(key=lambda each: (-linked[each], -thesis[each]))
+    return Joins(theses=theses if linked.keys() & drawn else [], relations=relations)
+
+
+def _pooled(candidates: Candidates, shares: Array, drawn: dict[int, float]) -> Array:
+    """A thesis that is stated twice splits each link's probability. Give it all to one statement.
+
+    `drawn` is how much each statement draws in all, so that the links gather at the same one.
+    """
+    pairs_of: dict[int, list[int]] = defaultdict(list)
+    for pair in np.flatnonzero(np.isin(candidates.targets, list(drawn))):
+        pairs_of[candidates.sources[pair]].append(int(pair))
+    pooled = shares.copy()
+    for pairs in pairs_of.values():
+        chosen = max(pairs, key=lambda pair: shares[pair].sum() * drawn[candidates.targets[pair]])
+        pooled[pairs] = 0
+        pooled[chosen] = shares[pairs].sum(0).clip(0, 1)
+    return pooled
+
+
+def joined_graph(draft: Graph, found: Joins) -> Graph:
+    within = (each for each in draft.relations if each.source not in found.theses)
+    relations = decoding.acyclic([*within, *found.relations])
+    roles = decoding.roles(len(draft.propositions), relations)
+    for thesis in found.theses:
+        roles[thesis] = "claim"
+    return Graph(
+        propositions=[p.model_copy(update={"role": roles[p.id]}) for p in draft.propositions],
+        relations=relations,
+        threshold=draft.threshold,
+        theses=found.theses,
+    )
