@@ -20,6 +20,8 @@ import psycopg
 import pytest
 import redis
 
+from antilogy.client.over_http import LIMITS
+
 ANTILOGY = str(Path(sys.executable).with_name("antilogy"))
 _CONDA = Path(__file__).parents[2] / ".tools/conda"
 _TOOLS = (_CONDA / "bin", _CONDA / "lib/docker/cli-plugins")
@@ -125,7 +127,7 @@ def api_server(*, program=(ANTILOGY,), port=None, log=None, **settings):
     port = port or free_port()
     with (
         running(*program, "serve", env=environment(port=port, **settings), stderr=log) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200) as http,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200, limits=LIMITS) as http,
     ):
         wait_until(lambda: http.get("/healthz").is_success, process=process)
         http.process = process

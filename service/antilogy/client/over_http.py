@@ -12,6 +12,9 @@ from antilogy.core.errors import DeadlineError, SetupError, UnavailableError, er
 from antilogy.core.records import Job
 from antilogy.core.text import encoded
 
+LIMITS = httpx.Limits()
+"""No limit. Past 20 connections, the default may close one that another thread is about to use."""
+
 
 class OverHttp:
     poll_seconds = 0.5
@@ -21,7 +24,7 @@ class OverHttp:
         if api_key:
             headers[b"Authorization"] = f"Bearer {api_key.strip()}".encode()
         try:
-            self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout)
+            self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout, limits=LIMITS)
         except httpx.InvalidURL as error:
             raise SetupError(f"The server's URL is not valid: {error}.") from error
         if self._http.base_url.scheme not in ("http", "https"):
