@@ -78,9 +78,9 @@ def _pooled(candidates: Candidates, shares: Array, drawn: dict[int, float]) -> A
     pairs_of: dict[int, list[int]] = defaultdict(list)
     for pair in np.flatnonzero(np.isin(candidates.targets, list(drawn))):
         pairs_of[candidates.sources[pair]].append(int(pair))
-    pooled = shares.copy()
+    pooled, targets = shares.copy(), candidates.targets.tolist()
     for pairs in pairs_of.values():
-        chosen = max(pairs, key=lambda pair: shares[pair].sum() * drawn[candidates.targets[pair]])
+        chosen = max(pairs, key=lambda pair: shares[pair].sum() * drawn[targets[pair]])
         pooled[pairs] = 0
         pooled[chosen] = shares[pairs].sum(0).clip(0, 1)
     return pooled
