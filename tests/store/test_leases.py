@@ -1,15 +1,19 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError, TooManyJobsError
+from antilogy.core.review import ReviewRow
 from antilogy.core.settings import Settings
+from antilogy.jobs import pacing
 from antilogy.jobs.engine import Engine
 from antilogy.jobs.runner import MOST_ATTEMPTS
 from antilogy.jobs.submission import CHUNK_ROWS, from_fields, submission
 from antilogy.store import tables
 from antilogy.store.jobs import Jobs
+from antilogy.store.row_index import Entry
 from antilogy.store.schedules import Result, RetrainingPlan
 from support.servers import wait_until
 
@@ -27,9 +31,8 @@ def change_chunks(store, **fields):
 
 def stored_text(store):
     with store.database.reading() as connection:
-        return repr(
-            [connection.execute(table.select()).all() for table in (tables.jobs, tables.chunks)]
-        )
+        every = tables.metadata.tables.values()
+        return repr([connection.execute(table.select()).all() for table in every])
 
 
 def test_workers_never_hold_the_same_chunk(store):
@@ -48,6 +51,54 @@ def test_a_chunk_that_two_workers_finish_counts_once(store):
     store.chunks.finish(slow, "second", failed=0)
     assert dict(store.jobs.get(job.id, "desk").progress) == {"done": 3, "total": 3, "failed": 1}
     assert [output for _, output in store.jobs.chunks(job.id)] == ["first"]
+
+
+def test_progress_inside_a_chunk_never_goes_back_or_counts_a_row_twice(store):
+    job = create(store, 10)
+    slow = store.chunks.claim()
+    store.chunks.advance(slow, 6)
+    change_chunks(store, leased_until=0)
+    replacement = store.chunks.claim()
+    store.chunks.advance(replacement, 4)
+    assert store.jobs.get(job.id, "desk").progress.done == 6
+    store.chunks.finish(replacement, "", failed=0)
+    store.chunks.advance(slow, 8)
+    assert store.jobs.get(job.id, "desk").progress.done == 10
+
+
+@pytest.mark.parametrize(("seconds_a_row", "most"), [(0.5, 5), (1e-4, CHUNK_ROWS)])
+def test_a_slow_machine_answers_a_chunk_in_slices(monkeypatch, seconds_a_row, most):
+    clock, shares, pace = [0], [], pacing.Pace()
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+    for _ in range(2):
+        taken = []
+        for rows in pace.slices(dict.fromkeys(range(CHUNK_ROWS), 500), shares.append):
+            clock[0] += seconds_a_row * len(rows)
+            taken.append(rows)
+        assert sorted(row for rows in taken for row in rows) == [*range(CHUNK_ROWS)]
+    assert (shares[0], max(map(len, taken))) == (4 / CHUNK_ROWS, most)
+
+
+def test_a_kept_job_does_not_expire_and_gets_its_time_again_when_released(store):
+    job = create(store, 1)
+    store.jobs.change(job.id, "desk", {"keep": True})
+    with store.database.writing() as connection:
+        connection.execute(tables.jobs.update().values(status="succeeded", finished_at=1))
+    store.jobs.sweep()
+    assert store.jobs.get(job.id, "desk").expires_at is None
+    released = store.jobs.change(job.id, "desk", {"keep": False})
+    assert released.expires_at.timestamp() > time.time()
+
+
+def test_a_job_that_is_cancelled_while_it_is_indexed_keeps_no_text(store):
+    job = create(store, 1)
+    index = store.jobs.review(job.id, 0).index
+    entries = [Entry(ReviewRow(0, "Secret", {}), 1, [])]
+    index.add(entries)
+    store.jobs.delete(job.id, "desk")
+    with pytest.raises(NotFoundError):
+        index.add(entries)
+    assert not any(word in stored_text(store) for word in ("Secret", "Parks"))
 
 
 def test_a_small_job_does_not_wait_for_a_large_one(store):

@@ -46,5 +46,10 @@ def test_a_database_of_the_first_format_opens_whole(home, checkpoints, tiny_mode
         assert store.registry.describe("doge").aliases == {"champion": 1, "stable": 1}
     with servers.api_server(checkpoints=tiny_models, job_expiry_hours=10**6) as http:
         assert "sorted 2 statements" in jobs.result(http, f"/jobs/{finished.id}", "html").text
+        assert (finished.name, queued.name) == ("We should build the park", None)
+        http.put(f"/jobs/{finished.id}/rows/0", json={"camp": "against"}).raise_for_status()
+        camps = http.get(f"/jobs/{finished.id}").json()["summary"]["camps"]
+        assert [len(camps[name]["representatives"]) for name in ("for", "against")] == [0, 2]
+        assert "Against: 2 statements" in jobs.result(http, f"/jobs/{finished.id}", "html").text
         (row,) = jobs.result(http, f"/jobs/{queued.id}").json()["results"]
     assert (row["id"], row["relation"]) == ("kept", "opposed")

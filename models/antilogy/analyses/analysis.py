@@ -8,6 +8,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from antilogy.analyses.reading import Files, Rows, column_finder
+from antilogy.analyses.review import Review
 from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import InContext, Request, Strict, Text
@@ -163,6 +164,8 @@ class Analysis:
     private: Sequence[str] = ()
     """Keys of the summary that only `row_results` reads."""
     has_groups = False
+    review: Review | None = None
+    """How people read and correct a job's rows, if they can."""
     formats: Mapping[str, GraphFormat] = MappingProxyType({})
     """The export formats of a single document's reply."""
 

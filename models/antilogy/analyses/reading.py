@@ -115,6 +115,10 @@ def refuse_table_options(options: TableOptions) -> None:
         )
 
 
+def group_name(column: Column, cells: Sequence[Cell]) -> str:
+    return storable(column.text(cells)).strip() or "(blank)"
+
+
 def column_finder(
     columns: list[str] | None, provenance: Provenance, rows: Callable[[], Iterable[Sequence[Cell]]]
 ) -> ColumnFinder:

@@ -17,6 +17,7 @@ from antilogy.analyses.analysis import (
 )
 from antilogy.analyses.reading import Files, Rows, refuse_table_options
 from antilogy.analyses.samples import PROPOSITIONS
+from antilogy.analyses.structure_review import GraphReview
 from antilogy.core.replies import Graph, StructureReply
 from antilogy.core.requests import Document, ItemId, Request, Threshold
 from antilogy.core.text import joined, storable
@@ -85,6 +86,7 @@ class Structure(Analysis):
     layouts = {"rows": Layout(("propositions", "relations", "note"))}
     formats = FORMATS
     rounds = (Round(_read_sections), Round(_read_outlines, _outlines))
+    review = GraphReview()
 
     def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
         second = answers.results(Joins, round=1)

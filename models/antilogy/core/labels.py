@@ -112,6 +112,28 @@ class ExamplesRequest(Strict):
     examples: list[Example] = Field(min_length=1, fail_fast=True)
 
 
+class ExampleCorrection(Strict):
+    model: Text = Field(description="The name of the model that should learn from it.")
+    example: Example
+    withdrawn: StrictBool = Field(
+        default=False, description="Remove the correction of these texts, whatever its label."
+    )
+
+
+class CorrectionReply(BaseModel):
+    id: int | None = Field(description="The example's. Null once it is withdrawn.")
+
+
+def subject_of(example: Example) -> list[object]:
+    """What an example labels, without the label."""
+    if isinstance(example, PairExample):
+        return ["pair", example.context, *sorted((example.x, example.y))]
+    if isinstance(example, StanceExample):
+        return ["stance", example.context, example.text]
+    pairs = sorted((link.source, link.target) for link in example.relations)
+    return ["document", *example.located(), None if example.complete else pairs]
+
+
 class ExamplesReply(BaseModel):
     ids: list[int]
 

@@ -70,11 +70,24 @@ class Progress(BaseModel):
     failed: int = Field(description="How many of the rows that are done have an error.")
 
 
+class LaterRound(BaseModel):
+    number: int = Field(description="The first round is 0.")
+    done: int
+    total: int
+
+
 class Job(BaseModel):
     id: str
     task: str
     status: JobStatus | str
     progress: Progress
+    round: LaterRound | None = Field(default=None, description="Progress after the first round.")
+    name: str | None = Field(default=None, description="Its file or context, until it is renamed.")
+    column: str | None = Field(default=None, description="The one that holds a table's text.")
+    keep: bool = Field(default=False, description="Whether it is kept from expiring.")
+    group_by: str | None = Field(default=None, description="The column that a review groups by.")
+    context: str | list[str] | None = Field(default=None, description="Or one for each question.")
+    columns: list[str] | None = Field(default=None, description="Those of an uploaded table.")
     model: ModelInfo
     created_at: datetime
     finished_at: datetime | None

@@ -196,6 +196,7 @@ class CampSummary(BaseModel):
     histogram: list[int] = Field(
         default=[], description="Those that speak to the context, in 11 bins of stance."
     )
+    histograms: dict[CampName, list[int]] = Field(default={}, description="The same, by camp.")
 
 
 class PolarizationReply(Reply, CampSummary):

@@ -98,14 +98,19 @@ class Chunks:
         until = self._database.now + delay if delay else 0
         self._update(lease.key, leased_until=until, attempts=lease.attempts - 1)
 
+    def advance(self, lease: Lease, done: int) -> None:
+        """Show that some of its rows are answered, though none is stored yet."""
+        with self._database.writing() as connection:
+            _advance(connection, lease, done)
+
     def finish(self, lease: Lease, output: str, *, failed: int) -> None:
         """Where a slow worker and its replacement both finish, the first counts."""
         with self._database.writing() as connection:
+            _advance(connection, lease, lease.size)
             if not _finish(connection, lease, output):
                 return
-            if lease.round == 0:  # Progress counts the user's rows.
-                progress = {"done": jobs.c.done + lease.size, "failed": jobs.c.failed + failed}
-                connection.execute(jobs.update().where(jobs.c.id == lease.job).values(progress))
+            if lease.round == 0:  # Only these are the user's rows.
+                _update_job(connection, lease.job, failed=jobs.c.failed + failed)
             _close_if_finished(connection, lease.job, lease.round)
 
     def start_round(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
@@ -114,9 +119,12 @@ class Chunks:
             if not _finish(connection, lease, None):
                 return
             highest = sql.select(sql.func.max(chunks.c.number)).where(chunks.c.job == lease.job)
-            first = connection.execute(highest).scalar_one() + 1
+            first, total = connection.execute(highest).scalar_one() + 1, 0
             for number, (size, rows) in enumerate(inputs, first):
                 add_chunk(connection, lease.job, lease.round + 1, number, size, rows)
+                total += size
+            progress = {"round": lease.round + 1, "round_done": 0, "round_total": total}
+            _update_job(connection, lease.job, **progress)
             _close_if_finished(connection, lease.job, lease.round + 1)
 
     def succeed(self, lease: Lease, summary: dict[str, Any]) -> None:
@@ -135,9 +143,26 @@ class Chunks:
 
 def _finish(connection: Connection, lease: Lease, output: str | None) -> bool:
     """False if another worker was first, or the job is gone."""
-    job = sql.select(jobs.c.id).where(jobs.c.id == lease.job).with_for_update()
-    is_there = connection.execute(job).first() is not None
+    is_there = _take_job(connection, lease.job)
     return is_there and _update(connection, lease.key, finished=True, output=output)
+
+
+def _advance(connection: Connection, lease: Lease, done: int) -> None:
+    """A worker that takes over from another counts no row again."""
+    _take_job(connection, lease.job)
+    before = connection.scalar(sql.select(chunks.c.done).where(_is(lease.key)))
+    if before is not None and before < done and _update(connection, lease.key, done=done):
+        counter = jobs.c.round_done if lease.round else jobs.c.done
+        _update_job(connection, lease.job, **{counter.name: counter + (done - before)})
+
+
+def _take_job(connection: Connection, job_id: str) -> bool:
+    job = sql.select(jobs.c.id).where(jobs.c.id == job_id).with_for_update()
+    return connection.execute(job).first() is not None
+
+
+def _update_job(connection: Connection, job_id: str, **fields: object) -> None:
+    connection.execute(jobs.update().where(jobs.c.id == job_id).values(fields))
 
 
 def _close_if_finished(connection: Connection, job_id: str, round: int) -> None:

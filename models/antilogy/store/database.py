@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sql
 from filelock import FileLock
 from sqlalchemy import Column, ColumnElement, Connection, Double, Engine, Row, Select, exc
+from sqlalchemy.dialects import postgresql, sqlite
 
 from antilogy.core.errors import SetupError, UnavailableError
 from antilogy.core.records import Page
@@ -40,6 +41,12 @@ class Database:
         if self.is_sqlite:
             return sql.literal_column("((julianday('now') - 2440587.5) * 86400)", Double)
         return sql.literal_column("extract(epoch from clock_timestamp())", Double)
+
+    def insert_new(self, table: sql.Table) -> sql.Insert:
+        """An insert that passes over the rows whose key is there already."""
+        if self.is_sqlite:
+            return sqlite.insert(table).on_conflict_do_nothing()
+        return postgresql.insert(table).on_conflict_do_nothing()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

@@ -1,14 +1,16 @@
 """Users' labels, kept for a model's next retraining."""
 
+import hashlib
+import json
 import time
 from collections.abc import Sequence
 from typing import Any
 
 import sqlalchemy as sql
-from sqlalchemy import Row
+from sqlalchemy import Connection, Row
 
 from antilogy.core.errors import NotFoundError
-from antilogy.core.labels import Example, StoredExample
+from antilogy.core.labels import Example, StoredExample, subject_of
 from antilogy.core.records import Page
 from antilogy.store.database import Database, paged
 from antilogy.store.tables import examples
@@ -26,6 +28,15 @@ class Examples:
         with self._database.writing() as connection:
             rows = [shared | {"example": each.model_dump()} for each in given]
             return list(connection.scalars(insert, rows))
+
+    def correct(self, model: str, owner: str, example: Example, *, withdrawn: bool) -> int | None:
+        """Set or withdraw the owner's one correction of these texts. What `add` stored stays."""
+        key = key_of(model, owner, example)
+        with self._database.writing(lock_of(owner)) as connection:
+            if not withdrawn:
+                return put(connection, key, model, owner, example.model_dump())
+            withdraw(connection, key)
+            return None
 
     def page(
         self, model: str | None, owner: str | None, limit: int, cursor: int | None
@@ -45,6 +56,30 @@ class Examples:
             delete = examples.delete().where(*_matching(id=example_id, owner=owner))
             if not connection.execute(delete).rowcount:
                 raise NotFoundError("There is no such example, or it belongs to another key.")
+
+
+def key_of(model: str, owner: str, example: Example) -> str:
+    return hashlib.sha256(json.dumps([owner, model, subject_of(example)]).encode()).hexdigest()
+
+
+def lock_of(owner: str) -> str:
+    """Whoever calls `put` or `withdraw` holds this."""
+    return f"corrections of {owner}"
+
+
+def put(connection: Connection, key: str, model: str, owner: str, example: dict[str, Any]) -> int:
+    """A changed label gets a new id, because a retraining believes the latest."""
+    earlier = connection.execute(examples.select().where(examples.c.key == key)).first()
+    if earlier and earlier.example == example:
+        return int(earlier.id)
+    withdraw(connection, key)
+    fields = {"key": key, "model": model, "owner": owner, "example": example}
+    insert = examples.insert().values(**fields, created_at=time.time())
+    return int(connection.execute(insert.returning(examples.c.id)).scalar_one())
+
+
+def withdraw(connection: Connection, key: str) -> None:
+    connection.execute(examples.delete().where(examples.c.key == key))
 
 
 def _matching(**fields: object) -> list[sql.ColumnElement[bool]]:

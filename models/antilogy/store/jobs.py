@@ -12,12 +12,14 @@ from sqlalchemy import Connection, Row
 
 from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
 from antilogy.core.provenance import Provenance
-from antilogy.core.records import Job, Page, Progress
+from antilogy.core.records import Job, LaterRound, Page, Progress
 from antilogy.core.replies import ModelInfo
 from antilogy.store.database import Database, paged
-from antilogy.store.tables import chunks, jobs
+from antilogy.store.reviews import StoredReview
+from antilogy.store.row_index import GONE, RowIndex
+from antilogy.store.tables import chunks, jobs, review_rows, reviews
 
-_GONE = "There is no such job. It may have expired, or belong to another key."
+_LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,18 @@ class Spec:
     other_models: dict[str, ModelInfo]
     """The version of each model that a round names."""
     provenance: Provenance
+
+    @property
+    def name(self) -> str | None:
+        files = [table.file for table in self.provenance.tables] + self.provenance.documents
+        if not files:
+            return (self.options.get("context") or "")[:_LONGEST_NAME] or None
+        others = f" and {len(files) - 1:,} more" if files[1:] else ""
+        return files[0][: _LONGEST_NAME - len(others)] + others
+
+    @property
+    def text_column(self) -> str | None:
+        return ", ".join(name for each in self.provenance.tables for name in each.columns) or None
 
 
 _SPEC = TypeAdapter(Spec)
@@ -65,6 +79,8 @@ class Jobs:
                 **_SPEC.dump_python(spec),
                 id=job_id,
                 owner=owner,
+                name=spec.name,
+                text_column=spec.text_column,
                 status="queued",
                 total=submission.total,
                 done=0,
@@ -83,11 +99,25 @@ class Jobs:
 
     def page(self, owner: str, limit: int, cursor: int | None) -> Page[Job]:
         """Newest first."""
-        bulky = ("summary", "options", "provenance")
+        bulky = ("summary", "options", "provenance", "columns")
         brief = [column for column in jobs.c if column.name not in bulky]
         query = sql.select(*brief).where(jobs.c.owner == owner, self._unexpired())
         with self._database.reading() as connection:
             return paged(connection, query, jobs.c.serial, limit, cursor, self._job)
+
+    def change(self, job_id: str, owner: str, fields: dict[str, Any]) -> Job:
+        """Set its `name`, `keep` or `group_by`."""
+        row = self._row(job_id, owner)
+        if row.keep and fields.get("keep") is False and row.finished_at:
+            # Or a job that has been kept past its time would be gone with one click.
+            fields = fields | {"released_at": time.time()}
+        if fields:
+            with self._database.writing() as connection:
+                connection.execute(jobs.update().where(jobs.c.id == job_id).values(fields))
+        return self.get(job_id, owner)
+
+    def spec(self, job_id: str, owner: str) -> Spec:
+        return spec_of(self._row(job_id, owner))
 
     def finished(self, job_id: str, owner: str) -> tuple[Spec, dict[str, Any]]:
         """A job that has succeeded, and its summary."""
@@ -101,32 +131,40 @@ class Jobs:
             )
         return spec_of(row), row.summary
 
-    def chunks(self, job_id: str, round: int = 0, start: str = "") -> Iterator[tuple[str, str]]:
+    def review(self, job_id: str, question: int) -> StoredReview:
+        return StoredReview(RowIndex(self._database, job_id, question))
+
+    def chunks(
+        self, job_id: str, round: int = 0, start: str = "", *, with_output: bool = True
+    ) -> Iterator[tuple[str, str]]:
         """The input and output of each chunk of a round whose input begins with `start`.
 
         No connection is held between two.
         """
         own = (chunks.c.job == job_id) & (chunks.c.round == round)
-        query = sql.select(chunks.c.input, chunks.c.output).where(own)
+        output = chunks.c.output if with_output else sql.literal("").label("output")
+        query = sql.select(chunks.c.input, output).where(own)
         with self._database.reading() as connection:
             listed = sql.select(chunks.c.number).where(own).order_by(chunks.c.number)
             if start:
                 listed = listed.where((chunks.c.number < 0) | chunks.c.input.startswith(start))
             numbers = connection.scalars(listed).all()
         if not numbers:  # Even a round without rows has its closing step.
-            raise NotFoundError(_GONE)
+            raise NotFoundError(GONE)
         for number in (each for each in numbers if each >= 0):
             with self._database.reading() as connection:
                 row = connection.execute(query.where(chunks.c.number == number)).first()
             if row is None:
-                raise NotFoundError(_GONE)
+                raise NotFoundError(GONE)
             yield row.input, row.output
 
-    def delete(self, job_id: str, owner: str) -> Job | None:
+    def delete(self, job_id: str, owner: str, *, only_open: bool = False) -> Job | None:
         """Cancel an open job, or forget a finished one. Either way its text goes."""
         self._row(job_id, owner)
         with self._database.writing() as connection:
             if not end(connection, job_id, "cancelled"):
+                if only_open:
+                    raise ConflictError("The job has just ended, so it was not cancelled.")
                 connection.execute(jobs.delete().where(jobs.c.id == job_id))
                 return None
         return self.get(job_id, owner)
@@ -139,7 +177,8 @@ class Jobs:
         connection.execute(jobs.delete().where(~self._unexpired(), *only))
 
     def _unexpired(self) -> sql.ColumnElement[bool]:
-        return jobs.c.finished_at.is_(None) | (jobs.c.finished_at > time.time() - self._expiry)
+        since = sql.func.coalesce(jobs.c.released_at, jobs.c.finished_at)
+        return jobs.c.finished_at.is_(None) | jobs.c.keep | (since > time.time() - self._expiry)
 
     def _check_room(self, connection: Connection, owner: str) -> None:
         query = sql.select(sql.func.count()).where(jobs.c.owner == owner)
@@ -157,13 +196,20 @@ class Jobs:
         with self._database.reading() as connection:
             row = connection.execute(query).first() if job_id.isalnum() else None
         if row is None:
-            raise NotFoundError(_GONE)
+            raise NotFoundError(GONE)
         return row
 
     def _job(self, row: Row[Any]) -> Job:
-        progress = Progress(done=row.done, total=row.total, failed=row.failed)
-        expires_at = row.finished_at and row.finished_at + self._expiry
-        return Job.model_validate(row._asdict() | {"progress": progress, "expires_at": expires_at})
+        stored, since = row._asdict(), row.released_at or row.finished_at
+        later = LaterRound(number=row.round, done=row.round_done, total=row.round_total)
+        derived = {
+            "progress": Progress(done=row.done, total=row.total, failed=row.failed),
+            "round": later if row.round and not row.finished_at else None,
+            "expires_at": since + self._expiry if since and not row.keep else None,
+            "column": row.text_column,
+            "context": stored.get("options", {}).get("context"),
+        }
+        return Job.model_validate(stored | derived)
 
 
 def spec_of(row: Row[Any]) -> Spec:
@@ -184,9 +230,11 @@ def end(connection: Connection, job_id: str, status: str, **fields: object) -> b
     """Only the first end counts. A job without a result keeps no text."""
     is_open = (jobs.c.id == job_id) & jobs.c.finished_at.is_(None)
     if status != "succeeded":
-        fields |= {"options": {}, "columns": None, "provenance": None}
+        wiped = ("columns", "provenance", "name", "text_column", "group_by")
+        fields |= {"options": {}, "keep": False, **dict.fromkeys(wiped)}
     update = jobs.update().where(is_open).values(status=status, finished_at=time.time(), **fields)
     has_ended = bool(connection.execute(update).rowcount)
     if has_ended and status != "succeeded":
-        connection.execute(chunks.delete().where(chunks.c.job == job_id))
+        for table in (chunks, review_rows, reviews):
+            connection.execute(table.delete().where(table.c.job == job_id))
     return has_ended

@@ -15,9 +15,10 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData(
     naming_convention={
@@ -77,6 +78,14 @@ jobs = Table(
     Column("finished_at", Double),
     Column("other_models", JSON),
     Column("provenance", JSON),
+    Column("name", Text),
+    Column("text_column", Text),
+    Column("keep", Boolean, nullable=False, server_default=false()),
+    Column("released_at", Double),
+    Column("group_by", Text),
+    Column("round", Integer, nullable=False, server_default="0"),
+    Column("round_done", Integer, nullable=False, server_default="0"),
+    Column("round_total", Integer, nullable=False, server_default="0"),
     UniqueConstraint("owner", "idempotency_key"),
     Index("ix_jobs_owner", "owner", "serial"),
     Index("ix_jobs_finished_at", "finished_at"),
@@ -95,7 +104,48 @@ chunks = Table(
     Column("input", Text, nullable=False),
     Column("output", Text),
     Column("round", Integer, nullable=False, server_default="0"),
+    Column("done", Integer, nullable=False, server_default="0"),
     Index("ix_chunks_next", "finished", "number"),
+)
+
+# A question's rows can be searched once it has a row here.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("question", Integer, primary_key=True, autoincrement=False),
+    Column("baseline", JSON, nullable=False),
+    Column("edits", JSON, nullable=False),
+    Column("sample", JSON, nullable=False),
+    Column("grouped_by", Text),
+)
+
+# The chunks' rows without their vectors, so that a filter need not read those.
+review_rows = Table(
+    "review_rows",
+    metadata,
+    Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("question", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("certainty", Double, nullable=False),
+    Column("tags", Text, nullable=False),
+    Column("group_name", Text),
+    Column("folded", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("result", JSON, nullable=False),
+    Index("ix_review_rows_certainty", "job", "question", "certainty", "number"),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
+    Column("question", Integer, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("correction", JSON, nullable=False),
+    Column("example_key", Text),
+    Column("example", JSON),
+    Index("ix_corrections_example_key", "example_key"),
 )
 
 examples = Table(
@@ -106,7 +156,9 @@ examples = Table(
     Column("owner", Text, nullable=False),
     Column("example", JSON, nullable=False),
     Column("created_at", Double, nullable=False),
+    Column("key", Text),
     Index("ix_examples_model", "model", "id"),
+    Index("ix_examples_key", "key", unique=True),
     sqlite_autoincrement=True,
 )
 

@@ -16,7 +16,7 @@ from antilogy.api.context import Parts
 from antilogy.api.gate import Gate
 from antilogy.api.observer import Metrics, Observer
 from antilogy.api.problems import handle_errors
-from antilogy.api.routes import examples, health, inference, jobs, models, page
+from antilogy.api.routes import examples, files, health, inference, jobs, models, page, reviews
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings
 from antilogy.jobs.engine import Engine
@@ -39,7 +39,7 @@ def create_app(parts: Parts) -> FastAPI:
     )
     app.state.parts = parts
     app.include_router(inference.create_routes())
-    for module in (jobs, examples, models, health):
+    for module in (jobs, reviews, files, examples, models, health):
         app.include_router(module.routes)
     page.add_page(app)
     app.add_middleware(Gate, settings=parts.settings)

@@ -15,6 +15,7 @@ from antilogy.core.limits import enforce
 from antilogy.core.settings import Settings
 
 _OPEN = frozenset({"/", "/healthz", "/readyz", "/docs", "/openapi.json"})
+_TAKE_FILES = frozenset({"/jobs", "/tables/preview", "/graphs"})
 _PAGE_FILES = "/static/"
 
 
@@ -33,8 +34,8 @@ class Gate:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, path = Headers(scope=scope), scope["path"]
-        setting = "max_job_body_bytes" if path == "/jobs" else "max_body_bytes"
-        remedy, size = "in parts" if path == "/jobs" else "to /jobs", 0
+        setting = "max_job_body_bytes" if path in _TAKE_FILES else "max_body_bytes"
+        remedy, size = "in parts" if path in _TAKE_FILES else "to /jobs", 0
 
         async def counted() -> Message:
             nonlocal size

@@ -1,4 +1,4 @@
-"""Reads the body of `POST /jobs`, which is JSON or uploaded files."""
+"""Reads the body of `POST /jobs`, which is JSON or uploaded files, and that of a preview."""
 
 import json
 import shutil
@@ -31,14 +31,21 @@ class JobRequest(Strict):
     input: dict[str, Any]
 
 
-class JobUpload(Strict):
-    task: _Task
+class Upload(Strict):
     file: Any
     options: str = "{}"
 
 
-_UPLOAD_SCHEMA = JobUpload.model_json_schema()
-_UPLOAD_SCHEMA["properties"]["file"] = {"type": "string", "format": "binary"}
+class JobUpload(Upload):
+    task: _Task
+
+
+def _upload_content(upload: type[Upload]) -> dict[str, Any]:
+    schema = upload.model_json_schema()
+    schema["properties"]["file"] = {"type": "string", "format": "binary"}
+    return {"multipart/form-data": {"schema": schema}}
+
+
 _PAIR = {"id": 1, "context": "Delivery", "x": "It came early.", "y": "It came late."}
 
 OPENAPI = {
@@ -51,10 +58,11 @@ OPENAPI = {
                     "pairs": {"value": {"task": "dichotomy", "input": {"items": [_PAIR]}}}
                 },
             },
-            "multipart/form-data": {"schema": _UPLOAD_SCHEMA},
+            **_upload_content(JobUpload),
         },
     }
 }
+PREVIEW_OPENAPI = {"requestBody": {"required": True, "content": _upload_content(Upload)}}
 
 
 @asynccontextmanager
@@ -73,15 +81,29 @@ async def job_input(http: Request, settings: Settings) -> AsyncIterator[JobInput
         raise InvalidInputError("Content-Type must be application/json or multipart/form-data.")
 
 
+@asynccontextmanager
+async def table_upload(http: Request) -> AsyncIterator[tuple[File, dict[str, Any]]]:
+    """One file, and the options that say how to read it."""
+    async with http.form(max_files=1, max_fields=10) as form:
+        upload = validated(Upload, dict(form))
+        with TemporaryDirectory() as folder:
+            file = await run_in_threadpool(_saved, upload.file, Path(folder, "table"))
+            yield file, _json(upload.options or "{}", "options")
+
+
+def _saved(part: object, path: Path) -> File:
+    if not isinstance(part, UploadFile):
+        raise InvalidInputError("file must be a file. With curl, write -F file=@comments.csv.")
+    with path.open("wb") as copy:
+        shutil.copyfileobj(part.file, copy)
+    return File(path, storable(part.filename or "file"))
+
+
 def _uploaded(form: FormData, folder: Path, settings: Settings) -> JobInput:
     """Several documents are read as a folder of them would be."""
     upload, parts, files = validated(JobUpload, dict(form)), form.getlist("file"), []
     for number, part in enumerate(parts):
-        if not isinstance(part, UploadFile):
-            raise InvalidInputError("file must be a file. With curl, write -F file=@comments.csv.")
-        file = File(folder / str(number), storable(part.filename or "file"))
-        with file.path.open("wb") as copy:
-            shutil.copyfileobj(part.file, copy)
+        file = _saved(part, folder / str(number))
         files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
     limit = settings.max_job_body_bytes
     options = _json(upload.options or "{}", "options")

@@ -2,6 +2,7 @@
 
 from antilogy.client.client import Client
 from antilogy.client.jobs import JobResult
+from antilogy.client.reviews import Review
 from antilogy.core.errors import AntilogyError
 from antilogy.core.records import Job, Progress
 from antilogy.core.replies import (
@@ -45,6 +46,7 @@ __all__ = [
     "Proposition",
     "Relation",
     "Representative",
+    "Review",
     "Stances",
     "StructureReply",
 ]

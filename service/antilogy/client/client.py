@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
 from antilogy.client.frames import is_tabular, rows_of
-from antilogy.client.jobs import JobResult, Transport, run_job
+from antilogy.client.jobs import JobResult, Transport, run_job, succeeded
 from antilogy.client.over_http import OverHttp
 from antilogy.core.errors import TooLargeError, error_with_code
-from antilogy.core.records import Progress
+from antilogy.core.records import Job, Progress
 from antilogy.core.replies import (
     BatchReply,
     CounterargumentsReply,
@@ -136,6 +136,18 @@ class Client:
             if value is not None
         }
         return run_job(self._transport, task, fields, progress)
+
+    def jobs(self) -> Iterator[Job]:
+        """This key's, newest first."""
+        page = self._transport.page(None)
+        yield from page.items
+        while page.next_cursor:
+            page = self._transport.page(int(page.next_cursor))
+            yield from page.items
+
+    def open_job(self, id: str) -> JobResult:
+        """An earlier job, such as one from the web page. It waits for one that is running."""
+        return JobResult(self._transport, succeeded(self._transport, self._transport.job(id)))
 
     def close(self) -> None:
         self._transport.close()

@@ -4,19 +4,23 @@ import json
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from antilogy.analyses.exports import export
+from antilogy.analyses.exports import MEDIA_TYPES, export
 from antilogy.analyses.registry import routes
 from antilogy.core import limits
-from antilogy.core.errors import InferenceError, NotFoundError, UnavailableError
-from antilogy.core.records import Job
+from antilogy.core.errors import InferenceError, InvalidInputError, NotFoundError, UnavailableError
+from antilogy.core.records import Job, Page
+from antilogy.core.review import Correction, JobChanges
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.inference.loading import LoadedModels
+from antilogy.jobs.grouping import change_job
 from antilogy.jobs.results import finished_job, public_job
+from antilogy.jobs.reviewing import JobReview
 from antilogy.jobs.runner import JobRunner
 from antilogy.jobs.submission import from_fields, submission
 from antilogy.store import tables
@@ -28,6 +32,14 @@ from antilogy.worker.local_queue import LocalQueue
 from antilogy.worker.messages import Dispatcher
 
 _OWNER = ""
+_ENDS = "A job in this process ends with its client"
+
+
+class _Untaught(JobReview):
+    def correct(self, index: int, correction: Correction | None) -> dict[str, Any]:
+        if correction and correction.teach:
+            raise InvalidInputError(f"{_ENDS}, and so would its examples. Teach through a server.")
+        return super().correct(index, correction)
 
 
 class InProcess:
@@ -69,15 +81,33 @@ class InProcess:
             self._queue.check_ready()
         except UnavailableError as error:  # No other worker will come to take the job.
             raise InferenceError(error.detail) from error
-        return public_job(self._open()[0].get(job_id, _OWNER))
+        jobs = self._open()[0]
+        return public_job(jobs, jobs.get(job_id, _OWNER))
 
     def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
         _, (finished,) = finished_job(self._open()[0], job_id, _OWNER)
         return (each.result for each in finished.rows())
 
     def result(self, job_id: str) -> dict[str, Any]:
-        blocks = export(*finished_job(self._open()[0], job_id, _OWNER), "json")
-        return dict(json.loads(b"".join(blocks)))
+        return dict(json.loads(b"".join(self.export(job_id, "json", None))))
+
+    def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]:
+        if format not in MEDIA_TYPES:
+            raise InvalidInputError(f"format must be one of {', '.join(MEDIA_TYPES)}.")
+        analysis, questions = finished_job(self._open()[0], job_id, _OWNER)
+        return export(analysis, [replace(each, group_by=group_by) for each in questions], format)
+
+    def page(self, cursor: int | None) -> Page[Job]:
+        return self._open()[0].page(_OWNER, 100, cursor)
+
+    def change(self, job_id: str, changes: JobChanges) -> Job:
+        if changes.keep:
+            raise InvalidInputError(f"{_ENDS}, so it cannot be kept. Use a server, or save it.")
+        change_job(self._open()[0], job_id, _OWNER, changes)
+        return self.job(job_id)
+
+    def reviewer(self, job_id: str, question: int) -> JobReview:
+        return _Untaught(self._open()[0], job_id, _OWNER, question)
 
     def delete(self, job_id: str) -> None:
         self._open()[0].delete(job_id, _OWNER)

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, Protocol
 
+from antilogy.client.reviews import Review, Reviewer
 from antilogy.core.errors import (
     AntilogyError,
     ConflictError,
@@ -12,7 +14,10 @@ from antilogy.core.errors import (
     UnavailableError,
     error_with_code,
 )
-from antilogy.core.records import Job, Progress
+from antilogy.core.records import Job, Page, Progress
+from antilogy.core.review import JobChanges
+from antilogy.core.validation import validated
+from antilogy.formats.output import replacing
 
 _OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
@@ -31,13 +36,21 @@ class Transport(Protocol):
 
     def result(self, job_id: str) -> dict[str, Any]: ...
 
+    def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]: ...
+
+    def page(self, cursor: int | None) -> Page[Job]: ...
+
+    def change(self, job_id: str, changes: JobChanges) -> Job: ...
+
+    def reviewer(self, job_id: str, question: int) -> Reviewer: ...
+
     def delete(self, job_id: str) -> None: ...
 
     def close(self) -> None: ...
 
 
 class JobResult:
-    """Readable for as long as the `with` block that made it."""
+    """Readable for as long as the `with` block that made it, unless it is kept."""
 
     def __init__(self, transport: Transport, job: Job) -> None:
         self._transport, self.job = transport, job
@@ -50,6 +63,27 @@ class JobResult:
         """As the direct route would give it."""
         return self._transport.result(self.job.id)
 
+    def summary(self) -> dict[str, Any]:
+        """The result less its rows, with the corrections so far."""
+        self.job = self._transport.job(self.job.id)
+        return self.job.summary or {}
+
+    def save(self, path: str | Path, *, group_by: str | None = None) -> None:
+        """As a table or a report, by its extension: .csv, .tsv, .xlsx, .json, .jsonl or .html."""
+        format = Path(path).suffix.lower().removeprefix(".")
+        with replacing(Path(path), inputs=()) as stream:
+            stream.writelines(self._transport.export(self.job.id, format, group_by))
+
+    def review(self, question: int = 0) -> Review:
+        return Review(self._transport.reviewer(self.job.id, question))
+
+    def update(self, **changes: Any) -> None:
+        """Set its `name`, `keep` or `group_by`. A kept job outlasts its `with` block."""
+        self.job = self._transport.change(self.job.id, validated(JobChanges, changes))
+
+    def delete(self) -> None:
+        self._transport.delete(self.job.id)
+
 
 @contextmanager
 def run_job(
@@ -58,24 +92,31 @@ def run_job(
     fields: Mapping[str, object],
     progress: Callable[[Progress], object] | None,
 ) -> Iterator[JobResult]:
-    job, is_kept = transport.start(task, fields), False
+    result, is_kept = JobResult(transport, transport.start(task, fields)), False
     try:
-        while job.finished_at is None:
-            job = _polled(transport, job.id)
-            if progress:
-                progress(job.progress)
-        if job.error:
-            raise error_with_code(job.error.code, job.error.detail)
-        if job.status != "succeeded":
-            raise ConflictError(f"The job was {job.status} on the server.")
-        yield JobResult(transport, job)
+        result.job = succeeded(transport, result.job, progress)
+        yield result
     except _OUTAGES as error:  # Hours of work may be there for the asking.
         is_kept = True
-        raise type(error)(f"{error.detail} The job is kept, at /jobs/{job.id}.") from error
+        raise type(error)(f"{error.detail} The job is kept, at /jobs/{result.job.id}.") from error
     finally:
-        if not is_kept:
+        if not (is_kept or result.job.keep):
             with suppress(AntilogyError):  # It expires anyway.
-                transport.delete(job.id)
+                result.delete()
+
+
+def succeeded(
+    transport: Transport, job: Job, progress: Callable[[Progress], object] | None = None
+) -> Job:
+    while job.finished_at is None:
+        job = _polled(transport, job.id)
+        if progress:
+            progress(job.progress)
+    if job.error:
+        raise error_with_code(job.error.code, job.error.detail)
+    if job.status != "succeeded":
+        raise ConflictError(f"The job was {job.status} on the server.")
+    return job
 
 
 def _polled(transport: Transport, job_id: str) -> Job:

@@ -3,13 +3,16 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass
 from tempfile import TemporaryFile
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
 from antilogy.core.errors import DeadlineError, SetupError, UnavailableError, error_with_code
-from antilogy.core.records import Job
+from antilogy.core.records import Job, Page
+from antilogy.core.review import Audit, Correction, Groups, JobChanges, RowFilter, Rows, ThemeEdit
 from antilogy.core.text import encoded
 
 LIMITS = httpx.Limits()
@@ -44,7 +47,7 @@ class OverHttp:
                 return Job.model_validate_json(response.read())
 
     def job(self, job_id: str) -> Job:
-        with self._call("GET", f"jobs/{job_id}") as response:
+        with self._call("GET", f"jobs/{quote(job_id, safe='')}") as response:
             return Job.model_validate_json(response.read())
 
     def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
@@ -55,6 +58,26 @@ class OverHttp:
         with self._call("GET", f"jobs/{job_id}/result") as response:
             fields: dict[str, Any] = json.loads(response.read())
             return fields
+
+    def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]:
+        query = _given(format=format, group_by=group_by)
+        with self._call("GET", f"jobs/{job_id}/result", params=query) as response:
+            yield from response.iter_bytes()
+
+    def page(self, cursor: int | None) -> Page[Job]:
+        return Page[Job].model_validate(self.send("GET", "jobs", cursor=cursor))
+
+    def change(self, job_id: str, changes: JobChanges) -> Job:
+        body = changes.model_dump(exclude_unset=True)
+        return Job.model_validate(self.send("PATCH", f"jobs/{job_id}", body))
+
+    def reviewer(self, job_id: str, question: int) -> "_Reviewer":
+        return _Reviewer(self, job_id, question)
+
+    def send(self, method: str, route: str, body: object = None, **query: object) -> Any:
+        content = None if body is None else encoded(body)
+        with self._call(method, route, content=content, params=_given(**query)) as response:
+            return json.loads(response.read() or "null")
 
     def delete(self, job_id: str) -> None:
         with self._call("DELETE", f"jobs/{job_id}"):
@@ -83,6 +106,38 @@ class OverHttp:
             raise UnavailableError(
                 f"Cannot reach {self._server} ({error}). Check that `antilogy serve` runs there."
             ) from error
+
+
+@dataclass(frozen=True)
+class _Reviewer:
+    http: OverHttp
+    job_id: str
+    question: int
+
+    def rows(self, asked: RowFilter, limit: int, cursor: int | None) -> Rows:
+        return Rows(**self._send("GET", "rows", limit=limit, cursor=cursor, **dict(asked)))
+
+    def correct(self, index: int, correction: Correction | None) -> dict[str, Any]:
+        if correction is None:
+            return dict(self._send("DELETE", f"rows/{index}"))
+        return dict(self._send("PUT", f"rows/{index}", correction.stated()))
+
+    def edit(self, id: int, edit: ThemeEdit | None) -> None:
+        self._send("PUT" if edit else "DELETE", f"themes/{id}", edit and edit.model_dump())
+
+    def audit(self, count: int) -> Audit:
+        return Audit(**self._send("POST", "audit", {"count": count}))
+
+    def groups(self) -> Groups:
+        return Groups(**self._send("GET", "groups"))
+
+    def _send(self, method: str, route: str, body: object = None, **query: object) -> Any:
+        route = f"jobs/{self.job_id}/{route}"
+        return self.http.send(method, route, body, question=self.question, **query)
+
+
+def _given(**query: object) -> dict[str, object]:
+    return {name: value for name, value in query.items() if value is not None}
 
 
 def _pieces(value: object) -> Iterator[str]:

@@ -2,8 +2,11 @@
 
 import json
 import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, suppress
+from functools import partial
 from typing import Any
 
 from antilogy.analyses.analysis import Analysis, Fields
@@ -24,7 +27,8 @@ from antilogy.core.limits import check_in_job
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
-from antilogy.jobs.results import answers_of, summarise
+from antilogy.jobs.pacing import Pace
+from antilogy.jobs.results import answers_of, index_rows, questions_of, summarise
 from antilogy.jobs.submission import chunked, spooled
 from antilogy.store.chunks import LEASE_SECONDS, ChunkKey, Chunks, Lease
 from antilogy.store.jobs import Jobs, Spec
@@ -44,6 +48,7 @@ class JobRunner:
         self._held: dict[ChunkKey, Future[Any]] = {}
         """Cancelling a lease's future stops the work on it."""
         self._specs: dict[ChunkKey, Spec] = {}
+        self._paces: dict[tuple[str, int, str], Pace] = defaultdict(Pace)
         self._claiming = threading.Lock()
         self._closing = False
         self._workers = [Repeating("chunks", self._next, pause=0.5) for _ in range(_CHUNKS_AT_ONCE)]
@@ -114,7 +119,12 @@ class JobRunner:
         else:
             models, answer = (spec.model, spec.other_models), self._held[lease.key]
             submitter = Submitter(self._loop, *models, answer, lease.job, background=True)
-            rows = answer_chunk(analysis_named(spec.task), lease, submitter.run, self._settings)
+            slices = partial(
+                self._paces[spec.task, lease.round, spec.model.digest].slices,
+                advance=lambda share: self._chunks.advance(lease, int(share * lease.size)),
+            )
+            analysis = analysis_named(spec.task)
+            rows = answer_chunk(analysis, lease, submitter.run, slices, self._settings)
         self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
 
     def _close_round(self, lease: Lease) -> None:
@@ -126,12 +136,20 @@ class JobRunner:
                 self._chunks.fail(lease, error_with_code(error["code"], error["detail"]))
                 return
         if lease.round + 1 == len(analysis.rounds):
-            self._chunks.succeed(lease, summarise(lease.spec, answers))
+            self._succeed(lease, analysis, summarise(lease.spec, answers))
             return
         questions = [later_rows(analysis, lease.round + 1, each) for each in answers]
         with spooled(chunked([((row, None) for row in rows) for rows in questions])) as inputs:
             self._chunks.start_round(lease, inputs)
         self.wake()
+
+    def _succeed(self, lease: Lease, analysis: Analysis, summary: Fields) -> None:
+        """Its rows are indexed first, so that the first reviewer does not wait for that."""
+        if analysis.review:
+            questions = questions_of(self._jobs, lease.job, lease.spec, summary)
+            for number, finished in enumerate(questions):
+                index_rows(analysis.review, finished, self._jobs.review(lease.job, number))
+        self._chunks.succeed(lease, summary)
 
     def _renew(self) -> None:
         self._loop.check_ready()  # A worker that hangs lets its chunks go to others.
@@ -145,7 +163,11 @@ class JobRunner:
 
 
 def answer_chunk(
-    analysis: Analysis, lease: Lease, run: RunPlan, settings: Settings
+    analysis: Analysis,
+    lease: Lease,
+    run: RunPlan,
+    slices: Callable[[Mapping[int, int]], Iterable[list[int]]],
+    settings: Settings,
 ) -> list[Fields]:
     """Whatever is wrong with a row stays that row's error."""
     chunk = json.loads(lease.input)
@@ -161,18 +183,18 @@ def answer_chunk(
             return answer(rows[:half]) + answer(rows[half:]) if half else [failure(error)]
 
     sent = [row for row, _ in chunk["entries"]]
-    if lease.round:
-        return answer(sent)
-    results, valid = {}, {}
-    for index, fields in enumerate(map(analysis.row.fields_of, sent)):
+    results, valid = {}, dict(enumerate(sent))
+    for index, fields in enumerate(map(analysis.row.fields_of, [] if lease.round else sent)):
         try:
             check_in_job(analysis.row, fields, settings)
             valid[index] = validated(analysis.row, fields)
         except AntilogyError as error:
             results[index] = failure(error)
-    for (index, row), result in zip(valid.items(), answer([*valid.values()]), strict=True):
-        warnings = language_warnings(row)
-        results[index] = result | ({"warnings": warnings} if warnings else {})
+            del valid[index]
+    for indexes in slices({index: len(str(sent[index])) + 1 for index in valid}):
+        for index, result in zip(indexes, answer([valid[each] for each in indexes]), strict=True):
+            warnings = [] if lease.round else language_warnings(valid[index])
+            results[index] = result | ({"warnings": warnings} if warnings else {})
     return [results[index] for index in range(len(sent))]
 
 

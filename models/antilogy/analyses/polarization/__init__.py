@@ -15,6 +15,7 @@ from antilogy.analyses.analysis import (
     TextRow,
 )
 from antilogy.analyses.polarization import camps, reports
+from antilogy.analyses.polarization.review import CampsReview
 from antilogy.analyses.reading import Files, Rows
 from antilogy.core.replies import CAMPS, PolarizationReply
 from antilogy.core.requests import BLANK_CELL, InContext, Text, Texts
@@ -60,9 +61,10 @@ class Polarization(Analysis):
         "A table with a statement in each row.",
         prints=None,
     )
-    layouts = {"rows": Layout((*_COLUMNS, *_CONFIDENCE_COLUMNS))}
+    layouts = {"rows": Layout((*_COLUMNS, *_CONFIDENCE_COLUMNS, "model_camp", "review"))}
     private = ("originals", "representatives")
     has_groups = True
+    review = CampsReview()
 
     def plan(self, model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Placement]]:
         encode = model.tokenizer.encode
@@ -117,7 +119,8 @@ class Polarization(Analysis):
     def cells(self, result: Fields) -> Fields:
         """A table's rows count from 1."""
         indexes = {key: result.get(key) for key in ("duplicate_of", "representative")}
-        return result | {f"{key}_row": n + 1 for key, n in indexes.items() if n is not None}
+        rows = {f"{key}_row": n + 1 for key, n in indexes.items() if n is not None}
+        return {"model_camp": result.get("camp"), "review": result.get("status")} | result | rows
 
     def describe(self, finished: Finished) -> Iterable[str]:
         return reports.lines(self.overview(finished), finished.group_by)

@@ -110,15 +110,17 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
         if best.entries
     }
     weights, representatives = dict.fromkeys(CAMPS, 0.0), array("q")
-    histogram, shortened, knows_relevance = [0] * BINS, 0, False
+    histograms, shortened, knows_relevance = {camp: [0] * BINS for camp in CAMPS}, 0, False
     for entry in statements():
         if _panel_of(entry) not in panels:  # A blank, and there is no worded non-answer.
             panels["no_answer"] = _Panel([entry], np.empty(0), np.empty(0))
         representatives.append(panels[_panel_of(entry)].count(entry))
         weights[entry.placement.camp] += abs(entry.placement.stance)
+        histogram = histograms[entry.placement.camp]
         histogram[bin_of(entry.placement.stance)] += entry.placement.is_addressed
         shortened += entry.placement.truncated
         knows_relevance |= bool(entry.text) and entry.placement.relevance is not None
+    histogram = list(map(sum, zip(*histograms.values(), strict=True)))
     addressed = sum(histogram)
     summary = CampSummary(
         camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
@@ -129,6 +131,7 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
         duplicates=len(originals),
         shortened=shortened,
         histogram=histogram,
+        histograms=histograms,
     )
     return Summarised(summary, originals, representatives)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from antilogy.analyses.analysis import Fields, Finished
 from antilogy.analyses.polarization.camps import BINS, bin_of
+from antilogy.analyses.reading import group_name
 from antilogy.core.replies import CAMPS, CampSummary
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
@@ -48,9 +49,11 @@ def tally(finished: Finished) -> Tally:
     for number, text, cells, result in finished.rows():
         group = _Group()
         if cells and column is not None:
-            group = found.groups[column.text(cells).strip() or "(blank)"]
+            group = found.groups[group_name(column, cells)]
         if "error" in result:
             found.failed += 1
+            continue
+        if result["camp"] is None:  # A reviewer has left it out.
             continue
         group.camps[result["camp"]] += 1
         group.stances += result["stance"]
@@ -85,6 +88,14 @@ def _section(finished: Finished) -> Fields:
         "summary": summary,
         "total": sum(camp.count for camp in summary.camps.values()),
         "reasons": _reasons(summary),
+        "review": finished.summary.get("review"),
+        "estimates": finished.summary.get("estimates"),
+        "moved": {
+            each["index"]
+            for camp in finished.summary["camps"].values()
+            for each in camp["representatives"]
+            if each.get("moved")
+        },
         "tally": counted,
         "groups": sorted(counted.groups.items(), key=lambda group: -group[1].camps.total()),
     }
@@ -97,11 +108,16 @@ def lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     index = f"Polarization: {summary.polarization:.2f}, on a scale of 0 to 1."
     yield f"{total:,} statements{addressed}. {index}"
     for name, camp in summary.camps.items():
-        yield f"\n{name.capitalize()}: {camp.count:,} ({camp.count / total:.0%})"
+        yield f"\n{name.capitalize()}: {camp.count:,} ({camp.count / max(total, 1):.0%})"
         for each in camp.representatives:
             quote = "" if each.reason == "no_answer" else one_line(each.text, _QUOTE_CHARACTERS)
             reason = f"({_REASONS[each.reason]}) " if each.reason else ""
             yield f"{each.count:>7,}  {reason}{quote}".rstrip()
+    if estimates := overview.get("estimates"):
+        yield f"\nFrom an audit of {overview['review']['audited']:,} rows, with 95% intervals:"
+        for name, each in estimates.items():
+            share, low, high = (f"{each[key]:.1%}" for key in ("share", "low", "high"))
+            yield f"{name.capitalize():>9}: {share} ({low} to {high})"
     if groups := overview.get("groups"):
         yield ""
         rows = ([one_line(name, 40), *counts.values()] for name, counts in groups.items())

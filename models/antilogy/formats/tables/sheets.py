@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
+from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import listed
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Record, cell_text
@@ -11,6 +12,12 @@ from antilogy.formats.tables.header import find_header, named_header
 from antilogy.formats.tables.names import familiarity, folded, starts_with
 from antilogy.formats.tables.options import TableOptions
 from antilogy.formats.tables.table import Contents
+
+
+class UnclearSheetError(InvalidInputError):
+    def __init__(self, detail: str, sheets: Sequence[str]) -> None:
+        super().__init__(detail)
+        self.sheets = sheets
 
 
 class Workbook(Protocol):
@@ -27,8 +34,8 @@ class Workbook(Protocol):
 def read_workbook(
     file: InputFile, book: Workbook, expect: Sequence[str], options: TableOptions
 ) -> Contents:
+    visible = [title for title, is_visible in book.titles().items() if is_visible]
     if options.sheet is None:
-        visible = [title for title, is_visible in book.titles().items() if is_visible]
         title = _best_sheet(file, book.heads(visible), expect)
     else:
         title = _named_sheet(file, book.titles(), options.sheet)
@@ -41,7 +48,7 @@ def read_workbook(
         lambda cause, row: file.error(cause, f"sheet {title!r}, row {row}"),
     )
     contents = grid_contents(file, header, book.records(title), lambda: book.records(title))
-    return contents._replace(sheet=title)
+    return contents._replace(sheet=title, sheets=visible)
 
 
 def _named_sheet(file: InputFile, titles: dict[str, bool], name: str) -> str:
@@ -60,10 +67,11 @@ def _best_sheet(file: InputFile, heads: dict[str, list[Record]], expect: Sequenc
         raise file.error("it is empty")
     best = [title for title, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1:
-        raise file.error(
+        error = file.error(
             f"the table could be in any of the sheets {listed(best)}; "
             "name one with --sheet, or with `sheet` in a job's options"
         )
+        raise UnclearSheetError(error.detail, best)
     return best[0]
 
 

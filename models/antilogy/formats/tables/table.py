@@ -29,6 +29,7 @@ class Contents(NamedTuple):
     header_row: int | None = None
     title_rows: Sequence[int] = ()
     label_rows: Sequence[int] = ()
+    sheets: Sequence[str] = ()
 
 
 class _Tally(NamedTuple):
@@ -42,7 +43,7 @@ class Table:
 
     def __init__(self, file: InputFile, contents: Contents, where: Sequence[str] = ()) -> None:
         self.name = file.name
-        self.columns = contents.columns
+        self.columns, self.sheets = contents.columns, contents.sheets
         self._file = file
         self._contents = contents
         self._finder = ColumnFinder(
@@ -64,6 +65,18 @@ class Table:
     def records(self) -> Iterator[Record]:
         """The same rows, each with its number in the file."""
         return (record for record in self._records() if meets(record.cells, self._conditions))
+
+    @property
+    def sample(self) -> list[Row]:
+        return self._tally.sample
+
+    def every_column(self) -> list[Column]:
+        """A column of JSON objects gives way to the values inside them."""
+        rows, found = self._finder.first_rows, list[Column]()
+        for column in self._finder.columns:
+            inner = column.inner(rows) if column.holds_objects(rows) else []
+            found += [each for each in inner if not each.holds_objects(rows)] or [column]
+        return found
 
     def named(self, name: str) -> Column:
         """The column with that whole name, in any case."""

@@ -1,15 +1,23 @@
 """The routes for labelled examples."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from fastapi import Path
 
 from antilogy.analyses.samples import AGAINST, CONTEXT, FOR, PROPOSITIONS
-from antilogy.api.context import LARGEST_ID, Anyone, Cursor, PageSize, Service, router
+from antilogy.api.context import LARGEST_ID, Anyone, Cursor, PageSize, Parts, Service, router
 from antilogy.api.gate import Caller
 from antilogy.api.routes.inference import body_with, within_limits
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.labels import ExamplesReply, ExamplesRequest, StoredExample
+from antilogy.core.labels import (
+    CorrectionReply,
+    Example,
+    ExampleCorrection,
+    ExamplesReply,
+    ExamplesRequest,
+    StoredExample,
+)
 from antilogy.core.records import Page
 from antilogy.inference.families import FAMILIES
 
@@ -25,6 +33,10 @@ _SAMPLES = {
     "a_pair_and_a_stance": {"model": "doge", "examples": [_PAIR, _STANCE]},
     "a_partly_labelled_document": {"model": "ecase", "examples": [_DOCUMENT]},
 }
+_CORRECTIONS: dict[str, dict[str, Any]] = {
+    "a_verdict": {"model": "doge", "example": _PAIR},
+    "its_withdrawal": {"model": "doge", "example": _PAIR, "withdrawn": True},
+}
 
 
 @routes.post(
@@ -34,16 +46,21 @@ def add_examples(
     request: Annotated[ExamplesRequest, body_with(_SAMPLES)], service: Service, caller: Anyone
 ) -> ExamplesReply:
     """Pairs and stances for a DoGE model, or documents for an ECASE one."""
-    registry = service.store.registry
-    model = registry.describe(registry.resolve(request.model).name)
-    family = next(each for name, each in FAMILIES.items() if name == model.task)
-    for index, example in enumerate(request.examples):
-        if not isinstance(example, family.examples):
-            raise InvalidInputError(
-                f"examples[{index}] is not for {model.name}, "
-                f"which learns from {family.learns_from}."
-            )
-    return ExamplesReply(ids=service.store.examples.add(model.name, caller.owner, request.examples))
+    named = {f"examples[{index}]": each for index, each in enumerate(request.examples)}
+    model = _learner(service, request.model, named)
+    return ExamplesReply(ids=service.store.examples.add(model, caller.owner, request.examples))
+
+
+@routes.put("/corrections", dependencies=[within_limits(ExampleCorrection, "in parts")])
+def set_correction(
+    request: Annotated[ExampleCorrection, body_with(_CORRECTIONS)], service: Service, caller: Anyone
+) -> CorrectionReply:
+    """Set or withdraw this key's one example for these texts. It is safe to repeat."""
+    model = _learner(service, request.model, {"example": request.example})
+    examples, withdrawn = service.store.examples, request.withdrawn
+    return CorrectionReply(
+        id=examples.correct(model, caller.owner, request.example, withdrawn=withdrawn)
+    )
 
 
 @routes.get("/examples")
@@ -65,6 +82,19 @@ def delete_example(
 ) -> None:
     """Versions that have learnt from it stay as they are."""
     service.store.examples.delete(id, _whose(caller))
+
+
+def _learner(service: Parts, reference: str, examples: Mapping[str, Example]) -> str:
+    """The model's name, if it can learn from all of these."""
+    registry = service.store.registry
+    model = registry.describe(registry.resolve(reference).name)
+    family = next(each for name, each in FAMILIES.items() if name == model.task)
+    for field, example in examples.items():
+        if not isinstance(example, family.examples):
+            raise InvalidInputError(
+                f"{field} is not for {model.name}, which learns from {family.learns_from}."
+            )
+    return model.name
 
 
 def _whose(caller: Caller) -> str | None:

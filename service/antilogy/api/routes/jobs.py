@@ -12,6 +12,8 @@ from antilogy.analyses.exports import MEDIA_TYPES, Format, export
 from antilogy.api import job_requests
 from antilogy.api.context import Anyone, Cursor, PageSize, Service, router
 from antilogy.core.records import Job, Page
+from antilogy.core.review import JobChanges
+from antilogy.jobs.grouping import change_job
 from antilogy.jobs.results import finished_job, public_job
 from antilogy.jobs.submission import JobInput, submission
 
@@ -36,7 +38,7 @@ async def create_job(
         job = await run_in_threadpool(create, given)
     service.wake_jobs()
     response.headers["Location"] = f"/jobs/{job.id}"
-    return public_job(job)
+    return await run_in_threadpool(public_job, service.store.jobs, job)
 
 
 @routes.get("/jobs")
@@ -50,14 +52,26 @@ def list_jobs(
 @routes.get("/jobs/{id}")
 def show_job(id: str, service: Service, caller: Anyone) -> Job:
     """Its status and progress."""
-    return public_job(service.store.jobs.get(id, caller.owner))
+    return public_job(service.store.jobs, service.store.jobs.get(id, caller.owner))
+
+
+@routes.patch("/jobs/{id}")
+def update_job(id: str, changes: JobChanges, service: Service, caller: Anyone) -> Job:
+    """Rename it, keep it from expiring, or choose the column that its review groups by."""
+    jobs = service.store.jobs
+    return public_job(jobs, change_job(jobs, id, caller.owner, changes))
 
 
 @routes.delete("/jobs/{id}", response_model=Job, responses={204: {"description": "Deleted."}})
-def delete_job(id: str, service: Service, caller: Anyone) -> Job | Response:
+def delete_job(
+    id: str,
+    service: Service,
+    caller: Anyone,
+    only_open: Annotated[bool, Query(description="Refuse to delete a finished job.")] = False,
+) -> Job | Response:
     """Cancels an open job, and deletes a finished one. Either way its text goes at once."""
-    cancelled = service.store.jobs.delete(id, caller.owner)
-    return public_job(cancelled) if cancelled else Response(status_code=204)
+    cancelled = service.store.jobs.delete(id, caller.owner, only_open=only_open)
+    return cancelled or Response(status_code=204)
 
 
 @routes.get(

@@ -1,0 +1,60 @@
+"""A graph with a person's corrections to its links."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.labels import LabelledRelation
+from antilogy.core.replies import Graph, Relation
+
+G = TypeVar("G", bound=Graph)
+
+
+def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
+    """A graph has no cycles, so a link of the model's gives way to one of the person's."""
+    pairs = {(link.source, link.target) for link in corrections}
+    if len(pairs) < len(corrections):
+        raise InvalidInputError("One pair of propositions is corrected twice. Remove one.")
+    _check_ends(graph, [*corrections, *graph.relations])
+    own = [
+        Relation(source=link.source, target=link.target, type=link.type, probability=1)
+        for link in corrections
+        if link.type != "none"
+    ]
+    found = [link for link in graph.relations if (link.source, link.target) not in pairs]
+    targets: dict[int, list[int]] = defaultdict(list)
+    for link in [*own, *sorted(found, key=lambda each: -each.probability)]:
+        if not _leads(targets, link.target, link.source):
+            targets[link.source].append(link.target)
+        elif link in own:
+            raise InvalidInputError(
+                f"The link from {link.source} to {link.target} would close a circle of your own "
+                "links. Remove one of the others first."
+            )
+    relations = [link for link in (*found, *own) if link.target in targets[link.source]]
+    roles = {link.target: "claim" for link in relations}
+    roles |= {link.source: "premise" for link in relations}
+    propositions = [
+        each.model_copy(update={"role": roles.get(each.id, "none")}) for each in graph.propositions
+    ]
+    return graph.model_copy(update={"relations": relations, "propositions": propositions})
+
+
+def _check_ends(graph: Graph, links: Sequence[Relation | LabelledRelation]) -> None:
+    ids = range(len(graph.propositions))
+    for link in links:
+        if link.source == link.target or link.source not in ids or link.target not in ids:
+            raise InvalidInputError(
+                f"A link needs two different propositions, from 0 to {len(ids) - 1}. "
+                f"One has {link.source} and {link.target}."
+            )
+
+
+def _leads(targets: Mapping[int, list[int]], start: int, end: int) -> bool:
+    waiting, seen = [start], {start}
+    while waiting and end not in seen:
+        new = set(targets.get(waiting.pop(), ())) - seen
+        seen |= new
+        waiting += new
+    return end in seen
