@@ -59,7 +59,7 @@ def record(data: Path) -> None:
 
 
 def tables() -> Iterator[Table]:
-    """Each file as it is, and large tables drawn from it in which one camp after another is small."""
+    """Each file as it is, and large tables drawn from it in which each camp in turn is small."""
     stored, chance = json.loads(ANSWERS.read_text()), np.random.default_rng(0)
     for name in FILES:
         rows = np.array(stored[name])

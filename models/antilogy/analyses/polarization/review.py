@@ -133,7 +133,8 @@ class CampsReview(Review):
         return {f"model_{key}": result.get(key) for key in ("camp", "confidence")}
 
     def baseline(self, rows: Iterable[ReviewRow]) -> Fields:
-        spread, expected = _Spread(), dict.fromkeys(CAMPS, 0.0)
+        spread = _Spread()
+        expected: dict[str, float] = dict.fromkeys(CAMPS, 0.0)
         worded = blanks = untraced = 0
         for row in rows:
             spread.add(row.result, 1)
