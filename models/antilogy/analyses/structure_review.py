@@ -28,7 +28,7 @@ class GraphReview(Review):
         return storable(text) if isinstance(text, str) else ""
 
     def models_own(self, result: Fields) -> Fields:
-        return {"model_relations": result["relations"]}
+        return {"model_relations": result["relations"], "model_theses": result.get("theses", [])}
 
     def check(self, row: ReviewRow, correction: Correction, summary: Fields) -> None:
         _graph(row, correction)

@@ -38,7 +38,11 @@ def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
     propositions = [
         each.model_copy(update={"role": roles.get(each.id, "none")}) for each in graph.propositions
     ]
-    return graph.model_copy(update={"relations": relations, "propositions": propositions})
+    # A main claim argues for nothing else.
+    free = {each.id for each in propositions if each.role != "premise"}
+    theses = [each for each in dict.fromkeys(graph.theses) if each in free]
+    changes = {"relations": relations, "propositions": propositions, "theses": theses}
+    return graph.model_copy(update=changes)
 
 
 def _check_ends(graph: Graph, links: Sequence[Relation | LabelledRelation]) -> None:
