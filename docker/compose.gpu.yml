@@ -4,7 +4,7 @@ x-gpu: &gpu
     reservations:
       devices:
         - driver: nvidia
-          count: 1
+          count: all # Each worker then takes a card of its own.
           capabilities: [gpu]
 
 services:

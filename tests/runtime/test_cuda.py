@@ -7,7 +7,7 @@ import torch
 from antilogy.client import AntilogyError
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import batching_for
-from antilogy.runtime import cuda
+from antilogy.runtime import cuda, cuda_probe, torch_backend
 from support.replies import answers, close_to
 
 GIB = 2**30
@@ -20,7 +20,12 @@ lacks_cuda = pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CU
 @needs_cuda
 @pytest.mark.parametrize(
     ("backend", "precision", "within"),
-    [("onnx", "fp32", 1e-3), ("onnx", "fp16", 1e-2), ("torch", "fp32", 1e-3)],
+    [
+        ("onnx", "fp32", 1e-3),
+        ("onnx", "fp16", 1e-2),
+        ("torch", "fp32", 1e-3),
+        ("torch", "fp16", 1e-2),
+    ],
 )
 def test_cuda_agrees_with_the_cpu(checkpoints, backend, precision, within, caplog):
     on_cuda = answers(checkpoints, backend=backend, device="cuda", precision=precision)
@@ -42,31 +47,56 @@ def test_cuda_that_is_asked_for_and_absent_is_an_error(checkpoints, backend):
         answers(checkpoints, backend=backend, device="cuda")
 
 
-@lacks_cuda
-@pytest.mark.filterwarnings("ignore:Specified provider")
-@pytest.mark.parametrize(
-    ("installed", "reason"),
-    [
-        ({"onnxruntime-gpu"}, "did not start"),
-        ({"onnxruntime-gpu", "onnxruntime"}, "both installed"),
-    ],
-)
-def test_a_runtime_that_offers_cuda_and_falls_back_is_caught(
-    installed, reason, monkeypatch, caplog
-):
+@pytest.fixture
+def gpu_build(monkeypatch):
+    """ONNX Runtime claims to have CUDA, as onnxruntime-gpu does on any machine."""
     monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [cuda.CUDA, cuda.CPU])
-    monkeypatch.setattr(cuda, "_is_installed", installed.__contains__)
+    monkeypatch.setattr(cuda, "_is_installed", {"onnxruntime-gpu"}.__contains__)
+    cuda.why_not.cache_clear()
+    yield
+    cuda.why_not.cache_clear()
+
+
+@lacks_cuda
+def test_a_runtime_that_falls_back_is_caught_with_what_it_wrote(gpu_build, caplog):
     assert cuda.choose_device("auto") == "cpu"
-    assert reason in caplog.text
-    with pytest.raises(AntilogyError, match=reason):
+    assert "fell back to the CPU" in caplog.text
+    with pytest.raises(AntilogyError, match=f"ONNX Runtime said: .*{cuda.CUDA}"):
         cuda.choose_device("cuda")
 
 
-@lacks_cuda
-def test_a_runtime_that_starts_cuda_is_used_unless_the_cpu_is_asked_for(monkeypatch):
+def test_a_clash_of_the_two_runtimes_is_named(gpu_build, monkeypatch):
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: [cuda.CPU])
+    monkeypatch.setattr(cuda, "_is_installed", lambda _: True)
+    with pytest.raises(AntilogyError, match="both installed"):
+        cuda.choose_device("cuda")
+
+
+def test_a_runtime_that_starts_cuda_is_used_unless_the_cpu_is_asked_for(gpu_build, monkeypatch):
     monkeypatch.setattr(cuda, "CUDA", cuda.CPU)  # Stands in for a provider that works.
-    monkeypatch.setitem(cuda.PROVIDERS, "cuda", [cuda.CPU])
     assert list(map(cuda.choose_device, ["auto", "cuda", "cpu"])) == ["cuda", "cuda", "cpu"]
+
+
+def test_a_card_that_opens_a_session_and_cannot_run_it_fails_the_probe(monkeypatch):
+    def fail(*_):
+        raise RuntimeError("no kernel image is available")
+
+    assert cuda_probe.failure(cuda.CPU, {}) is None
+    monkeypatch.setattr(onnxruntime.InferenceSession, "run", fail)
+    assert cuda_probe.failure(cuda.CPU, {}) == "no kernel image is available"
+
+
+@lacks_cuda
+def test_a_card_that_pytorch_finds_and_cannot_use_is_caught(monkeypatch, caplog):
+    def fail(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available\nFor debugging")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert torch_backend.choose_device("auto") == "cpu"
+    assert "no kernel image" in caplog.text
+    with pytest.raises(AntilogyError, match="no kernel image"):
+        torch_backend.choose_device("cuda")
 
 
 @pytest.mark.parametrize(("memory", "tokens"), [(0, 2048), (8 * GIB, 8192), (80 * GIB, 32768)])

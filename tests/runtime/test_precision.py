@@ -1,17 +1,25 @@
+from dataclasses import replace
+
 import numpy as np
 import onnx
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from antilogy.client import AntilogyError, Client
+from antilogy.core.replies import ModelInfo
+from antilogy.core.settings import Settings
 from antilogy.inference import loading
-from antilogy.inference.loading import choose_precision
+from antilogy.inference.comparison import compare_with_cpu
+from antilogy.inference.loading import choose_precision, load
 from antilogy.runtime import int8
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.onnx_backend import OnnxBackend
 from support.replies import answers, close_to
+
+INFO = ModelInfo(name="tiny", version=1, digest="")
 
 
 def operators(home, precision):
@@ -58,6 +66,46 @@ def test_the_fp16_graph_stays_near_fp32(checkpoints, home, monkeypatch, caplog):
     weights = onnx.load(model, load_external_data=False).graph.initializer
     assert sum(each.data_type == onnx.TensorProto.FLOAT16 for each in weights) >= 12
     assert halved == close_to(answers(checkpoints, device="cpu", precision="fp32"), 0.01)
+
+
+def test_pytorch_runs_in_fp16_unless_that_overflows(checkpoints, monkeypatch, caplog):
+    monkeypatch.setitem(loading._REDUCED, "cpu", "fp16")
+    exact = answers(checkpoints, backend="torch", device="cpu", precision="fp32")
+    halved = answers(checkpoints, backend="torch", device="cpu", precision="fp16")
+    assert halved == close_to(exact, 0.01)
+    assert halved != exact
+
+    monkeypatch.setattr(torch.Tensor, "half", lambda rows: (rows * 1e6).to(torch.float16))
+    assert answers(checkpoints, backend="torch", device="cpu", precision="fp16") == exact
+    assert caplog.text.count("because in fp16 it failed on a sample") == 2
+
+
+def test_pytorch_leaves_int8_to_onnx_runtime(checkpoints):
+    checkpoint = Checkpoint.open(checkpoints["doge"])
+    manifest = checkpoint.manifest.model_copy(update={"harmless_precisions": ["int8"]})
+    settings = Settings(backend="torch", device="cpu")
+    assert load(replace(checkpoint, manifest=manifest), INFO, settings).precision == "fp32"
+
+
+@pytest.mark.parametrize("family", ["doge", "ecase"])
+def test_a_comparison_with_the_cpu_shows_the_error_and_the_speed(checkpoints, family, home):
+    checkpoint = Checkpoint.open(checkpoints[family])
+    settings = Settings(device="cpu", precision="int8")
+    loaded = load(checkpoint, INFO, settings)
+    found = compare_with_cpu(checkpoint, loaded, settings)
+    assert found.agrees
+    assert 0 < found.difference.mean <= found.difference.worst
+    assert min(found.tokens_a_second, found.cpu_tokens_a_second) > 0
+    assert "on cpu in int8" in str(found)
+    assert not list(home.glob("built/*-fp32"))
+
+    class Faulty:
+        device = "cuda"
+
+        def run(self, inputs):
+            return {name: -rows for name, rows in loaded.backend.run(inputs).items()}
+
+    assert not compare_with_cpu(checkpoint, replace(loaded, backend=Faulty()), settings).agrees
 
 
 @pytest.mark.parametrize(("factor", "reason"), [(-1, "differ from fp32"), (np.nan, "not a number")])

@@ -78,14 +78,22 @@ def load(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> Loaded:
 
 
 def _load_torch(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> Loaded:
-    if settings.precision not in ("auto", "fp32"):
-        raise SetupError("ANTILOGY_BACKEND=torch runs in fp32 only. Unset ANTILOGY_PRECISION.")
+    if settings.precision == "int8":
+        raise SetupError("ANTILOGY_BACKEND=torch has no int8. Unset ANTILOGY_PRECISION.")
     with needs_extra("torch", "ANTILOGY_BACKEND=torch"):
-        from antilogy.inference.torch_loading import load_torch
-    threads = settings.threads or usable_cores()
-    backend = load_torch(checkpoint, device=settings.device, threads=threads)
-    batching, _ = batching_for(checkpoint.manifest.task, backend.device, settings)
-    return Loaded(_model(checkpoint, info, checkpoint.tokenizer_file()), backend, batching, "fp32")
+        from antilogy.inference.torch_loading import choose_device, load_torch
+    manifest, device = checkpoint.manifest, choose_device(settings.device)
+    model = _model(checkpoint, info, checkpoint.tokenizer_file())
+    batching, _ = batching_for(manifest.task, device, settings)
+    backend, precision = load_torch(
+        checkpoint,
+        together(FAMILIES[manifest.task].samples(model)),
+        batching,
+        device=device,
+        precision=choose_precision(manifest, device, settings.precision),
+        threads=settings.threads or usable_cores(),
+    )
+    return Loaded(model, backend, batching, precision)
 
 
 def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Model:

@@ -1,9 +1,14 @@
 """Whether ONNX Runtime can use a CUDA card, and which card that is."""
 
 import ctypes
+import json
 import logging
+import re
+import subprocess
 import sys
+from functools import cache
 from importlib import metadata
+from pathlib import Path
 from typing import NamedTuple
 
 import onnxruntime
@@ -14,12 +19,18 @@ log = logging.getLogger(__name__)
 
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 # TF32 would make an answer depend on its batch by more than we promise.
-PROVIDERS = {"cpu": [CPU], "cuda": [(CUDA, {"use_tf32": 0}), CPU]}
+_OPTIONS = {"use_tf32": 0}
+PROVIDERS = {"cpu": [CPU], "cuda": [(CUDA, _OPTIONS), CPU]}
 DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
 # A base-sized encoder needs up to 256 KiB a token, so this takes a quarter of the card at most.
 _BYTES_A_TOKEN = 2**20
 _FEWEST_TOKENS, _MOST_TOKENS = 2048, 32768
+
+_PROBE = Path(__file__).with_name("cuda_probe.py")
+_PROBE_SECONDS = 120
+_LONGEST_REASON = 1500
+_COLOURS = re.compile(r"\x1b\[[\d;]*m|\0")
 
 
 class Card(NamedTuple):
@@ -45,43 +56,49 @@ def first_card() -> Card:
 
 
 def choose_device(wanted: str) -> str:
-    if wanted != "cpu" and _starts():
+    if wanted == "cpu":
+        return "cpu"
+    if (reason := why_not()) is None:
         return "cuda"
     if wanted == "cuda":
-        raise SetupError(f"ANTILOGY_DEVICE is cuda, but {why_not()}")
-    if wanted == "auto" and _is_installed("onnxruntime-gpu"):
-        log.warning("Using the CPU, because %s", why_not())
+        raise SetupError(f"ANTILOGY_DEVICE is cuda, but {reason}")
+    if _is_installed("onnxruntime-gpu"):
+        log.warning("Using the CPU, because %s", reason)
     return "cpu"
 
 
-def why_not() -> str:
-    if not _is_installed("onnxruntime-gpu"):
-        return "onnxruntime-gpu is not installed. Install it in place of onnxruntime."
-    if _is_installed("onnxruntime"):
-        return (
-            "onnxruntime and onnxruntime-gpu are both installed, and overwrite each other. "
-            "Uninstall both, then install onnxruntime-gpu."
-        )
-    return "CUDA did not start. Check nvidia-smi, and install onnxruntime-gpu[cuda,cudnn]."
-
-
-def _starts() -> bool:
-    """The runtime falls back to the CPU without a word, so see what it does with one operator."""
+@cache
+def why_not() -> str | None:
+    """What keeps ONNX Runtime from using a card, and how to mend it. None if it can use one."""
     if CUDA not in onnxruntime.get_available_providers():
-        return False
-    from onnx.parser import parse_model
-
-    onnxruntime.preload_dlls()
-    model = parse_model(
-        '<ir_version: 8, opset_import: ["": 18]> probe (float[1] x) => (float[1] y) {y = Neg(x)}'
-    )
-    try:
-        session = onnxruntime.InferenceSession(
-            model.SerializeToString(), providers=PROVIDERS["cuda"], enable_fallback=False
+        if _is_installed("onnxruntime-gpu") and _is_installed("onnxruntime"):
+            return (
+                "onnxruntime and onnxruntime-gpu are both installed, and overwrite each other. "
+                "Uninstall both, then install onnxruntime-gpu."
+            )
+        return "onnxruntime-gpu is not installed. Install it in place of onnxruntime."
+    if (said := _probe()) is not None:
+        return (
+            "CUDA did not start. Check the driver with nvidia-smi, and install "
+            f"onnxruntime-gpu[cuda,cudnn]. ONNX Runtime said: {said}"
         )
-    except Exception:  # Its errors share no base class.
-        return False
-    return CUDA in session.get_providers()
+    onnxruntime.preload_dlls()
+    return None
+
+
+def _probe() -> str | None:
+    """What the probe wrote, if it failed. On a card that is not supported, only a run fails."""
+    command = [sys.executable, "-P", str(_PROBE), json.dumps([CUDA, _OPTIONS])]
+    try:
+        done = subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=_PROBE_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return f"nothing in {_PROBE_SECONDS} seconds."
+    if not done.returncode:
+        return None
+    said = " ".join(_COLOURS.sub("", done.stdout.decode(errors="replace")).split())
+    return said[:_LONGEST_REASON] or f"nothing, and it ended with status {done.returncode}."
 
 
 def _is_installed(distribution: str) -> bool:

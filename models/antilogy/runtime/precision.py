@@ -4,7 +4,7 @@ import hashlib
 import json
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,38 @@ Answers = list[list[float]]
 """For each of some requests, the probabilities in its reply."""
 Trial = Plan[Answers]
 
+FAILED = "it failed on a sample, or gave a value that is not a number"
+
 _EXPECTED = "expected.json"
 _MEAN_ERROR, _WORST_ERROR = 0.04, 0.15  # Of each request's largest. Saturation gives far more.
+
+
+class Difference(NamedTuple):
+    """Over a trial's requests, of each one's largest change of probability."""
+
+    mean: float
+    worst: float
+
+    @classmethod
+    def between(cls, answers: Answers, expected: Answers) -> "Difference":
+        pairs = zip(answers, expected, strict=True)
+        errors = np.array([np.abs(np.subtract(*pair)).max(initial=0) for pair in pairs])
+        return cls(float(errors.mean()), float(errors.max()))
+
+    @property
+    def is_acceptable(self) -> bool:
+        """For a reduced precision."""
+        return self.mean <= _MEAN_ERROR and self.worst <= _WORST_ERROR
+
+    def __str__(self) -> str:
+        return (
+            f"its probabilities differ from fp32's by {self.mean:.3f} on average, "
+            f"and up to {self.worst:.3f}"
+        )
+
+
+def answers_to(trial: Trial, backend: Backend, batching: Batching) -> Answers:
+    return finish(trial, run_sequences(backend, trial.sequences, batching))
 
 
 def record_expected(folder: Path, answers: Answers) -> None:
@@ -36,15 +66,12 @@ def fault(
     if passed.exists():
         return None
     try:
-        answers = finish(trial, run_sequences(backend, trial.sequences, batching))
+        answers = answers_to(trial, backend, batching)
     except InferenceError:
-        return "it failed on a sample, or gave a value that is not a number"
-    pairs = zip(answers, json.loads((folder / _EXPECTED).read_bytes()), strict=True)
-    errors = np.array([np.abs(np.subtract(*pair)).max(initial=0) for pair in pairs])
-    mean, worst = errors.mean(), errors.max()
-    found = f"its probabilities differ from fp32's by {mean:.3f} on average, and up to {worst:.3f}"
-    if mean > _MEAN_ERROR or worst > _WORST_ERROR:
-        return found
+        return FAILED
+    found = Difference.between(answers, json.loads((folder / _EXPECTED).read_bytes()))
+    if not found.is_acceptable:
+        return str(found)
     with suppress(OSError):  # In a read-only folder, each start checks again.
         passed.write_text(f"{found}\n")
     return None

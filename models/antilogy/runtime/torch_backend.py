@@ -1,10 +1,16 @@
 """Runs a network in PyTorch."""
 
+import logging
+
 import torch
+from torch import Tensor, nn
+from torch.nn import functional
 
 from antilogy.core.errors import SetupError
 from antilogy.runtime.encoder import Network
 from antilogy.runtime.sequences import Arrays
+
+log = logging.getLogger(__name__)
 
 
 class TorchBackend:
@@ -23,11 +29,48 @@ class TorchBackend:
         }
 
 
+class _HalfLinear(nn.Module):
+    """Only the product is in fp16, as in the ONNX graph. Sums and norms would overflow in it."""
+
+    def __init__(self, layer: nn.Linear) -> None:
+        super().__init__()
+        self.weight = nn.Parameter(layer.weight.half(), requires_grad=False)
+        self.bias: Tensor | None = layer.bias
+
+    def forward(self, rows: Tensor) -> Tensor:
+        product = functional.linear(rows.half(), self.weight).float()
+        return product if self.bias is None else product + self.bias
+
+
+def halve(network: Network) -> None:
+    """Put the encoder's linear layers in fp16, in place."""
+    for name, module in list(network.encoder.named_modules()):
+        if isinstance(module, nn.Linear):
+            network.encoder.set_submodule(name, _HalfLinear(module))
+
+
 def choose_device(wanted: str) -> str:
-    available = torch.cuda.is_available()
-    if wanted == "cuda" and not available:
-        raise SetupError(
-            "ANTILOGY_DEVICE is cuda, but PyTorch finds no CUDA card. "
-            "Install a CUDA build of torch, or set ANTILOGY_DEVICE=cpu."
+    if wanted == "cpu":
+        return "cpu"
+    if (reason := _why_not()) is None:
+        return "cuda"
+    if wanted == "cuda":
+        raise SetupError(f"ANTILOGY_DEVICE is cuda, but {reason}")
+    if torch.cuda.is_available():
+        log.warning("Using the CPU, because %s", reason)
+    return "cpu"
+
+
+def _why_not() -> str | None:
+    if not torch.cuda.is_available():
+        return (
+            "PyTorch finds no CUDA card. Check the driver with nvidia-smi, "
+            "and install a CUDA build of torch."
         )
-    return "cuda" if available and wanted != "cpu" else "cpu"
+    try:  # On a card that this build has no kernels for, only running one fails.
+        square = torch.ones(2, 2, device="cuda")
+        (square @ square).neg().cpu()
+    except RuntimeError as error:
+        first_line = str(error).strip().partition("\n")[0]
+        return f"PyTorch cannot use the card. It said: {first_line}"
+    return None

@@ -13,6 +13,7 @@ from typer import Option
 from antilogy.cli.options import open_store
 from antilogy.core.errors import SetupError, needs_extra
 from antilogy.core.settings import Settings, load_settings
+from antilogy.runtime.cards import own_card
 
 if TYPE_CHECKING:
     from antilogy.store.store import Store
@@ -25,7 +26,9 @@ def serve(
     """Run the HTTP API and the web page. Unless ANTILOGY_REDIS_URL is set, run the models too."""
     from antilogy.api import app
 
-    app.serve(load_settings(host=host, port=port))
+    settings = load_settings(host=host, port=port)
+    with own_card(settings.home, "cpu" if settings.redis_url else settings.device):
+        app.serve(settings)
 
 
 def worker() -> None:
@@ -37,7 +40,11 @@ def worker() -> None:
     if not settings.redis_url:
         raise SetupError("Set ANTILOGY_REDIS_URL. Without Redis, `antilogy serve` needs no worker.")
     # The API bounds the queue, so what a worker has taken from it is never refused.
-    with open_store() as store, closing(Engine(store, settings, limit=sys.maxsize)) as engine:
+    with (
+        own_card(settings.home, settings.device),
+        open_store() as store,
+        closing(Engine(store, settings, limit=sys.maxsize)) as engine,
+    ):
         _beat(settings, store, engine.queue.check_ready)
         rq_worker.work(settings.redis_url, engine.queue)
 
