@@ -84,7 +84,7 @@ def test_every_label_finds_its_text_and_none_that_trains_is_held_out(corpora):
     held_out = texts(g for each in probes.checks(corpora / "checks").values() for g in each)
     for name in ("room-for-debate", "labelled-off-topic"):
         held_out |= texts(catalogue.read(name, corpora, "test"))
-    for name in ("labelled-debates", "labelled-polis", "labelled-cdcp"):
+    for name in ("labelled-debates", "labelled-polis", "labelled-polis-languages", "labelled-cdcp"):
         trained = texts(catalogue.read(name, corpora, "train"))
         assert len(trained) > 150
         assert not trained & held_out

@@ -106,8 +106,8 @@ def test_the_written_data_shares_no_text_with_its_validation_part_or_the_cases(c
         comments, others, documents = (
             [each for kind in kinds for each in catalogue.read(f"written-{kind}", cases, split)]
             for kinds in (
-                ("comments", "distinctions"),
-                ("groups", "pairs", "findings", "points"),
+                ("comments", "distinctions", "languages"),
+                ("groups", "pairs", "findings", "points", "language-pairs"),
                 ("documents", "essays"),
             )
         )

@@ -40,7 +40,8 @@ class Corpus:
     packaged: str | None = None
     """Its folder under `written/`, if it comes with Antilogy."""
     is_replayed: bool = True
-    """Whether every retraining mixes it in, if it is packaged. Long documents take too long."""
+    """Whether every retraining mixes it in, if it is packaged. Long documents take too long,
+    and other languages are of no use to an English model."""
     texts: str | None = None
     """The corpus whose folder it reads, if it only adds labels to that."""
 
@@ -112,6 +113,7 @@ CORPORA = {
     ),
     **_labelled("debates", "room-for-debate", comments.debate_texts, _DEBATE),
     **_labelled("polis", "polis-more", comments.polis_texts, _POLIS),
+    **_labelled("polis-languages", "polis-more", comments.polis_texts, _POLIS),
     **_labelled("cdcp", "cdcp", comments.cdcp_texts, _CDCP, ("train",)),
     **_labelled("off-topic", "polis", comments.polis_texts, _POLIS, ("test",)),
     "written-comments": _written("doge", native.groups, "comments"),
@@ -120,6 +122,10 @@ CORPORA = {
     "written-points": _written("doge", native.points, "points"),
     "written-groups": _written("doge", native.groups, "groups"),
     "written-pairs": _written("doge", native.pairs, "pairs"),
+    "written-languages": replace(_written("doge", native.groups, "languages"), is_replayed=False),
+    "written-language-pairs": replace(
+        _written("doge", native.pairs, "language-pairs"), is_replayed=False
+    ),
     "stances": Corpus("doge", native.stances),
     "groups": Corpus("doge", native.groups),
     "points": Corpus("doge", native.points),
