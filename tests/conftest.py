@@ -67,7 +67,7 @@ def recipes(tmp_path_factory, backbone):
 
 
 @pytest.fixture(scope="session")
-def adapters(tmp_path_factory, recipes, data):
+def adapters(tmp_path_factory, recipes, data, checkpoints):
     """Tiny checkpoints, trained now."""
     from antilogy.training.recipe import load_recipe
     from antilogy.training.run import train
@@ -75,13 +75,18 @@ def adapters(tmp_path_factory, recipes, data):
     folders = {task: tmp_path_factory.mktemp(task) for task in recipes}
     for task, folder in folders.items():
         train(load_recipe(recipes[task]), data, folder)
-    return folders
+    return checkpoints | folders
 
 
 @pytest.fixture(scope="session")
 def checkpoints():
-    """Tiny checkpoints of the first format, which have learnt the rules of `tiny.write_data`."""
-    return {task: Path(__file__).parent / "fixtures/format-1" / task for task in ("doge", "ecase")}
+    """Tiny checkpoints of the first format, which have learnt the rules of `tiny.write_data`.
+
+    The encoder is untrained, and so finds texts alike as far as they share tokens.
+    """
+    fixtures = Path(__file__).parent / "fixtures"
+    trained = {task: fixtures / "format-1" / task for task in ("doge", "ecase")}
+    return trained | {"encoder": fixtures / "format-2/encoder"}
 
 
 @pytest.fixture(scope="session")

@@ -52,9 +52,10 @@ def test_a_checkpoint_that_cannot_answer_is_not_registered(tiny_models, checkpoi
 
 
 def test_models_are_listed_in_pages(http):
-    first = http.get("/models?limit=1").json()
+    first = http.get("/models?limit=2").json()
     second = http.get("/models", params={"cursor": first["next_cursor"]}).json()
-    assert [each["name"] for each in first["items"] + second["items"]] == ["doge", "ecase"]
+    names = [each["name"] for each in first["items"] + second["items"]]
+    assert names == ["doge", "ecase", "encoder"]
     assert second["next_cursor"] is None
 
 

@@ -1,17 +1,18 @@
 """What an analysis declares. Its routes, limits, job, tables and command follow from that."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from antilogy.analyses.reading import Files, Rows, column_finder
+from antilogy.analyses.reading import Entry, Files, Rows, column_finder
 from antilogy.analyses.review import Review
 from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import InContext, Request, Strict, Text
+from antilogy.core.settings import Settings
 from antilogy.core.text import storable
 from antilogy.formats.graphs import GraphFormat
 from antilogy.formats.tables import Cell, Column, ColumnChoice, TableOptions
@@ -129,6 +130,8 @@ class Layout(NamedTuple):
     columns: Sequence[str]
     rows: Callable[[Finished], Iterable[Answered]] = lambda finished: finished.rows()
     digits: int | None = 4
+    has_input: bool = True
+    """False for a table whose rows are not the input's. It then has these columns alone."""
 
 
 class Command(NamedTuple):
@@ -141,6 +144,8 @@ class Command(NamedTuple):
     layout: str = "rows"
     reading: Mapping[str, Any] = MappingProxyType({})
     """Options that it always sets, and so has no flags for."""
+    lists: Mapping[str, str] = MappingProxyType({})
+    """Options that are lists of texts, each with its singular: `--claim TEXT`, `--claims FILE`."""
 
 
 class Analysis:
@@ -179,6 +184,16 @@ class Analysis:
     def read(self, files: Files, reading: Any) -> list[Rows]:
         """The rows of each question."""
         return files.texts(reading)
+
+    def admitted(
+        self, entries: Iterable[Entry], options: Any, settings: Settings
+    ) -> Iterable[Entry]:
+        """A job's rows on their way in. It refuses what is wrong with them as a whole."""
+        return entries
+
+    def as_stored(self, models: Collection[str]) -> "Analysis":
+        """The form that began a job, known by the models that the job pinned for its rounds."""
+        return self
 
     def last_columns(self, finished: Finished) -> int:
         """How many of the columns from `read` a table puts at its very end, after the layout's."""
@@ -222,3 +237,8 @@ class Analysis:
 
 def errors_of(finished: Finished) -> Iterator[Fields]:
     return (each.result for each in finished.rows() if "error" in each.result)
+
+
+def table_rows(results: Iterable[Fields]) -> Iterator[Answered]:
+    """For a layout without the input's columns."""
+    return (Answered(number, None, None, result) for number, result in enumerate(results))

@@ -87,19 +87,19 @@ def _table(
 ) -> Iterator[bytes]:
     """The user's columns, then ours for each question. Only JSON can hold a list in a cell."""
     kind: Any = format.removeprefix("table.")
-    columns = questions[0].columns or analysis.row.columns
+    columns = (questions[0].columns or analysis.row.columns) if layout.has_input else []
     split = len(columns) - analysis.last_columns(questions[0])
 
     def added(result: Fields) -> list[Any]:
         error = result.get("error")
         note = error["detail"] if error else " ".join(result.get("warnings", ()))
-        ours = analysis.cells(result) | {"note": note or None}
+        ours = (analysis.cells(result) if layout.has_input else result) | {"note": note or None}
         return [
             _cell(ours.get(name), layout.digits, nested=kind != format) for name in layout.columns
         ]
 
     def cells(answers: Sequence[Answered]) -> list[Any]:
-        own = answers[0].cells or _sent_cells(analysis, answers[0].row)
+        own = (answers[0].cells or _sent_cells(analysis, answers[0].row)) if columns else []
         ours = (cell for each in answers for cell in added(each.result))
         return [*own[:split], *ours, *own[split:]]
 

@@ -1,11 +1,14 @@
 """Every analysis. A new one needs its module, and a line here."""
 
 from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.contradictions import Contradictions
 from antilogy.analyses.counterarguments import Counterarguments
 from antilogy.analyses.dichotomy import Dichotomies
 from antilogy.analyses.embeddings import Embeddings
+from antilogy.analyses.evidence import Evidence
 from antilogy.analyses.polarization import Polarization
 from antilogy.analyses.structure import Structure
+from antilogy.analyses.themes import Themes
 from antilogy.core.errors import InvalidInputError
 
 ANALYSES: list[Analysis] = [
@@ -14,6 +17,9 @@ ANALYSES: list[Analysis] = [
     Structure(),
     Counterarguments(),
     Polarization(),
+    Themes(),
+    Evidence(),
+    Contradictions(),
 ]
 
 

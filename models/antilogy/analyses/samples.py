@@ -8,3 +8,15 @@ PROPOSITIONS = [
     "It broke down three times last winter.",
     "A new one is too expensive, some say.",
 ]
+CLAIM = "The library opens on Sundays."
+SOURCES = [
+    {"id": "minutes", "text": "The budget was approved. The library will stay shut on Sundays."},
+    {"id": "newsletter", "text": "Good news for readers! The library is now open every Sunday."},
+]
+COMMENTS = [
+    "The buses are always late.",
+    "We need more buses in the evening.",
+    "The park is full of litter.",
+    "Please plant more trees in the park.",
+    "N/A",
+]

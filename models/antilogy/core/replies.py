@@ -12,6 +12,7 @@ RelationType = Literal["support", "attack"]
 Role = Literal["claim", "premise", "none"]
 CampName = Literal["for", "against", "neutral"]
 Reason = Literal["no_side", "off_topic", "no_answer"]
+ClaimVerdict = Literal["supported", "contradicted", "disputed", "not_addressed"]
 
 VERDICTS: tuple[Verdict, ...] = ("opposed", "aligned", "unrelated")
 CAMPS: tuple[CampName, ...] = ("for", "against", "neutral")
@@ -135,6 +136,7 @@ class StructureReply(Graph, Reply):
 
 class Counterargument(BaseModel):
     index: int = Field(description="Its place among the candidates.")
+    id: str | int | None = Field(default=None, description="Its entry in `ids`, if they were sent.")
     text: str
     score: float
     probability: float = Field(description="That it opposes the statement.")
@@ -144,6 +146,9 @@ class Counterargument(BaseModel):
 
 class CounterargumentsReply(Reply):
     results: list[Counterargument] = Field(description="Best first. Empty if nothing opposes.")
+    verified: int | None = Field(
+        default=None, description="How many distinct candidates, the nearest, the model read."
+    )
 
     def to_pandas(self) -> Any:
         return _frame_of(self.results, Counterargument)
@@ -204,3 +209,98 @@ class PolarizationReply(Reply, CampSummary):
 
     def to_pandas(self) -> Any:
         return _frame_of(self.statements, PlacedStatement)
+
+
+class Quote(BaseModel):
+    index: int = Field(description="Its statement's.")
+    start: int
+    end: int
+    text: str
+    camp: CampName | str | None = None
+
+
+class Theme(BaseModel):
+    id: int
+    label: str = Field(description="A short verbatim quotation, or the text that was given.")
+    keywords: list[str]
+    count: int = Field(description="How many statements raise it.")
+    distinct: int = Field(description="That count, with a form letter's copies counted once.")
+    camps: dict[CampName, int] | None = Field(description="Null without a context.")
+    quotes: list[Quote]
+
+
+class Mention(BaseModel):
+    """The span of a statement that raises a theme."""
+
+    id: int
+    start: int
+    end: int
+    probability: float
+
+
+class ThemedStatement(BaseModel):
+    index: int
+    camp: CampName | str | None = Field(description="Null without a context.")
+    themes: list[Mention] = Field(description="Best first. There may be none.")
+    reason: Literal["no_answer"] | str | None = Field(description="Why it was set aside.")
+    duplicate_of: int | None = Field(description="The first statement with (nearly) this text.")
+
+
+class ThemeSummary(BaseModel):
+    themes: list[Theme] = Field(description="The largest first, or else in the order given.")
+    unthemed: int = Field(description="How many answers raise none of them.")
+    non_answers: int
+    duplicates: int = Field(description="How many answers repeat an earlier one.")
+
+
+class ThemesReply(Reply, ThemeSummary):
+    statements: list[ThemedStatement]
+
+    def to_pandas(self, *, themes: bool = False) -> Any:
+        """Its statements, or else its themes."""
+        if themes:
+            return _frame_of(self.themes, Theme)
+        return _frame_of(self.statements, ThemedStatement)
+
+
+class Passage(BaseModel):
+    """One sentence, or up to three where it cannot stand alone."""
+
+    source: str | int = Field(description="Its source's id.")
+    start: int = Field(description="In code points of the source as sent.")
+    end: int
+    text: str
+    page: int | None = Field(default=None, description="In a PDF, counted from 1.")
+    before: str = Field(default="", description="The sentence before it.")
+    after: str = Field(default="", description="The sentence after it.")
+
+
+class Finding(Passage):
+    probability: float
+
+
+class ClaimEvidence(BaseModel):
+    claim: str
+    verdict: ClaimVerdict | str = Field(description="It describes the sources, not the truth.")
+    supporting: list[Finding] = Field(description="Best first.")
+    contradicting: list[Finding] = Field(description="Best first.")
+
+
+class EvidenceReply(Reply):
+    results: list[ClaimEvidence] = Field(description="One for each claim, in order.")
+
+    def to_pandas(self) -> Any:
+        return _frame_of(self.results, ClaimEvidence)
+
+
+class Contradiction(BaseModel):
+    x: Passage = Field(description="The one that comes first in the sources.")
+    y: Passage
+    probability: float
+
+
+class ContradictionsReply(Reply):
+    results: list[Contradiction] = Field(description="Best first. There may be none.")
+
+    def to_pandas(self) -> Any:
+        return _frame_of(self.results, Contradiction)

@@ -40,6 +40,9 @@ JOINED = Limit("characters when joined", *_DOCUMENT, measure=_joined_length)
 _Text = Annotated[StrictStr, BeforeValidator(_repaired), AfterValidator(_not_blank)]
 Text = Annotated[_Text, _STATEMENT]
 LongText = Annotated[_Text, Limit("characters", *_DOCUMENT)]
+SourceText = Annotated[
+    _Text, Limit("characters", "max_source_characters", "max_job_source_characters")
+]
 Texts = Annotated[
     list[Text], Field(min_length=1, fail_fast=True), Limit("statements", "max_statements")
 ]

@@ -47,11 +47,17 @@ class Settings(BaseSettings):
     max_pairs: PositiveInt = 1_000
     max_statements: PositiveInt = 2_000
     max_document_characters: PositiveInt = 50_000
+    max_claims: PositiveInt = 100
+    max_source_characters: PositiveInt = 200_000
+    max_themes: PositiveInt = 200
     max_job_body_bytes: PositiveInt = 200 * 2**20
     max_job_statement_characters: PositiveInt = 100_000
     max_job_rows: PositiveInt = 1_000_000
     max_job_embeddings: PositiveInt = 100_000
     max_job_document_characters: PositiveInt = 2_000_000
+    max_job_theme_statements: PositiveInt = 200_000
+    max_job_claims: PositiveInt = 10_000
+    max_job_source_characters: PositiveInt = 20_000_000
 
     @property
     def has_keys(self) -> bool:

@@ -37,7 +37,7 @@ def verdict_shares(
     decide, and a statement that takes no side is unrelated to every other.
     """
     x, y = camp_shares(x_logits, calibration), camp_shares(y_logits, calibration)
-    restates, contradicts, neither = np.moveaxis(_pair_shares(pair_logits, calibration), -1, 0)
+    restates, contradicts, neither = np.moveaxis(pair_shares(pair_logits, calibration), -1, 0)
     opposite = x[..., FOR] * y[..., AGAINST] + x[..., AGAINST] * y[..., FOR]
     same = x[..., FOR] * y[..., FOR] + x[..., AGAINST] * y[..., AGAINST]
     unrelated = neither * np.maximum(1 - opposite - same, 0)
@@ -48,11 +48,11 @@ def same_point(of_both: Arrays, calibration: DogeCalibration) -> float | None:
     """Statements that restate or contradict each other share a point. A head judges the others."""
     if "same_point" not in of_both:
         return None
-    neither = _pair_shares(of_both["pair"], calibration)[-1]
+    neither = pair_shares(of_both["pair"], calibration)[-1]
     return float(1 - neither * softmax(np.append(of_both["same_point"], 0))[-1])
 
 
-def _pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:
+def pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:
     """(..., 3): restates, contradicts and neither."""
     bias = np.array([0, 0, calibration.neither_bias])
     return softmax(_tempered(pair_logits, calibration.pair_temperature) + bias)

@@ -49,7 +49,7 @@ def proposition_spans(text: str) -> list[Span]:
         piece
         for start, end in sentence_spans(text)
         for clause in spans_between(text, [start + cut for cut in _clause_cuts(text[start:end])])
-        for piece in spans_between(text, _length_cuts(text, *clause))
+        for piece in spans_between(text, length_cuts(text, *clause))
     ]
 
 
@@ -66,7 +66,7 @@ def _clause_cuts(sentence: str) -> list[int]:
     return [*cuts, len(sentence)]
 
 
-def _length_cuts(text: str, start: int, end: int) -> Iterator[int]:
+def length_cuts(text: str, start: int, end: int) -> Iterator[int]:
     yield start
     while end - start > LONGEST:
         low, high = start + LONGEST // 3, start + LONGEST

@@ -11,11 +11,13 @@ from antilogy.doge.model import Doge
 from antilogy.doge.settings import DogeCalibration, DogeSettings
 from antilogy.ecase.model import Ecase
 from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
+from antilogy.encoder.model import Encoder
+from antilogy.encoder.settings import EncoderCalibration, EncoderSettings
 from antilogy.inference import samples
 from antilogy.runtime.manifest import FamilyName
 from antilogy.runtime.sequences import Plan
 
-Model = Doge | Ecase
+Model = Doge | Ecase | Encoder
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,5 +55,15 @@ FAMILIES: dict[FamilyName, Family] = {
         samples=samples.documents,
         examples=(DocumentExample,),
         learns_from="documents",
+    ),
+    "encoder": Family(
+        model=Encoder,
+        settings=EncoderSettings,
+        calibration=EncoderCalibration,
+        network="antilogy.encoder.network:EncoderNetwork",
+        reads_short_texts=True,
+        samples=samples.cosines,
+        examples=(),
+        learns_from="no examples",
     ),
 }

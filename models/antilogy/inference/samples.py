@@ -10,8 +10,9 @@ from antilogy.core.requests import Statements
 from antilogy.core.text import joined
 from antilogy.doge.model import Doge
 from antilogy.ecase.model import Ecase
+from antilogy.encoder.model import Encoder
 from antilogy.runtime.numerics import softmax
-from antilogy.runtime.sequences import Plan
+from antilogy.runtime.sequences import Plan, together
 
 _DEBATES = (
     (
@@ -71,3 +72,9 @@ def documents(model: Ecase) -> Iterator[Plan[list[float]]]:
         for texts in (debate[::-1], debate + following[:2]):
             plan = model.plan_scores(*joined(list(texts)))
             yield plan.then(lambda scores: softmax(scores.candidates.logits).ravel().tolist())
+
+
+def cosines(model: Encoder) -> Iterator[Plan[list[float]]]:
+    for debate in _DEBATES:
+        plan = together(map(model.plan_vector, debate))
+        yield plan.then(lambda vectors: [float(x @ y) for x in vectors for y in vectors])

@@ -10,7 +10,7 @@ from antilogy.core.records import Source
 
 FORMAT_VERSION = 2
 
-FamilyName = Literal["doge", "ecase"]
+FamilyName = Literal["doge", "ecase", "encoder"]
 Metrics = dict[str, dict[str, float]]
 """By corpus, and then by metric."""
 

@@ -10,7 +10,7 @@ from typer import Argument, Option
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.exports import MEDIA_TYPES
 from antilogy.cli.options import ApiKey, AsJson, Url, open_client
-from antilogy.core.requests import InContext
+from antilogy.formats.tables import ColumnChoice
 
 _OUTPUT = "A table (.csv, .tsv, .xlsx, .json, .jsonl) or a report (.html). May be repeated."
 
@@ -26,8 +26,10 @@ def command_for(analysis: Analysis) -> Callable[..., None]:
         group_by: str | None = None,
         **options: Any,
     ) -> None:
+        from antilogy.cli.lists import gathered
         from antilogy.cli.running import Run
 
+        options = gathered(analysis, options, output or [])
         given = {name: value for name, value in options.items() if value is not None}
         with open_client(url, api_key) as client:
             run = Run(
@@ -53,9 +55,11 @@ def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
         Parameter.empty,
     )
     for name, field in (analysis.options.model_fields | analysis.reading.model_fields).items():
-        if name not in analysis.command.reading:
+        if singular := analysis.command.lists.get(name):
+            yield from _list_parameters(name, singular, field.description)
+        elif name not in analysis.command.reading:
             kind, help = _plain(field.annotation), field.description
-            if name == "context" and analysis.options is InContext:
+            if name == "context" and analysis.reading is ColumnChoice:
                 kind, help = list[str], f"{help} Give one, or one for each --column."
             default = None if field.default == () else field.default
             annotation = Annotated[kind, Option(help=help)]  # type: ignore[valid-type]
@@ -74,6 +78,14 @@ def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
         yield "as_json", AsJson, False
     yield "url", Url, None
     yield "api_key", ApiKey, None
+
+
+def _list_parameters(name: str, singular: str, help: str | None) -> Iterator[tuple[str, Any, Any]]:
+    yield singular, Annotated[list[str] | None, Option(help=f"{help} May be repeated.")], None
+    file = Option(help=f"A table of {name}, or a text file with one on each line.")
+    yield name, Annotated[Path | None, file], None
+    column = Option(help=f"The column of --{name} that holds them.")
+    yield f"{name}_column", Annotated[str | None, column], None
 
 
 def _plain(kind: Any) -> Any:

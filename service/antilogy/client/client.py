@@ -11,12 +11,15 @@ from antilogy.core.errors import TooLargeError, error_with_code
 from antilogy.core.records import Job, Progress
 from antilogy.core.replies import (
     BatchReply,
+    ContradictionsReply,
     CounterargumentsReply,
     DichotomyReply,
     EmbeddingsReply,
+    EvidenceReply,
     PolarizationReply,
     Reply,
     StructureReply,
+    ThemesReply,
 )
 from antilogy.core.requests import BLANK_CELL
 from antilogy.core.settings import load_settings
@@ -101,13 +104,53 @@ class Client:
         candidates: Iterable[str],
         *,
         top_k: int = 5,
+        ids: Iterable[str | int] | None = None,
         model: str | None = None,
     ) -> CounterargumentsReply:
         """The candidates that most oppose the statement, best first. There may be none."""
-        search = {"statement": statement, "candidates": candidates, "top_k": top_k}
+        search = {"statement": statement, "candidates": candidates, "top_k": top_k, "ids": ids}
         return self._ask(
             "counterarguments", CounterargumentsReply, context=context, model=model, **search
         )
+
+    def themes(
+        self,
+        statements: Iterable[str],
+        *,
+        context: str | None = None,
+        count: int | None = None,
+        themes: Iterable[str] | None = None,
+        model: str | None = None,
+    ) -> ThemesReply:
+        """What the statements are about, or which of your own `themes` each raises."""
+        options = {"context": context, "count": count, "themes": themes, "model": model}
+        return self._ask("themes", ThemesReply, statements=statements, **options)
+
+    def evidence(
+        self,
+        claims: Iterable[str],
+        sources: Iterable[Mapping[str, Any]],
+        *,
+        top_k: int = 5,
+        model: str | None = None,
+    ) -> EvidenceReply:
+        """The passages for and against each claim. Each source has an `id` and a `text`."""
+        return self._ask(
+            "evidence", EvidenceReply, claims=claims, sources=sources, top_k=top_k, model=model
+        )
+
+    def contradictions(
+        self,
+        sources: Iterable[Mapping[str, Any]],
+        *,
+        context: str | None = None,
+        top_k: int = 50,
+        within: bool = False,
+        model: str | None = None,
+    ) -> ContradictionsReply:
+        """Passages of different sources that contradict each other; with `within`, of one too."""
+        options = {"context": context, "top_k": top_k, "within": within, "model": model}
+        return self._ask("contradictions", ContradictionsReply, sources=sources, **options)
 
     def ask(self, route: str, fields: Mapping[str, Any]) -> dict[str, Any]:
         """Call any inference route by its name, and get its reply as plain JSON values."""

@@ -10,8 +10,10 @@ from antilogy.core.text import is_blank
 _ITEM_FIELDS = {
     "dichotomy": ("id", "context", "x", "y"),
     "argument-structure": ("id", "text", "propositions", "heads", "threshold"),
+    "evidence": ("id", "text"),
+    "contradictions": ("id", "text"),
 }
-_NOT_TEXT = ("id", "heads", "threshold")
+_NOT_TEXT = ("id", "ids", "heads", "threshold")
 
 
 def is_tabular(value: object) -> bool:
@@ -23,21 +25,21 @@ def rows_of(table: Any, task: str, field: str) -> list[Any]:
     """A column or a frame, as the list that the task takes in that field."""
     if len(table.shape) == 1:
         return _cells(table, field)
-    if field == "items":
-        return _items(table, task)
+    if field in ("items", "sources"):
+        return _items(table, task, field)
     if table.shape[1] != 1:
         names = ", ".join(map(repr, table.columns))
         raise InvalidInputError(f"{field} is a frame with the columns {names}. Give one of them.")
     return _cells(table[table.columns[0]], field)
 
 
-def _items(frame: Any, task: str) -> list[dict[str, Any]]:
+def _items(frame: Any, task: str, field: str) -> list[dict[str, Any]]:
     """Columns that the task has no use for are left out."""
     fields = _ITEM_FIELDS.get(task, ())
     names = {str(name).lower(): name for name in frame.columns if str(name).lower() in fields}
     if len(names) != sum(str(name).lower() in fields for name in frame.columns) or not names:
-        raise InvalidInputError(f"items needs columns named from {', '.join(fields)}, each once.")
-    columns = [_cells(frame[name], field) for field, name in names.items()]
+        raise InvalidInputError(f"{field} needs columns named from {', '.join(fields)}, each once.")
+    columns = [_cells(frame[name], key) for key, name in names.items()]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 

@@ -24,7 +24,7 @@ _FAILURES_LISTED = 10
 
 
 def analysis_of(spec: Spec) -> Analysis:
-    return analysis_named(spec.task)
+    return analysis_named(spec.task).as_stored(spec.other_models)
 
 
 def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers]:
@@ -32,6 +32,8 @@ def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers]:
     analysis, questions = analysis_of(spec), spec.provenance.questions
 
     def of_round(question: int, round: int) -> Iterator[Answered]:
+        if round >= len(analysis.rounds):  # The job is older than that round.
+            return
         for given, output in jobs.chunks(job_id, round, chunk_start(question) if questions else ""):
             chunk = json.loads(given)
             pairs = zip(chunk["entries"], json.loads(output), strict=True)
@@ -49,7 +51,7 @@ def summarise(spec: Spec, answers: Sequence[Answers]) -> Fields:
 
 
 def _summary(spec: Spec, answers: Answers) -> Fields:
-    summary = analysis_named(spec.task).summarise(answers)
+    summary = analysis_of(spec).summarise(answers)
     warnings = [*spec.provenance.warnings, *language_warnings(answers.options)]
     foreign, failures = 0, list[Fields]()
     for number, _, _, result in answers.of_round(0):

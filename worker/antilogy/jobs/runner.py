@@ -12,7 +12,6 @@ from typing import Any
 from antilogy.analyses.analysis import Analysis, Fields
 from antilogy.analyses.answering import RunPlan, answer_round, later_rows
 from antilogy.analyses.questions import options_of_each
-from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import (
     AntilogyError,
     InferenceError,
@@ -28,7 +27,7 @@ from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.jobs.pacing import Pace
-from antilogy.jobs.results import answers_of, index_rows, questions_of, summarise
+from antilogy.jobs.results import analysis_of, answers_of, index_rows, questions_of, summarise
 from antilogy.jobs.submission import chunked, spooled
 from antilogy.store.chunks import LEASE_SECONDS, ChunkKey, Chunks, Lease
 from antilogy.store.jobs import Jobs, Spec
@@ -123,12 +122,11 @@ class JobRunner:
                 self._paces[spec.task, lease.round, spec.model.digest].slices,
                 advance=lambda share: self._chunks.advance(lease, int(share * lease.size)),
             )
-            analysis = analysis_named(spec.task)
-            rows = answer_chunk(analysis, lease, submitter.run, slices, self._settings)
+            rows = answer_chunk(analysis_of(spec), lease, submitter.run, slices, self._settings)
         self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
 
     def _close_round(self, lease: Lease) -> None:
-        analysis = analysis_named(lease.spec.task)
+        analysis = analysis_of(lease.spec)
         answers = answers_of(self._jobs, lease.job, lease.spec)
         # A later round's row is not one of the user's, so its error has no place in the result.
         for each in (row for one in answers if lease.round for row in one.of_round(lease.round)):

@@ -14,7 +14,7 @@ from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import check_in_job, enforce
 from antilogy.core.provenance import Provenance
-from antilogy.core.requests import InContext, Request
+from antilogy.core.requests import Request
 from antilogy.core.settings import Settings
 from antilogy.core.text import encoded
 from antilogy.core.validation import validated
@@ -64,11 +64,12 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
     model, others = pinned_models(analysis, options.model, registry.resolve)
     fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
     fingerprint.update("".join(map(repr, later)).encode())
+    admitted = [analysis.admitted(each, options, settings) for each in _entries(given.rows)]
     total = 0
 
     def counted() -> Iterator[tuple[int, str]]:
         nonlocal total
-        for size, line in chunked(_entries(given.rows)):
+        for size, line in chunked(admitted):
             total += size
             enforce(settings, analysis.rows_setting, analysis.rows_field, total, "rows or more")
             fingerprint.update(line.encode())
@@ -78,7 +79,7 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
         if not total:
             raise InvalidInputError(f"There are no {analysis.rows_field}. Send at least one.")
         own = options.model_dump(exclude={"model"})
-        if questions and isinstance(options, InContext):
+        if questions and own.get("context"):
             own["context"] = [dict(each)["context"] for each in (options, *later)]
         spec = Spec(analysis.name, model, own, columns, others, given.provenance)
         yield Submission(spec, chunks, total, fingerprint.hexdigest())

@@ -11,6 +11,8 @@ _CHANGEABLE = ("optimiser.", "objective.", "seed=")
 
 
 def retraining_recipe(champion: Manifest, overrides: Sequence[str]) -> Recipe:
+    if not champion.recipe:
+        raise DataError("This model was not trained by Antilogy, and so cannot be retrained.")
     for override in overrides:
         if not override.startswith(_CHANGEABLE):
             raise DataError(f"Cannot apply --set {override}. Change optimiser, objective or seed.")

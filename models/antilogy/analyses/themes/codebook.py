@@ -1,0 +1,130 @@
+"""The themes that remarks are coded against: found among them, or given by the user."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from antilogy.analyses import subjects
+from antilogy.analyses.themes.remarks import References, Remark
+from antilogy.runtime.numerics import softmax
+from antilogy.runtime.sequences import Array
+
+_MOST_FOUND = 40
+_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = 0.15, 0.25
+_FURTHER_FIT = 0.3  # What a statement's second theme needs.
+_RIVAL_MARGIN = 0.2
+_OTHER_SIDE = 0.4
+_RANK_TEMPERATURE, _FIT_TEMPERATURE = 0.1, 0.05
+
+
+class Match(NamedTuple):
+    theme: int
+    remark: Remark
+    probability: float
+    fit: float
+    """The cosine of the remark and the theme."""
+
+
+class Codebook(Protocol):
+    least_fit: float
+    overlaps: Array
+    """(themes, themes): their cosines with each other."""
+
+    def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
+        """Two of (remarks, themes): what ranks a remark's themes, and how well each fits it."""
+
+
+class Found:
+    least_fit = _LEAST_FOUND_FIT
+
+    def __init__(
+        self,
+        sample: Sequence[Remark],
+        copies: Mapping[int, int],
+        references: References,
+        count: int | None,
+    ) -> None:
+        """A form letter is in the sample once. Its copies can only make it a theme of its own."""
+        self._space = space = subjects.Space(*_unzipped(sample), references.context)
+        smallest = max(min(2, len(sample)), min(4, len(sample) // 15), len(sample) // 150)
+        labels = subjects.groups(
+            space.smoothed,
+            np.array([1 + copies.get(each.number, 0) for each in sample]),
+            smallest=smallest,
+            most=count or _MOST_FOUND,
+            exactly=count is not None,
+        )
+        self._smoothed = subjects.centres(space.smoothed, labels)
+        self._centres = subjects.centres(space.points, labels)
+        self.overlaps = self._centres @ self._centres.T
+
+    def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
+        points = self._space.place(*_unzipped(remarks))
+        return self._space.smooth(points) @ self._smoothed.T, points @ self._centres.T
+
+
+class Given:
+    least_fit = _LEAST_GIVEN_FIT
+
+    def __init__(
+        self,
+        sample: Sequence[Remark],
+        texts: Sequence[str],
+        references: References,
+        stances: Sequence[float],
+    ) -> None:
+        self._space = subjects.Space(*_unzipped(sample), references.context)
+        self._vectors, self._points = references.themes, self._space.place(texts, references.themes)
+        self._stances = np.array(stances or [0] * len(texts))
+        self.overlaps = self._vectors @ self._vectors.T
+
+    def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
+        """The encoder names the rivals. Neighbours and sides decide between those."""
+        texts, vectors = _unzipped(remarks)
+        fits = vectors @ self._vectors.T
+        ranks = self._space.smooth(self._space.place(texts, vectors)) @ self._points.T
+        opposition = -np.outer([each.stance for each in remarks], self._stances).clip(max=0)
+        best = fits.max(1, keepdims=True)
+        is_rival = fits >= np.minimum(best, np.maximum(best - _RIVAL_MARGIN, self.least_fit))
+        return np.where(is_rival, ranks - _OTHER_SIDE * opposition, -np.inf), fits
+
+
+def _unzipped(remarks: Sequence[Remark]) -> tuple[list[str], Array]:
+    return [each.text for each in remarks], np.stack([each.vector for each in remarks])
+
+
+def code(codebook: Codebook, remarks: Sequence[Remark]) -> dict[int, list[Match]]:
+    """By statement: its themes, best first, each with the remark that fits it best."""
+    if not remarks or not len(codebook.overlaps):
+        return {}
+    found: dict[int, list[Match]] = {}
+    for remark, ranks, fits in zip(remarks, *codebook.scores(remarks), strict=True):
+        found.setdefault(remark.number, []).extend(_matches(codebook, remark, ranks, fits))
+    return {number: _distinct(matches) for number, matches in found.items()}
+
+
+def _matches(codebook: Codebook, remark: Remark, ranks: Array, fits: Array) -> list[Match]:
+    """Its best theme, and a second if that explains much of what the first leaves."""
+    best = int(ranks.argmax())
+    if fits[best] < codebook.least_fit:
+        return []
+    probability = softmax(ranks / _RANK_TEMPERATURE)[best] * _clears(fits[best], codebook.least_fit)
+    matches = [Match(best, remark, float(probability), float(fits[best]))]
+    left = fits - fits[best] * codebook.overlaps[best].clip(0)
+    if left[second := int(left.argmax())] >= _FURTHER_FIT:
+        probability *= _clears(left[second], _FURTHER_FIT)
+        matches.append(Match(second, remark, float(probability), float(left[second])))
+    return matches
+
+
+def _clears(fit: float, least: float) -> float:
+    return float(1 / (1 + np.exp((least - fit) / _FIT_TEMPERATURE)))
+
+
+def _distinct(matches: list[Match]) -> list[Match]:
+    kept: dict[int, Match] = {}
+    for each in sorted(matches, key=lambda each: -each.probability):
+        if not kept or each.fit >= _FURTHER_FIT:
+            kept.setdefault(each.theme, each)
+    return list(kept.values())

@@ -1,0 +1,102 @@
+"""Describes a theme in its writers' own words: a label, keywords and quotations."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+
+from antilogy.analyses.substance import content_words, stem, stems
+from antilogy.analyses.themes.codebook import Match
+from antilogy.core.replies import CampName, Quote
+from antilogy.ecase.clauses import proposition_spans
+
+QUOTES, KEYWORDS = 3, 6
+LABEL_CHARACTERS = 100
+_BRIEF_LABEL, _BRIEF_QUOTE = 50, 250
+_FULL_QUOTE_WORDS = 4
+_SAME_QUOTE = 0.85
+_PHRASE_BONUS = 1.6
+_LEANS_ON_ANOTHER = re.compile(r"\W*(?:and|but|or|so|also|it|they|this|that|these|he|she)\b", re.I)
+
+
+def terms(text: str) -> dict[tuple[str, ...], str]:
+    """Its words and pairs of words, by their stems."""
+    words = content_words(text)
+    phrases = [(word,) for word in words if word] + [pair for pair in pairwise(words) if all(pair)]
+    return {tuple(map(stem, phrase)): " ".join(phrase) for phrase in phrases}
+
+
+def keywords(own: Sequence[str], everywhere: Counter[tuple[str, ...]], total: int) -> list[str]:
+    """The terms that many of its remarks use, and few of the `total` that `everywhere` counts."""
+    spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for text in own:
+        for term, spelling in terms(text).items():
+            spellings[term][spelling] += 1
+
+    def weight(term: tuple[str, ...]) -> float:
+        uses = spellings[term].total()
+        lift = (uses / len(own)) / (max(everywhere[term], 1) / (total + 1))
+        return uses * math.log(lift) ** 1.5 * _PHRASE_BONUS ** (len(term) - 1) if lift > 1 else 0
+
+    shared = [term for term in spellings if spellings[term].total() > 1]
+    chosen: list[tuple[str, ...]] = []
+    for term in sorted(shared or spellings, key=lambda term: -weight(term)):
+        is_new = not any(set(term) & set(other) for other in chosen)
+        if len(chosen) < KEYWORDS and is_new and (weight(term) or not chosen):
+            chosen.append(term)
+    return [spellings[term].most_common(1)[0][0] for term in chosen]
+
+
+def label(typical: Sequence[Match], keywords: Sequence[str]) -> str:
+    """A typical remark that is short, stands alone and names the subject."""
+    wanted = [stems(each) for each in keywords]
+
+    def merit(text: str, fit: float) -> float:
+        own = stems(text)
+        named = sum(1 / rank for rank, keyword in enumerate(wanted, 1) if keyword & own)
+        brevity = min(1, _BRIEF_LABEL / len(text)) ** 0.5 * min(1, len(own) / 3)
+        return float(fit * brevity * (1 + named / 2) / (1 + bool(_LEANS_ON_ANOTHER.match(text))))
+
+    options = [
+        (merit(text, each.fit) * (len(text) / len(each.remark.text)) ** 0.5, text)
+        for each in typical
+        for text in _short_parts(each.remark.text)
+    ]
+    return max(options, key=lambda option: option[0])[1]
+
+
+def _short_parts(text: str) -> Iterable[str]:
+    """The whole if it is short, and otherwise the clauses, cut where they are still too long."""
+    if len(text) <= LABEL_CHARACTERS:
+        return [text]
+    clauses = (text[start:end] for start, end in proposition_spans(text))
+    return [
+        each if len(each) <= LABEL_CHARACTERS else each[:LABEL_CHARACTERS].rsplit(" ", 1)[0]
+        for each in clauses
+    ]
+
+
+def quotability(match: Match) -> float:
+    """A good quotation is typical, says something, and is short enough to read."""
+    text = match.remark.text
+    fullness = min(1, len(stems(text)) / _FULL_QUOTE_WORDS)
+    alone = 1 / (1 + bool(match.remark.start and _LEANS_ON_ANOTHER.match(text)))
+    brevity: float = min(1, _BRIEF_QUOTE / len(text)) ** 0.5
+    return match.fit * match.probability**0.5 * fullness * alone * brevity
+
+
+def quotes(typical: Sequence[Match], camps: Mapping[int, CampName | None]) -> list[Quote]:
+    """From the most quotable down, without near repeats. Each side that is there is heard."""
+    sides = (
+        [m for m in typical if camps[m.remark.number] == side][:1] for side in ("for", "against")
+    )
+    chosen = [match for side in sides for match in side]
+    for match in typical:
+        is_new = all(match.remark.vector @ each.remark.vector < _SAME_QUOTE for each in chosen)
+        if len(chosen) < QUOTES and is_new:
+            chosen.append(match)
+    return [
+        Quote(index=r.number, start=r.start, end=r.end, text=r.text, camp=camps[r.number])
+        for r in (each.remark for each in sorted(chosen, key=quotability, reverse=True))
+    ]

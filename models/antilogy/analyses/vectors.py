@@ -1,0 +1,80 @@
+"""The round in which the sentence encoder reads texts, and the search among its vectors."""
+
+import base64
+from collections.abc import Callable, Iterable, Iterator
+
+import numpy as np
+from pydantic import BaseModel
+
+from antilogy.analyses.analysis import Answers, Round
+from antilogy.encoder.model import Encoder
+from antilogy.runtime.numerics import unit
+from antilogy.runtime.sequences import Array, Plan, together
+
+ENCODER = "encoder"
+_COSINES_AT_ONCE = 2**23
+
+
+class Encoded(BaseModel):
+    vector: str
+    """One byte a dimension, in base64. That moves a cosine by about a thousandth."""
+
+
+def encoding(texts: Callable[[Answers], Iterable[str]]) -> Round:
+    return Round(_plan, texts, ENCODER)
+
+
+def _plan(model: Encoder, options: object, texts: list[str]) -> Plan[list[Encoded]]:
+    return together(model.plan_vector(text).then(_packed) for text in texts)
+
+
+def _packed(vector: Array) -> Encoded:
+    integers = np.rint(127 * vector / np.abs(vector).max().clip(1e-9)).astype(np.int8)
+    return Encoded(vector=base64.b64encode(integers.tobytes()).decode())
+
+
+def vectors_of(answers: Answers, round: int) -> Iterator[Array]:
+    """The unit vector of each text of an `encoding` round, in order."""
+    for each in answers.of_round(round):
+        integers = np.frombuffer(base64.b64decode(each.result["vector"]), np.int8)
+        yield unit(integers.astype(np.float32))
+
+
+def stacked(vectors: Iterator[Array], count: int) -> Array:
+    """The next `count`, as (count, width), without a second copy in memory."""
+    if not count:
+        return np.empty((0, 0), np.float32)
+    first = next(vectors)
+    matrix = np.empty((count, len(first)), np.float32)
+    matrix[0] = first
+    for row in range(1, count):
+        matrix[row] = next(vectors)
+    return matrix
+
+
+def nearest(
+    queries: Array,
+    vectors: Array,
+    count: int,
+    *,
+    least: float,
+    is_barred: Callable[[slice], Array] | None = None,
+) -> Iterator[tuple[int, int, float]]:
+    """(query, vector, cosine) for each query's `count` nearest, if the cosine is `least` or more.
+
+    The search is exact, in blocks of queries. `is_barred` gives a block's (queries, vectors) mask.
+    """
+    if not len(vectors):
+        return
+    size, count = max(1, _COSINES_AT_ONCE // len(vectors)), min(count, len(vectors))
+    for first in range(0, len(queries), size):
+        block = slice(first, first + size)
+        cosines = queries[block] @ vectors.T
+        if is_barred:
+            cosines[is_barred(block)] = -np.inf
+        for query, row in enumerate(cosines, first):
+            near = np.flatnonzero(row >= least)
+            if len(near) > count:
+                near = near[row[near] >= np.partition(row[near], -count)[-count]]
+            for index in near[np.argsort(-row[near], kind="stable")[:count]]:
+                yield query, int(index), float(row[index])

@@ -1,0 +1,1 @@
+"""A sentence encoder: what a text is about, whatever its side."""

@@ -1,0 +1,43 @@
+"""Options that are lists of texts, given one by one with `--claim` or in a file with `--claims`."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from antilogy.analyses.analysis import Analysis, Fields
+from antilogy.analyses.reading import File, Files
+from antilogy.cli.options import warn
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.settings import load_settings
+from antilogy.core.text import is_blank
+from antilogy.formats.tables import TableOptions
+
+
+def gathered(analysis: Analysis, flags: Fields, outputs: Sequence[Path]) -> Fields:
+    """The flags, with those of each list replaced by its texts."""
+    options = dict(flags)
+    for name, singular in analysis.command.lists.items():
+        texts = list(options.pop(singular) or ())
+        path, column = options.pop(name), options.pop(f"{name}_column")
+        if path:
+            texts += _texts_in(path, column, name, singular)
+            if any(output.exists() and output.samefile(path) for output in outputs):
+                raise InvalidInputError(f"--output would replace {path}. Choose another name.")
+        if not texts and (path or analysis.options.model_fields[name].is_required()):
+            raise InvalidInputError(
+                f"There are no {name}. Give --{singular} TEXT or --{name} FILE."
+            )
+        options[name] = texts or None
+    return options
+
+
+def _texts_in(path: Path, column: str | None, name: str, singular: str) -> Iterator[str]:
+    files = Files([File(path, str(path))], load_settings().max_job_body_bytes)
+    try:
+        table = files.table([column] if column else [singular, name], TableOptions())
+        named = [each for each in table.columns if each.strip().lower() in (singular, name)]
+        (chosen,) = table.text_columns([column] if column else named[:1])
+    except InvalidInputError as error:
+        advice = error.detail.replace("--column, or with `column` in a job's options", "--column")
+        raise InvalidInputError(advice.replace("--column", f"--{name}-column")) from None
+    warn(table.summary([chosen]).description)
+    return (text for text in map(chosen.text, table.rows()) if not is_blank(text))
