@@ -82,7 +82,7 @@ def adapters(tmp_path_factory, recipes, data, checkpoints):
 def checkpoints():
     """Tiny checkpoints of the first format, which have learnt the rules of `tiny.write_data`.
 
-    The encoder is untrained, and so finds texts alike as far as they share tokens.
+    The encoder is untrained and ignores word order, so texts are alike as far as they share words.
     """
     fixtures = Path(__file__).parent / "fixtures"
     trained = {task: fixtures / "format-1" / task for task in ("doge", "ecase")}

@@ -78,10 +78,10 @@ def windows(text: str) -> Iterator[Window]:
 
 
 def _leans(previous: str, sentence: str) -> bool:
-    if _is_heading(sentence):
+    if _is_heading(sentence) or _QUESTION.search(sentence):
         return False
     is_lead_in = previous.endswith(":") or _is_heading(previous)
-    is_answer = bool(_QUESTION.search(previous)) and not _QUESTION.search(sentence)
+    is_answer = bool(_QUESTION.search(previous))
     return bool(_REFERS_BACK.match(sentence)) or is_answer or (is_lead_in and _is_short(sentence))
 
 

@@ -63,7 +63,7 @@ def label(typical: Sequence[Match], keywords: Sequence[str]) -> str:
         for each in typical
         for text in _short_parts(each.remark.text)
     ]
-    return max(options, key=lambda option: option[0])[1]
+    return max(options)[1]
 
 
 def _short_parts(text: str) -> Iterable[str]:

@@ -1,0 +1,91 @@
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from antilogy.analyses import vectors
+from antilogy.analyses.passages import sentences_of, windows
+from antilogy.analyses.themes.remarks import remark_spans
+from antilogy.runtime.numerics import unit
+
+PIECES = [
+    "It rose.",
+    "Rents fell in May.",
+    "Why?",
+    "# Costs",
+    "No",
+    "😀",
+    "é.",
+    "\n",
+    "\r\n\r\n",
+    " ",
+]
+texts = st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=20).map(" ".join)
+
+
+def passages(text):
+    return [text[each.start : each.end] for each in windows(text)]
+
+
+@given(texts)
+def test_a_passage_is_up_to_three_whole_sentences_between_its_neighbours(text):
+    starts, ends = ([span[side] for span in sentences_of(text)] for side in (0, 1))
+    for window in windows(text):
+        first, last = starts.index(window.start), ends.index(window.end)
+        assert 0 <= last - first < 3
+        assert window.before == starts[max(first - 1, 0)]
+        assert window.after == ends[min(last + 1, len(ends) - 1)]
+
+
+@given(texts)
+def test_remarks_hold_every_sentence_once(text):
+    remarks = remark_spans(text)
+    assert all(end <= start for (_, end), (start, _) in pairwise(remarks))
+    assert all(
+        any(a <= start and end <= b for a, b in remarks) for start, end in sentences_of(text)
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "leans"),
+    [
+        ("It rose by 4%.", True),
+        ("However, they were wrong.", True),
+        ("In 2019 it fell.", True),
+        ("This figure is an estimate.", True),
+        ("Half of them were late.", True),
+        ("It was agreed that the hall be sold.", False),
+        ("This year the hall was sold.", False),
+        ("Italy raised its rates.", False),
+    ],
+)
+def test_a_sentence_is_read_with_the_one_that_it_refers_to(sentence, leans):
+    first = "We looked at the cost of rents."
+    assert passages(f"{first} {sentence}") == [first, f"{first} {sentence}" if leans else sentence]
+
+
+def test_questions_and_headings_serve_only_what_follows():
+    text = "# Visiting\n\nIs parking free? No.\n\nOpening hours\n\nNever on Sundays."
+    assert passages(text) == ["Is parking free? No.", "Opening hours\n\nNever on Sundays."]
+
+
+def test_text_without_stops_is_cut_so_that_all_of_it_is_read():
+    found = passages("many words run on " * 400)
+    assert max(map(len, found)) <= 1000
+    assert " ".join(found).split() == ("many words run on " * 400).split()
+
+
+@given(st.integers(0, 99), st.integers(0, 30), st.integers(1, 5), st.sampled_from([1, 50, 10**6]))
+def test_the_search_in_blocks_is_exact(seed, size, count, at_once):
+    queries, found = np.split(unit(np.random.default_rng(seed).normal(size=(7 + size, 4))), [7])
+    expected = [
+        (query, index)
+        for query, row in enumerate(queries @ found.T)
+        for index in np.argsort(-row)[:count]
+        if row[index] >= 0.2
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(vectors, "_COSINES_AT_ONCE", at_once)
+        assert [each[:2] for each in vectors.nearest(queries, found, count, least=0.2)] == expected
