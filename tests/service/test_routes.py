@@ -3,6 +3,7 @@ import json
 import numpy as np
 import pytest
 
+from antilogy.analyses.registry import routes
 from antilogy.formats.graphs import FORMATS
 from support.replies import close_to
 
@@ -121,13 +122,9 @@ def test_a_model_can_be_named(http, model):
 
 
 def test_every_example_in_the_docs_is_answered(http):
-    routes = {
-        route: operations["post"]["requestBody"]["content"]["application/json"]["examples"]
-        for route, operations in http.get("/openapi.json").json()["paths"].items()
-        if "post" in operations
-    }
-    assert len(routes) == 8
-    for route, examples in routes.items():
+    paths = http.get("/openapi.json").json()["paths"]
+    for route in (f"/{each}" for each in (*routes(), "jobs", "examples")):
+        examples = paths[route]["post"]["requestBody"]["content"]["application/json"]["examples"]
         assert all(http.post(route, json=each["value"]).is_success for each in examples.values())
 
 

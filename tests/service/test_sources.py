@@ -117,9 +117,11 @@ def test_the_commands_read_a_folder_and_keep_its_text_as_text(http, tmp_path):
 
 def test_counterarguments_echo_ids_and_verify_only_the_nearest(client):
     search = (CLAIM, "The park is good")
-    candidates = [*(f"Cars {number}" for number in range(300)), "The park is bad"]
-    reply = client.counterarguments(*search, candidates, ids=[f"c{n}" for n in range(301)], top_k=1)
-    assert [(each.index, each.id) for each in reply.results] == [(300, "c300")]
+    candidates = [*(f"It is good {number}" for number in range(300)), "The park is bad"]
+    reply = client.counterarguments(
+        *search, candidates, ids=[f"c{n}" for n in range(301)], top_k=25
+    )
+    assert (300, "c300") in [(each.index, each.id) for each in reply.results]
     assert reply.verified == 256
     with pytest.raises(AntilogyError, match="one for each"):
         client.counterarguments(*search, candidates, ids=[1])

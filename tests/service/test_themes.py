@@ -9,6 +9,7 @@ import pandas
 import pytest
 
 from antilogy.client import AntilogyError
+from antilogy.core.replies import CAMPS
 from support import jobs, servers
 
 PARK = ["build the park", "build a park", "we build the park", "we should build a park"]
@@ -34,9 +35,8 @@ def test_themes_are_found_and_every_number_leads_to_its_rows(client):
     assert (reply.non_answers, reply.statements[-1].reason) == (1, "no_answer")
     for theme, own in zip(reply.themes, (PARK, ROAD), strict=True):
         assert theme.label in own
-        assert theme.keywords == [own[0].replace(" the", "")] or set(theme.keywords) <= set(
-            own[0].split()
-        )
+        assert theme.label == statements[theme.label_index]
+        assert set(theme.keywords) == set(own[0].split()) - {"the"}
         assert all(statements[q.index][q.start : q.end] == q.text in own for q in theme.quotes)
 
 
@@ -133,3 +133,65 @@ def test_the_command_writes_a_table_and_a_report_by_group(http, tmp_path):
     assert all(cell.data_type != "f" for cell in sheet[9])
     page = (tmp_path / "out.html").read_text()
     assert ("&lt;script&gt;" in page, "<script>" in page, "North" in page) == (True, False, True)
+
+
+def counts(http, job):
+    """By theme. Each is checked against the rows that it leads to."""
+    themes = http.get(job).json()["summary"]["themes"]
+    assert jobs.result(http, job).json()["themes"] == themes
+    for each in themes:
+        rows = http.get(f"{job}/rows", params={"theme": each["id"]}).json()["items"]
+        assert len(rows) == each["count"]
+        quoted = {quote["index"] for quote in each["quotes"]} | {each["label_index"]} - {None}
+        assert quoted <= {row["index"] for row in rows}
+        assert bool(each["quotes"]) == bool(rows)
+    return {each["id"]: each["count"] for each in themes}
+
+
+def test_corrections_change_the_counts_quotations_table_and_report(http):
+    job = jobs.submit(http, "themes", statements=[*PARK, *ROAD, "N/A", 7], context=CONTEXT)
+    before = jobs.result(http, job).json()
+    changes = {0: {"themes": [1, 0]}, 1: {"themes": []}, 2: {"camp": "against"}}
+    changes |= {index: {"excluded": True} for index in (4, 5, 6)} | {7: {"themes": [0]}}
+    for index, change in changes.items():
+        http.put(f"{job}/rows/{index}", json=change).raise_for_status()
+    assert counts(http, job) == {0: 4, 1: 1}
+    after = jobs.result(http, job).json()
+    assert (after["unthemed"], after["non_answers"]) == (1, 0)
+    assert [row["index"] for row in http.get(f"{job}/rows?theme=-1").json()["items"]] == [1]
+    camps = [after["statements"][index]["camp"] for index in (0, 2, 3, 7)]
+    assert after["themes"][0]["camps"] == {camp: camps.count(camp) for camp in CAMPS}
+    table = jobs.result(http, job, "csv").content.decode("utf-8-sig")
+    first = next(csv.DictReader(io.StringIO(table)))
+    assert (first["themes"], first["model_themes"], first["review"]) == ("1; 0", "0", "corrected")
+    page = jobs.result(http, job, "html").text
+    assert ("left 3 out" in page, any(text in page for text in ROAD)) == (True, False)
+    for index in changes:
+        http.delete(f"{job}/rows/{index}").raise_for_status()
+    assert jobs.result(http, job).json() == before
+
+
+def test_themes_are_renamed_merged_and_restored(http):
+    both = "We build the park\n\nWe close the road"
+    job = jobs.submit(http, "themes", statements=[*PARK, *ROAD, both])
+    before = jobs.result(http, job).json()
+    assert counts(http, job) == {0: 5, 1: 4}
+    http.put(f"{job}/themes/0", json={"merge_into": 1}).raise_for_status()
+    http.put(f"{job}/themes/1", json={"label": "<Town>"}).raise_for_status()
+    assert counts(http, job) == {1: 8}
+    (theme,) = jobs.result(http, job).json()["themes"]
+    assert (theme["label"], theme["model_label"]) == ("<Town>", before["themes"][1]["label"])
+    assert [each["id"] for each in theme["merged"]] == [0]
+    assert "<bdi>&lt;Town&gt;</bdi>" in jobs.result(http, job, "html").text
+    for path, body, status in [
+        ("themes/1", {"merge_into": 0}, 422),
+        ("themes/1", {"merge_into": 1}, 422),
+        ("themes/1", {"merge_into": 2}, 422),
+        ("themes/2", {"label": "a"}, 404),
+        ("rows/0", {"themes": [2]}, 422),
+        ("rows/0", {"camp": "for"}, 422),
+    ]:
+        assert http.put(f"{job}/{path}", json=body).status_code == status
+    for id in (0, 1):
+        http.delete(f"{job}/themes/{id}").raise_for_status()
+    assert jobs.result(http, job).json() == before

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from antilogy.analyses.substance import stems
+from antilogy.analyses.words import stems
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
 

@@ -29,6 +29,7 @@ class Extent(Strict):
     text: Any = Field(default=None, exclude=True)
     role: Any = Field(default=None, exclude=True)
     truncated: Any = Field(default=None, exclude=True)
+    paragraph: Any = Field(default=None, exclude=True)
 
 
 class LabelledRelation(Strict):

@@ -222,6 +222,7 @@ class Quote(BaseModel):
 class Theme(BaseModel):
     id: int
     label: str = Field(description="A short verbatim quotation, or the text that was given.")
+    label_index: int | None = Field(description="The statement that the label quotes, if any.")
     keywords: list[str]
     count: int = Field(description="How many statements raise it.")
     distinct: int = Field(description="That count, with a form letter's copies counted once.")

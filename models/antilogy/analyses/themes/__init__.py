@@ -21,6 +21,7 @@ from antilogy.analyses.analysis import (
 from antilogy.analyses.polarization import Statement
 from antilogy.analyses.reading import Files, Rows
 from antilogy.analyses.themes import finding, remarks, reports
+from antilogy.analyses.themes.review import ThemesReview
 from antilogy.analyses.vectors import encoding
 from antilogy.core.limits import Limit
 from antilogy.core.replies import CAMPS, Mention, ThemesReply
@@ -28,6 +29,8 @@ from antilogy.core.requests import BLANK_CELL, Request, Text, Texts
 from antilogy.formats.tables import ColumnChoice
 
 _ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
+_QUOTE_COLUMNS = ("quote_1", "quote_2", "quote_3")
+_REVIEWED = ("model_themes", "model_camp", "review")
 _Themes = Annotated[list[Text], Field(min_length=1, fail_fast=True), Limit("themes", "max_themes")]
 
 
@@ -56,8 +59,12 @@ def _coded(finished: Finished) -> Iterator[Answered]:
     labels = {theme["id"]: theme["label"] for theme in finished.summary["themes"]}
     for each in finished.rows():
         mentions, original = each.result.get("themes", ()), each.result.get("duplicate_of")
+        ids = [mention["id"] for mention in mentions]
         cells = {
-            "themes": "; ".join(str(mention["id"]) for mention in mentions) or None,
+            "themes": "; ".join(map(str, ids)) or None,
+            "model_themes": "; ".join(map(str, each.result.get("model_themes", ids))) or None,
+            "model_camp": each.result.get("model_camp", each.result.get("camp")),
+            "review": each.result.get("status"),
             "duplicate_of_row": None if original is None else original + 1,
         }
         for best in mentions[:1]:
@@ -100,19 +107,9 @@ class Themes(Analysis):
         lists={"themes": "theme"},
     )
     layouts = {
-        "rows": Layout((*_ROW_COLUMNS, "reason", "duplicate_of_row", "note"), _coded),
+        "rows": Layout((*_ROW_COLUMNS, "reason", "duplicate_of_row", "note", *_REVIEWED), _coded),
         "themes": Layout(
-            (
-                "theme",
-                "label",
-                "keywords",
-                "count",
-                "distinct",
-                *CAMPS,
-                "quote_1",
-                "quote_2",
-                "quote_3",
-            ),
+            ("theme", "label", "keywords", "count", "distinct", *CAMPS, *_QUOTE_COLUMNS),
             lambda finished: table_rows(_themes(finished)),
             has_input=False,
         ),
@@ -124,6 +121,7 @@ class Themes(Analysis):
     )
     private = ("codings", "originals")
     has_groups = True
+    review = ThemesReview()
 
     def read(self, files: Files, reading: ColumnChoice) -> list[Rows]:
         return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]

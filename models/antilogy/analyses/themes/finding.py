@@ -12,6 +12,7 @@ from antilogy.analyses.analysis import Answers
 from antilogy.analyses.themes import remarks, wording
 from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
 from antilogy.analyses.themes.remarks import Remark, Statement
+from antilogy.analyses.words import terms
 from antilogy.core.replies import CAMPS, CampName, Theme, ThemeSummary
 from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement
@@ -44,9 +45,9 @@ class _Tally:
 
     def add(self, match: Match, camp: CampName | None, *, is_copy: bool) -> None:
         self.camps[camp] += 1
-        if is_copy and self.distinct:
+        self.distinct += not is_copy
+        if is_copy and self.texts:
             return
-        self.distinct += 1
         self.texts += [match.remark.text] * (len(self.texts) < _WORDED)
         self.typical[camp].append(match)
         if len(self.typical[camp]) > 4 * _TYPICAL:
@@ -58,12 +59,14 @@ class _Tally:
         camps = {m.remark.number: camp for camp, matches in self.typical.items() for m in matches}
         matches = (match for matches in self.typical.values() for match in matches)
         typical = sorted(matches, key=wording.quotability, reverse=True)
+        label, label_index = (given, None) if given else wording.label(typical, keywords)
         return Theme(
             id=id,
-            label=given or wording.label(typical, keywords),
+            label=label,
+            label_index=label_index,
             keywords=keywords,
             count=self.camps.total(),
-            distinct=self.distinct,
+            distinct=max(self.distinct, min(1, self.camps.total())),
             camps={camp: self.camps[camp] for camp in CAMPS} if has_camps else None,
             quotes=wording.quotes(typical, camps),
         )
@@ -136,5 +139,5 @@ def _coded(
 
 
 def _keyword_finder(sample: Sequence[Remark]) -> Callable[[Sequence[str]], list[str]]:
-    everywhere = Counter(term for each in sample for term in wording.terms(each.text))
+    everywhere = Counter(term for each in sample for term in terms(each.text))
     return lambda texts: wording.keywords(texts, everywhere, len(sample))

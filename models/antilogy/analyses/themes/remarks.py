@@ -9,8 +9,9 @@ from pydantic import BaseModel
 
 from antilogy.analyses.analysis import Answers, TextRow
 from antilogy.analyses.passages import sentences_of
-from antilogy.analyses.substance import EMPTY_TEXTS, Emptiness, stems
+from antilogy.analyses.substance import EMPTY_TEXTS, Emptiness
 from antilogy.analyses.vectors import stacked, vectors_of
+from antilogy.analyses.words import stems
 from antilogy.core.replies import CampName
 from antilogy.core.requests import BLANK_CELL
 from antilogy.core.text import Span, storable
@@ -63,7 +64,7 @@ def remark_spans(text: str) -> list[Span]:
     spans: list[Span] = []
     has_point = False
     for start, end in sentences_of(text):
-        says_enough = len(stems(text[start:end])) >= _FEWEST_WORDS or not text[start:end].isascii()
+        says_enough = len(stems(text[start:end])) >= _FEWEST_WORDS
         if spans and not (says_enough and has_point):
             start = spans.pop()[0]
         has_point |= says_enough

@@ -36,7 +36,7 @@ def tally(finished: Finished) -> Tally:
     found, column = Tally(), finished.group_column()
     for number, text, cells, result in finished.rows():
         found.failed += "error" in result
-        if "themes" not in result or result["reason"] == "no_answer":
+        if "themes" not in result or result["reason"] or result.get("status") == "excluded":
             continue
         found.answers += 1
         ids = [each["id"] for each in result["themes"]]
@@ -63,6 +63,7 @@ def _section(finished: Finished) -> Fields:
         "options": {"context": None, "themes": None} | finished.options,
         "reply": {"model": finished.model, "warnings": finished.summary["warnings"]},
         "summary": ThemeSummary(**finished.summary),
+        "review": finished.summary.get("review"),
         "tally": counted,
         "groups": sorted(counted.groups.items(), key=lambda group: -group[1].answers),
     }

@@ -4,10 +4,9 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 
-from antilogy.analyses.substance import content_words, stem, stems
 from antilogy.analyses.themes.codebook import Match
+from antilogy.analyses.words import Term, stems, terms
 from antilogy.core.replies import CampName, Quote
 from antilogy.ecase.clauses import proposition_spans
 
@@ -20,27 +19,20 @@ _PHRASE_BONUS = 1.6
 _LEANS_ON_ANOTHER = re.compile(r"\W*(?:and|but|or|so|also|it|they|this|that|these|he|she)\b", re.I)
 
 
-def terms(text: str) -> dict[tuple[str, ...], str]:
-    """Its words and pairs of words, by their stems."""
-    words = content_words(text)
-    phrases = [(word,) for word in words if word] + [pair for pair in pairwise(words) if all(pair)]
-    return {tuple(map(stem, phrase)): " ".join(phrase) for phrase in phrases}
-
-
-def keywords(own: Sequence[str], everywhere: Counter[tuple[str, ...]], total: int) -> list[str]:
+def keywords(own: Sequence[str], everywhere: Counter[Term], total: int) -> list[str]:
     """The terms that many of its remarks use, and few of the `total` that `everywhere` counts."""
-    spellings: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    spellings: dict[Term, Counter[str]] = defaultdict(Counter)
     for text in own:
         for term, spelling in terms(text).items():
             spellings[term][spelling] += 1
 
-    def weight(term: tuple[str, ...]) -> float:
+    def weight(term: Term) -> float:
         uses = spellings[term].total()
         lift = (uses / len(own)) / (max(everywhere[term], 1) / (total + 1))
         return uses * math.log(lift) ** 1.5 * _PHRASE_BONUS ** (len(term) - 1) if lift > 1 else 0
 
     shared = [term for term in spellings if spellings[term].total() > 1]
-    chosen: list[tuple[str, ...]] = []
+    chosen: list[Term] = []
     for term in sorted(shared or spellings, key=lambda term: -weight(term)):
         is_new = not any(set(term) & set(other) for other in chosen)
         if len(chosen) < KEYWORDS and is_new and (weight(term) or not chosen):
@@ -48,8 +40,8 @@ def keywords(own: Sequence[str], everywhere: Counter[tuple[str, ...]], total: in
     return [spellings[term].most_common(1)[0][0] for term in chosen]
 
 
-def label(typical: Sequence[Match], keywords: Sequence[str]) -> str:
-    """A typical remark that is short, stands alone and names the subject."""
+def label(typical: Sequence[Match], keywords: Sequence[str]) -> tuple[str, int]:
+    """A typical remark that is short, stands alone and names the subject, and its statement."""
     wanted = [stems(each) for each in keywords]
 
     def merit(text: str, fit: float) -> float:
@@ -59,22 +51,27 @@ def label(typical: Sequence[Match], keywords: Sequence[str]) -> str:
         return float(fit * brevity * (1 + named / 2) / (1 + bool(_LEANS_ON_ANOTHER.match(text))))
 
     options = [
-        (merit(text, each.fit) * (len(text) / len(each.remark.text)) ** 0.5, text)
+        (
+            merit(text, each.fit) * (len(text) / len(each.remark.text)) ** 0.5,
+            text,
+            -each.remark.number,
+        )
         for each in typical
         for text in _short_parts(each.remark.text)
     ]
-    return max(options)[1]
+    _, text, negated = max(options)
+    return text, -negated
 
 
 def _short_parts(text: str) -> Iterable[str]:
     """The whole if it is short, and otherwise the clauses, cut where they are still too long."""
     if len(text) <= LABEL_CHARACTERS:
         return [text]
-    clauses = (text[start:end] for start, end in proposition_spans(text))
-    return [
-        each if len(each) <= LABEL_CHARACTERS else each[:LABEL_CHARACTERS].rsplit(" ", 1)[0]
-        for each in clauses
-    ]
+    return [shortened(text[start:end]) for start, end in proposition_spans(text)]
+
+
+def shortened(text: str) -> str:
+    return text if len(text) <= LABEL_CHARACTERS else text[:LABEL_CHARACTERS].rsplit(" ", 1)[0]
 
 
 def quotability(match: Match) -> float:

@@ -1,0 +1,72 @@
+"""Words that name no subject, by language. The lists are model-written.
+
+In a language without a list, keywords still avoid the words that every theme uses alike.
+"""
+
+from antilogy.core.text import word_set
+
+FUNCTION_WORDS = {
+    "en": word_set(
+        "a about above across actually after again against all almost along already also although "
+        "always am among an and another any anyone anything are around as at away back be because "
+        "become been before being between both but by can cannot could did do does doing done dont "
+        "down during each either else enough especially etc even ever every everyone everything "
+        "far few for from get gets getting give go goes going got had has have having he her here "
+        "hers him his how however i if in instead into is it its itself just keep least less let "
+        "like lot lots made make makes making many may me might more most much must my need needed "
+        "needs never no nor not nothing now of off often on once one only onto or other others our "
+        "ours out over own per please put quite rather really said same say says shall she should "
+        "since so some someone something still such take than that the their theirs them "
+        "themselves then there these they thing things think this those though through to too "
+        "toward towards under until up upon us very via want was way we well were what when where "
+        "whether which while who whom whose why will with within without would yes yet you your"
+    ),
+    "de": word_set(
+        "aber alle allem allen aller alles als also am an andere anderen auch auf aus bei beim "
+        "bereits bin bis braucht brauchen bzw da dabei dadurch dafür daher damit dann darf das "
+        "dass dazu dem den denn der des die dies diese diesem diesen dieser dieses doch dort durch "
+        "dürfen ein eine einem einen einer eines er es etc etwas für ganz geben gegen geht gibt "
+        "habe haben hat hier ich ihr ihre ihren im immer in ins ist ja jede jeden jeder jedes "
+        "jetzt kann kein keine keinen können könnte machen man mehr mein meine mich mir mit muss "
+        "müssen nach nicht nichts noch nur ob oder ohne schon sehr sein seine sich sie sind so "
+        "soll sollen sollte sollten sondern sowie statt über um und uns unser unsere unter viel "
+        "viele vom von vor war wäre was weil wenn wer werden wie wieder wir wird wo wurde würde zu "
+        "zum zur"
+    ),
+    "fr": word_set(
+        "afin ainsi alors au aussi autre autres aux avec avoir bien car ce cela ces cet cette "
+        "chaque comme contre dans de des devrait doit doivent donc dont du elle elles en encore "
+        "entre est et été être faire fait faut il ils je la le les leur leurs lui mais même mes "
+        "moins mon ne non nos notre nous on ont ou où par pas peu peut plus pour que qui sa sans "
+        "se ses si son sont sous sur tous tout toute toutes très trop un une vous"
+    ),
+    "it": word_set(
+        "ad agli ai al alla alle anche che chi ci come con cui da dai dal dalla degli dei del "
+        "della delle deve devono di dovrebbe ed essere fare gli ha hanno il in io la le lo loro ma "
+        "molto nei nel nella nelle noi non ogni per perché più può quando quello questa questi "
+        "questo se senza si sia solo sono su sua sul sulla suo tra tutti tutto un una uno"
+    ),
+    "es": word_set(
+        "al algo como con cuando de debe deben debería del desde donde el en entre es esa ese eso "
+        "esta está están este esto ha hacer han hay la las le les lo los más me mi mucho muy ni no "
+        "nos para pero por porque puede que se ser si sin sobre son su sus también tiene todo "
+        "todos un una ya yo"
+    ),
+    "hi": word_set(
+        "अगर अधिक अपना अपनी अपने अब आप इन इस इसके इसलिए इसे उन उनके उस उसके एक ऐसा और कर करना करने "
+        "का कि किया किसी की कुछ के को कोई क्या क्योंकि गई गया चाहिए जब जा जाए जाता जाती जाना जो तक "
+        "तो था थी थे द्वारा नहीं ने पर बहुत भी मुझे में मेरे मैं यह या ये रहा रही रहे लिए लेकिन वह "
+        "वे सकता सकते सब सभी साथ से हम हमारे हमें हर ही हुआ हुए है हैं हो होता होती होना होनी होने"
+    ),
+    "ar": word_set(
+        "أكثر أن أنا أو أي إذا إلى إن التي الذي بعد بعض به بها بين تكون ثم جدا حتى ذلك على عن عند "
+        "غير في فيه فيها قبل قد كان كانت كل كما لا لأن لكن لم لن له لها ليس ما مع من نحن هذا هذه "
+        "هل هناك هو هي ولا وهو يجب يكون يمكن"
+    ),
+    "he": word_set(
+        "אבל או אז אין אל אם אנחנו אני את בין גם הוא היא היה הם זאת זה יותר יש כדי כי כל כמו לא "
+        "להיות לי מאוד מה עד עוד על עם צריך רק של"
+    ),
+}
+CHINESE = "的了是在和與与及或也都就而但我你他她它們们這这那個个嗎吗呢吧很不把被應应該该覺觉得"
+"""Single characters, at which a run of others is broken."""

@@ -1,0 +1,38 @@
+from collections import Counter
+
+import pytest
+
+from antilogy.analyses.themes.wording import keywords
+from antilogy.analyses.words import content_words, terms
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("We don't need the car park's barrier", "car park barrier"),
+        ("War memorial", "war memorial"),
+        ("Die Straße war für Fußgänger zu schmal", "straße fußgänger schmal"),
+        ("Il faut fermer l'école, car elle est vide", "fermer école vide"),
+        ("शहर में और बसें होनी चाहिए।", "शहर बसें"),
+        ("يجب أن تكون الحافلات مجانية", "الحافلات مجانية"),
+        ("我们的公共交通很差", "公共交通"),
+    ],
+)
+def test_the_words_that_carry_a_point(text, words):
+    assert list(filter(None, content_words(text))) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "first"),
+    [
+        (["More bike lanes, please", "Bike lanes are unsafe"], "Please fix parks", "bike lanes"),
+        (["Die Radwege sind schmal", "Wir brauchen Radwege"], "Die Parks sind schön", "radwege"),
+        (["公共交通太贵了", "请改善公共交通"], "公园太少了", "公共交通"),
+        (["बिजली बहुत महंगी है", "गाँव में बिजली नहीं है"], "सड़क खराब है", "बिजली"),
+        (["האוטובוסים מאחרים", "אין מספיק האוטובוסים"], "אין גינות", "האוטובוסים"),
+    ],
+)
+def test_keywords_are_what_a_theme_shares_and_the_others_lack(own, others, first):
+    texts = [*own, *[others] * 4]
+    everywhere = Counter(term for text in texts for term in terms(text))
+    assert keywords(own, everywhere, len(texts)) == [first]
