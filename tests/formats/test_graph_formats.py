@@ -329,3 +329,16 @@ def test_a_long_svg_has_the_thesis_on_top_and_stays_narrow():
     assert len({box.findtext("{*}title") for box in boxes}) == 22
     assert len(picture.findall("*[@class='relation']")) == 19
     assert int(picture.get("width")) <= 720
+
+
+def test_svg_sets_right_to_left_text_from_the_right_of_its_box():
+    boxes = drawn("proposition", ["2024 هذا مكلف.", "Dear: غالي."], [])
+    starts = [int(box.find(".//{*}tspan").get("x")) - int(box[1].get("x")) for box in boxes]
+    assert [box[-1].get("direction") for box in boxes] == ["rtl", None]
+    assert starts[0] + starts[1] == int(boxes[0][1].get("width"))
+    assert starts[0] > starts[1]
+
+
+def test_dot_wraps_a_script_without_spaces():
+    label = re.search(r'label="(.*?)"', written("dot", ["这个计划太贵" * 10], []))[1]
+    assert max(map(len, label.split("\\n"))) <= 20

@@ -27,7 +27,7 @@ STANCES = {0: 1.0, 2: -1.0, 3: 0.9, 4: 0.8, 5: 0.0}
 class Page(HTMLParser):
     def __init__(self, source):
         super().__init__()
-        self.tags, self.attributes, self.pieces = [], [], []
+        self.source, self.tags, self.attributes, self.pieces = source, [], [], []
         self.feed(source.encode().decode())
         self.raw = "".join(self.pieces)
         self.text = " ".join(" ".join(self.pieces).split())
@@ -191,3 +191,33 @@ def test_the_graph_report_shows_the_whole_text_with_numbered_propositions(parts)
     ends = [len("".join(parts[:count])) for count in range(1, 5)]
     page = Page(graph_report([("Title", text, structure(text, [ends[:2], ends[2:]]))]))
     assert "{}0{}{}1{}{}".format(*parts) in page.raw
+
+
+def test_a_long_name_without_spaces_keeps_its_start():
+    page = camp_report(groups=["Uber " + "北区" * 60] * len(TEXTS))
+    assert "Uber " + "北区" * 37 + "…" in page.text
+
+
+class Unisolated(HTMLParser):
+    """Collects the body's text that has no direction of its own."""
+
+    def __init__(self, source):
+        super().__init__()
+        self.open, self.text = [], ""
+        self.feed(source.partition("<body>")[2])
+
+    def handle_starttag(self, tag, attributes):
+        self.open.append(tag == "bdi" or ("dir", "auto") in attributes)
+
+    def handle_endtag(self, tag):
+        self.open = self.open[:-1]
+
+    def handle_data(self, data):
+        self.text += "" if any(self.open) else data
+
+
+def test_right_to_left_text_never_shares_a_direction_with_the_figures_beside_it():
+    word = "شارع"
+    page = camp_report([f"{word} {text}" for text in TEXTS], context=word, groups=[word] * 6)
+    assert word in page.text
+    assert word not in Unisolated(page.source).text

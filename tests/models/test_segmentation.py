@@ -23,6 +23,8 @@ PIECES = [
     " but it ",
     "The ",
     "word ",
+    *"।॥؟？「」«»¿|好\u200f",
+    " und am 3. ",
 ]
 
 
@@ -106,7 +108,22 @@ def test_spans_are_ordered_and_lose_nothing(text):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "word ", ".", "a.", "[1, 2, ", "1. 2. ", "a.1,", ".[1]", "\n", ", so we ", "😀"]
+    "unit",
+    [
+        "a",
+        "word ",
+        ".",
+        "a.",
+        "[1, 2, ",
+        "1. 2. ",
+        "a.1,",
+        ".[1]",
+        "\n",
+        ", so we ",
+        "😀",
+        "好",
+        "» ",
+    ],
 )
 def test_a_long_monotonous_text_is_covered_in_short_pieces(unit):
     text = "Start " + unit * (20_000 // len(unit)) + " end"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from antilogy.core.scripts import QUESTION_MARKS, final_stop
 from antilogy.core.text import Span
 from antilogy.ecase.clauses import LONGEST, length_cuts
 from antilogy.ecase.sentences import sentence_spans, spans_between
@@ -11,8 +12,6 @@ from antilogy.ecase.sentences import sentence_spans, spans_between
 MOST_SENTENCES = 3
 _FRAGMENT_WORDS = 3
 _WORD = re.compile(r"\w+")
-_QUESTION = re.compile(r"[?？][\"'”’)]*\Z")
-_FINISHED = re.compile(r"[.!?…。！？][\"'”’)\]]*\Z")
 _REFERS_BACK = re.compile(
     r"""
     [\W\d]*+
@@ -64,7 +63,7 @@ def windows(text: str) -> Iterator[Window]:
     sentences = [text[start:end] for start, end in spans]
     for last, sentence in enumerate(sentences):
         is_followed = last + 1 < len(spans)
-        if _QUESTION.search(sentence) or (is_followed and _is_heading(sentence)):
+        if _is_question(sentence) or (is_followed and _is_heading(sentence)):
             continue
         first = last
         while (
@@ -78,15 +77,19 @@ def windows(text: str) -> Iterator[Window]:
 
 
 def _leans(previous: str, sentence: str) -> bool:
-    if _is_heading(sentence) or _QUESTION.search(sentence):
+    if _is_heading(sentence) or _is_question(sentence):
         return False
     is_lead_in = previous.endswith(":") or _is_heading(previous)
-    is_answer = bool(_QUESTION.search(previous))
+    is_answer = _is_question(previous)
     return bool(_REFERS_BACK.match(sentence)) or is_answer or (is_lead_in and _is_short(sentence))
 
 
+def _is_question(sentence: str) -> bool:
+    return final_stop(sentence) in QUESTION_MARKS
+
+
 def _is_heading(sentence: str) -> bool:
-    if _FINISHED.search(sentence):
+    if final_stop(sentence):
         return False
     has_figure = any(map(str.isdigit, sentence.lstrip("#0123456789. ")))
     is_bare = _is_short(sentence) and not has_figure and sentence[0] not in "-*•"

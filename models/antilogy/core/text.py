@@ -9,7 +9,7 @@ from antilogy.core.errors import InvalidInputError
 Span = tuple[int, int]
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-_INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SHOUTING_SHARE = 0.8
 _LONGEST_ACRONYM = 5
 _MOST_LISTED = 40

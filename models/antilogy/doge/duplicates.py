@@ -9,22 +9,27 @@ from collections.abc import Iterable
 import numpy as np
 import regex
 
+from antilogy.core.scripts import UNSPACED, unspaced_letters
 from antilogy.runtime.sequences import Array
 
-# The letters of scripts that put no spaces between words, such as Chinese, Japanese and Thai.
-_UNSPACED = r"[\p{L}&&[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]]"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--{_UNSPACED}]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
+_MINUS = rf"(?:(?<!{_LETTER})-)"
 _WORD = regex.compile(
     rf"""
-      (?:(?<!\w)-)?\d+(?:[.,:/]\d+)+ | (?<!\w)-\d+    # 1.5 is not 1/5, and -5 is not 5.
+      {_MINUS}?\d+(?:[.,:/]\d+)+ | {_MINUS}\d+        # 1.5 is not 1/5, and -5 is not 5.
     | {_LETTER}[{_LETTER}\p{{M}}]*
-    | {_UNSPACED}\p{{M}}*
+    | {UNSPACED}\p{{M}}*
     | [\p{{Sc}}\p{{Sm}}\p{{So}}%‰]                    # Currencies, signs and emoji.
     | [:;]-?[()]
     """,
     regex.VERBOSE | regex.VERSION1,
 )
-_UNSPACED_LETTER = regex.compile(_UNSPACED, regex.VERSION1)
+# Full-width forms, and the shapes of Arabic letters that a PDF may hold.
+_PRESENTATION_FORMS = regex.compile("[\ufb50-\ufdff\ufe70-\ufefc\uff01-\uffee]+")
+_OPTIONAL_MARKS = regex.compile("[\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652]")  # Hebrew, Arabic.
+_OTHER_DIGIT = regex.compile(r"[^\D0-9]")
+# Arabic is often typed without the hamza on an alef, and Russian without the dots on an e.
+_VARIANTS = str.maketrans("أإآ٫٬٪ё", "ااا.,%е")
 _LETTERS_A_WORD = 3
 _SHINGLE = 3
 _FEWEST_WORDS = 15  # In a shorter text, one changed word may be the whole point.
@@ -43,7 +48,7 @@ def duplicates(statements: Iterable[tuple[int, str, str]]) -> dict[int, int]:
     seen: dict[bytes, int] = {}
     letters, signatures = array("q"), bytearray()
     for index, camp, text in statements:
-        words = _WORD.findall(unicodedata.normalize("NFC", text.casefold())) or [text]
+        words = _WORD.findall(_evened(text)) or [text]
         key = hashlib.blake2b(" ".join([camp, *words]).encode(), digest_size=12).digest()
         if seen.setdefault(key, index) != index:
             originals[index] = seen[key]
@@ -57,9 +62,19 @@ def duplicates(statements: Iterable[tuple[int, str, str]]) -> dict[int, int]:
     return originals
 
 
+def _evened(text: str) -> str:
+    """Without the differences that come from a keyboard, and not from the writer's meaning."""
+    if text.isascii():
+        return text.lower()
+    text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+    text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.decimal(digit[0], digit[0])), text)
+    text = unicodedata.normalize("NFC", text.casefold())
+    return _OPTIONAL_MARKS.sub("", text).translate(_VARIANTS)
+
+
 def _word_count(words: list[str], text: str) -> float:
     """In an unspaced script, `words` holds single letters."""
-    unspaced = 0 if text.isascii() else len(_UNSPACED_LETTER.findall(text))
+    unspaced = unspaced_letters(text)
     return len(words) - unspaced + unspaced / _LETTERS_A_WORD
 
 

@@ -40,7 +40,7 @@ _OPENING_CLAUSE = re.compile(
     r"(?:\s++[^\s,]++){2,30}?,(?=\s)",
     re.IGNORECASE,
 )
-_PAUSES = (re.compile(r"[;:]\s|\n"), re.compile(r",\s"), re.compile(r"\s"))
+_PAUSES = (re.compile(r"[;:]\s|[\n；：؛]"), re.compile(r",\s|[，、،]"), re.compile(r"\s"))
 
 
 def proposition_spans(text: str) -> list[Span]:

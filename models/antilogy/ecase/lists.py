@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from antilogy.core.text import Span
+from antilogy.ecase.conventions import Conventions
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _LETTERS = list("abcdefghijklmnopqrstuvwxyz")
@@ -13,6 +14,8 @@ _LEADS_LINE = re.compile(
 )
 _AFTER_STOP = re.compile(r"(?:\A|[\r\n]|[.?!:][\"'”’)\]]*)\s*\Z")
 _AFTER_PAUSE = re.compile(r"[,;](?:\s+(?:and|or))?\s*\Z")
+_WORD_BEFORE = re.compile(r"\b(\w*)\s*\Z")
+_WORD_AFTER = re.compile(r"\s*(\w*)")
 _FURTHEST = 2000  # Characters from one item to the next.
 
 _Numbers = list[re.Match[str]]
@@ -23,15 +26,22 @@ def line_numbering(text: str) -> list[Span]:
     return [match.span(1) for match in _LEADS_LINE.finditer(text)]
 
 
-def inline_numbering(text: str) -> list[Span]:
+def inline_numbering(text: str, language: Conventions) -> list[Span]:
     """The numbers that count up, as in "1. It is cheap. 2. It is safe."."""
-    return [number.span() for run in _runs(text) if _is_list(run) for number in run]
+    numbers = [each for each in _NUMBER.finditer(text) if not _is_ordinal(each, language)]
+    return [number.span() for run in _runs(numbers) if _is_list(run) for number in run]
 
 
-def _runs(text: str) -> list[_Numbers]:
+def _is_ordinal(number: re.Match[str], language: Conventions) -> bool:
+    before = _WORD_BEFORE.search(_before(number))
+    after = _WORD_AFTER.match(number.string, number.end())
+    return language.is_ordinal_between(before[1] if before else "", after[1] if after else "")
+
+
+def _runs(numbers: _Numbers) -> list[_Numbers]:
     runs: list[_Numbers] = []
     awaiting: dict[str, _Numbers] = {}
-    for number in _NUMBER.finditer(text):
+    for number in numbers:
         run = awaiting.get(number[1])
         if not run or number.start() - run[-1].end() > _FURTHEST or not _follows(run[-1], number):
             if not _is_after(_AFTER_STOP, number):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from antilogy.ecase.layout import ENDS_SENTENCE
+from antilogy.core.scripts import final_stop
 from antilogy.ecase.settings import EcaseSettings
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
@@ -75,7 +75,7 @@ def _cuts(texts: Sequence[str], lengths: Sequence[int], settings: EcaseSettings)
     for part in range(1, parts):
         cut = int(np.searchsorted(ends, ends[-1] * part / parts)) + 1
         near = (each for each in (cut, cut - 1, cut + 1) if 0 < each < len(texts))
-        cuts.add(next((each for each in near if ENDS_SENTENCE.search(texts[each - 1][-5:])), cut))
+        cuts.add(next((each for each in near if final_stop(texts[each - 1])), cut))
     return sorted(cuts)
 
 

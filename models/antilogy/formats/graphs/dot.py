@@ -4,7 +4,8 @@ import re
 import textwrap
 
 from antilogy.core.replies import Proposition, Relation, StructureReply
-from antilogy.formats.graphs.labels import one_line
+from antilogy.core.scripts import unspaced_letters
+from antilogy.formats.graphs.labels import broken, one_line
 
 _LINE_CHARACTERS = 40
 # A URL should stay whole, but Graphviz refuses a line of 16 kB.
@@ -26,10 +27,15 @@ def write(text: str, reply: StructureReply) -> str:
 
 
 def _node(proposition: Proposition) -> str:
-    text = _ENDLESS_WORD.sub(r"\g<0> ", one_line(proposition.text))
-    lines = textwrap.wrap(text, _LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False)
-    label = "\\n".join(line.translate(_ESCAPES) for line in lines)
+    label = "\\n".join(line.translate(_ESCAPES) for line in _lines(one_line(proposition.text)))
     return f'P{proposition.id} [label="{label}"{_OUTLINES.get(proposition.role, "")}]'
+
+
+def _lines(text: str) -> list[str]:
+    if unspaced_letters(text):
+        return list(broken(text, ems=_LINE_CHARACTERS / 2))
+    text = _ENDLESS_WORD.sub(r"\g<0> ", text)
+    return textwrap.wrap(text, _LINE_CHARACTERS, break_long_words=False, break_on_hyphens=False)
 
 
 def _edge(relation: Relation) -> str:

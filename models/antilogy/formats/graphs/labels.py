@@ -6,8 +6,20 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
+import regex
+
+from antilogy.core.scripts import UNSPACED
+
 _SPACING_CONTROLS = re.compile("[\v\f\x1c-\x1f\x85]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_IDEOGRAPH = rf"[{UNSPACED}--\p{{Line_Break=Complex_Context}}]"
+# Searched backwards. Chinese and Japanese may break between letters, but not before a stop.
+_BREAK = regex.compile(
+    rf"(?r)(?= )|(?<={_IDEOGRAPH}|[，。、；：？！」』）])(?=[\p{{L}}\p{{N}}「『（“])"
+    rf"|(?<=[\p{{L}}\p{{N}}])(?={_IDEOGRAPH})",
+    regex.VERSION1,
+)
+_GRAPHEME = regex.compile(r"\X")
 
 
 def printable(text: str) -> str:
@@ -21,37 +33,39 @@ def one_line(text: str) -> str:
 
 def wrapped(text: str, ems: float, most_lines: int) -> list[str]:
     """The font is the viewer's, so widths are guessed."""
-    lines = list(islice(_lines(text, ems), most_lines + 1))
+    lines = list(islice(broken(text, ems), most_lines + 1))
     if len(lines) > most_lines:
-        return [*lines[: most_lines - 1], lines[most_lines - 1][:-2] + "…"]
+        last = lines[most_lines - 1]
+        return [*lines[: most_lines - 1], last[: _fitting(last, 0, ems - _width("…"))] + "…"]
     return lines
 
 
-def _lines(text: str, ems: float) -> Iterator[str]:
+def broken(text: str, ems: float) -> Iterator[str]:
     start = 0
     while start < len(text):
         end = _fitting(text, start, ems)
-        space = text.rfind(" ", start, end + 1)
-        if end < len(text) and space > start:
-            end = space
+        if end < len(text) and (found := _BREAK.search(text, start, end + 1)):
+            end = found.start() if found.start() > start else end
         yield text[start:end]
         start = end + text.startswith(" ", end)
 
 
 def _fitting(text: str, start: int, ems: float) -> int:
-    for end in range(start, len(text)):
-        ems -= _width(text[end])
+    """A letter is never parted from its accents and vowel signs."""
+    for grapheme in _GRAPHEME.finditer(text, start):
+        ems -= sum(map(_width, grapheme[0]))
         if ems < 0:
-            return max(end, start + 1)
+            return grapheme.start() if grapheme.start() > start else grapheme.end()
     return len(text)
 
 
 @lru_cache(maxsize=4096)
 def _width(character: str) -> float:
-    if unicodedata.combining(character):
+    category = unicodedata.category(character)
+    if category in ("Mn", "Me", "Cf"):
         return 0
     if unicodedata.east_asian_width(character) in "WF":
-        return 1.25
+        return 1.25 if category[0] == "S" else 1.05  # Emoji are wider than ideographs.
     if character in "MWmw@%—…\ufffd":
         return 1
     if character in " fijlrtI.,:;!'()/":

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from antilogy.core.replies import Proposition, Relation, StructureReply
+from antilogy.core.scripts import is_right_to_left
 from antilogy.formats.graphs import layout, trees
 from antilogy.formats.graphs.labels import one_line
 from antilogy.formats.graphs.shapes import (
@@ -79,15 +80,17 @@ def _in_rows(propositions: Sequence[Proposition]) -> dict[int, layout.Slot]:
 def _box(box: Box, is_thesis: bool) -> str:
     proposition, x, y = box.proposition, box.x + PADDING, box.y + PADDING + FONT_SIZE - 1
     role = "thesis" if is_thesis else proposition.role if proposition.role in _OUTLINES else ""
+    is_leftward = is_right_to_left(proposition.text)
+    start, direction = (box.x + WIDTH - PADDING, ' direction="rtl"') if is_leftward else (x, "")
     lines = "".join(
-        f'<tspan x="{x}" dy="{LINE_HEIGHT}">{escape(line)}</tspan>' for line in box.lines
+        f'<tspan x="{start}" dy="{LINE_HEIGHT}">{escape(line)}</tspan>' for line in box.lines
     )
     return (
         f'<g class="proposition"><title>{escape(one_line(proposition.text))}</title>'
         f'<rect x="{box.x}" y="{box.y}" width="{WIDTH}" height="{box.height}" rx="6" '
         f"{_OUTLINES.get(role, _UNLINKED_OUTLINE)}/>"
         f'<text x="{x}" y="{y}" font-size="11" font-weight="bold">{proposition.id} {role}</text>'
-        f'<text y="{y}">{lines}</text></g>'
+        f'<text y="{y}"{direction}>{lines}</text></g>'
     )
 
 

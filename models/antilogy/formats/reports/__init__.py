@@ -11,6 +11,8 @@ from antilogy.core.replies import Proposition, StructureReply
 from antilogy.formats.graphs import svg, trees
 from antilogy.formats.graphs.labels import printable
 
+_LONGEST_WORD = 15
+
 
 def render(template: str, **values: object) -> Iterator[str]:
     return map(printable, _environment().get_template(template).generate(values))
@@ -26,11 +28,20 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(number="{:,}".format, counted=_counted, share=_share, signed=_signed)
+    environment.filters["clipped"] = _clipped
     return environment
 
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _clipped(text: str, longest: int) -> str:
+    """Jinja's `truncate` goes back to the last space, which in Chinese may be near the start."""
+    if len(text) <= longest:
+        return text
+    space = text.rfind(" ", longest - _LONGEST_WORD, longest)
+    return text[: space if space > 0 else longest - 1] + "…"
 
 
 def _share(count: int, total: int) -> str:

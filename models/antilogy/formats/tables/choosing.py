@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from antilogy.core.scripts import FULL_STOPS, word_count
 from antilogy.core.text import word_set
 from antilogy.formats.tables.cells import Row, is_figure
 from antilogy.formats.tables.columns import Column
@@ -106,9 +107,9 @@ def _profile(column: Column, sample: Sequence[Row]) -> _Profile:
 
 def _could_be_ticked(cell: str) -> bool:
     """A campaign repeats whole sentences, and those are still free text."""
-    if cell.endswith((".", "!")):
-        return len(cell.split()) <= _LONGEST_OPTION_SENTENCE_WORDS
-    return all(len(tick.split()) <= _LONGEST_OPTION_WORDS for tick in _TICK_SEPARATOR.split(cell))
+    if cell.endswith(FULL_STOPS):
+        return word_count(cell) <= _LONGEST_OPTION_SENTENCE_WORDS
+    return all(word_count(tick) <= _LONGEST_OPTION_WORDS for tick in _TICK_SEPARATOR.split(cell))
 
 
 def _is_scale_point(cell: str) -> bool:

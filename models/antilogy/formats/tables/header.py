@@ -8,6 +8,7 @@ from statistics import median_high
 from typing import NamedTuple
 
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.scripts import FULL_STOPS, word_count
 from antilogy.formats.tables.cells import (
     Cell,
     Record,
@@ -161,7 +162,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     if over_figures:
         return all(map(is_figure, over_figures))
     texts = [cell_text(row[index]).strip() for index in filled(row)]
-    if len(texts) == 1 and texts[0].endswith((".", "!")):
+    if len(texts) == 1 and texts[0].endswith(FULL_STOPS):
         return not is_prompt(texts[0])
     if any(_heads_options(row, index, below) for index in filled(row)):
         return False
@@ -177,10 +178,10 @@ def _heads_options(row: Row, index: int, below: Sequence[Row]) -> bool:
 
 
 def _is_too_long_for_a_label(text: str) -> bool:
-    return len(text.split()) > _LONGEST_LABEL_WORDS and not is_prompt(text)
+    return word_count(text) > _LONGEST_LABEL_WORDS and not is_prompt(text)
 
 
 def _is_sentence(cell: Cell) -> bool:
     """A survey's question or instruction may be long and still be a header."""
     text = cell_text(cell).strip()
-    return text.endswith((".", "!")) and len(text.split()) > 2 and not is_prompt(text)
+    return text.endswith(FULL_STOPS) and word_count(text) > 2 and not is_prompt(text)

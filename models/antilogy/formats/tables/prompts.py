@@ -11,7 +11,7 @@ _CLAUSE_START = r"(?:^[\W\d]*|[.,:] )(?:please,? |briefly )*"
 _PROMPT = re.compile(
     "|".join(
         [
-            "？",
+            "[？؟]",
             _NUMBERED,
             _CLAUSE_START + _ASKS,
             rf"{_CLAUSE_START}{_MAY_ASK}.{{0,80}}\b(?:{_ANSWER}|below\b|why\b|what you\b)",
@@ -26,5 +26,5 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y)\b")
 
 def is_prompt(text: str) -> bool:
     """Whether it asks for an answer, as "Why?" and "Please tell us what you think." do."""
-    is_question = "?" in text or text.rstrip().endswith(":")
+    is_question = "?" in text or text.rstrip().endswith((":", "："))
     return is_question or (bool(_PROMPT.search(text.strip())) and not _FIRST_PERSON.search(text))

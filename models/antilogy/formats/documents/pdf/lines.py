@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from antilogy.core.scripts import CLOSER, FULL_STOPS, QUESTION_MARKS
+
 GAP = 0.8
 """In type sizes. A wider space may be a margin or a gutter, and not just part two words."""
 SINGLE_SPACING, DOUBLE_SPACING = 1.7, 2.7
 """The most that each puts between two baselines, in type sizes."""
 NUMBER = re.compile(r"[0-9]{1,5}")
 
-_FINISHED = re.compile(r"[.?!:…。][\"'”’)\]]*(?:[⁰¹²³⁴⁵⁶⁷⁸⁹⁻,]+|\[[\d,\s–-]+\])?$")
+_STOPS = "".join((*FULL_STOPS, *QUESTION_MARKS, ":…"))
+_FINISHED = re.compile(rf"[{_STOPS}]{CLOSER}*(?:[⁰¹²³⁴⁵⁶⁷⁸⁹⁻,]+|\[[\d,\s–-]+\])?$")
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
