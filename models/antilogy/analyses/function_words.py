@@ -52,6 +52,35 @@ FUNCTION_WORDS = {
         "nos para pero por porque puede que se ser si sin sobre son su sus también tiene todo "
         "todos un una ya yo"
     ),
+    "nl": word_set(
+        "aan al alle als bij dan dat de deze die dit door dus een en er geen heb hebben heeft het "
+        "hier hij hoe ik in is je kan kunnen maar meer met mijn moet moeten naar niet nog nu of "
+        "om omdat ons onze ook op over te tot uit van veel voor want wat we wel wij worden wordt "
+        "zal ze zijn zo zou"
+    ),
+    "pt": word_set(
+        "ainda ao aos as até com como da das de deve devem deveria do dos ela ele eles em entre "
+        "essa esse esta este está estão eu fazer foi há isso já mais mas meu minha muito na nas "
+        "no nos não os ou para pela pelo pode por porque pra quando que se sem ser seu sua são só "
+        "também tem ter todos um uma"
+    ),
+    "pl": word_set(
+        "aby ale bardzo bez bo by był była było być będzie co czy dla do ich jak jako jest "
+        "jeszcze jeśli już która które który lub ma mi może na nad nas należy nie od oraz po pod "
+        "powinien powinna powinno przez przy się są tak także tego tej ten też to trzeba tylko "
+        "tym więcej za ze że żeby"
+    ),
+    "tr": word_set(
+        "ama ancak artık bana ben bile bir biz bu bunu da daha de değil diye en fakat gerek "
+        "gerekiyor gibi hem her hiç ile ise için kadar ki lazım mi mu mı ne olan olarak olmalı "
+        "sadece sonra var ve veya ya yok çok çünkü şey şu"
+    ),
+    "ru": word_set(
+        "без более больше будет бы был была были было быть во вот все всё вы где да для до должен "
+        "должна должны его если есть ещё еще же за из или их как когда который мне может можно мы "
+        "на надо нам нас не нет ни но нужно об он она они от очень по потому при слишком так "
+        "также там то только уже чем что чтобы это этого этот"
+    ),
     "hi": word_set(
         "अगर अधिक अपना अपनी अपने अब आप इन इस इसके इसलिए इसे उन उनके उस उसके एक ऐसा और कर करना करने "
         "का कि किया किसी की कुछ के को कोई क्या क्योंकि गई गया चाहिए जब जा जाए जाता जाती जाना जो तक "
