@@ -27,6 +27,18 @@ bench: $(DEV)/installed $(PEER)/installed
 	tests/install-tools.sh $(DEV)
 	PYTHONPATH=benchmarks:tests $(DEV)/bin/python -m speed --data '$(DATA)' --peer $(PEER) $(ARGS)
 
+# It needs a card, unless CPU=1.
+gpu-check:
+ifeq ($(CPU),1)
+	$(MAKE) --no-print-directory .venv/installed GPU=
+	.venv/bin/python benchmarks/gpu_check.py --cpu $(ARGS)
+else
+	$(MAKE) --no-print-directory .venv-gpu/installed GPU=1
+	.venv-gpu/bin/python benchmarks/gpu_check.py $(ARGS)
+endif
+
+.PHONY: gpu-check
+
 $(PEER)/installed: benchmarks/speed/peer.txt
 	$(PYTHON) -m venv $(@D)
 	$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement $<

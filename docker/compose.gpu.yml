@@ -21,4 +21,6 @@ services:
       args:
         TORCH_INDEX: ""
     image: antilogy-trainer-gpu
+    environment:
+      ANTILOGY_DEVICE: cuda
     deploy: *gpu

@@ -16,10 +16,13 @@ from antilogy.inference.comparison import compare_with_cpu
 from antilogy.inference.loading import choose_precision, load
 from antilogy.runtime import int8
 from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.compiling import simulate_fp16
 from antilogy.runtime.onnx_backend import OnnxBackend
+from antilogy.runtime.sequences import TokenSequence, padded
 from support.replies import answers, close_to
 
 INFO = ModelInfo(name="tiny", version=1, digest="")
+ON_TORCH = {"backend": "torch", "device": "cpu", "threads": 1}
 
 
 def operators(home, precision):
@@ -58,7 +61,7 @@ def test_no_two_neighbouring_weights_can_saturate_16_bits(weight):
 
 
 def test_the_fp16_graph_stays_near_fp32(checkpoints, home, monkeypatch, caplog):
-    """A CPU can run it too, slowly."""
+    """A CPU can run it too, though it rounds only the weights."""
     monkeypatch.setitem(loading._REDUCED, "cpu", "fp16")
     halved = answers(checkpoints, device="cpu", precision="fp16")
     assert "Using fp32" not in caplog.text
@@ -68,29 +71,45 @@ def test_the_fp16_graph_stays_near_fp32(checkpoints, home, monkeypatch, caplog):
     assert halved == close_to(answers(checkpoints, device="cpu", precision="fp32"), 0.01)
 
 
+@pytest.mark.parametrize("family", ["doge", "ecase"])
+def test_simulated_fp16_rounds_as_real_fp16_products_do(checkpoints, family, tmp_path, monkeypatch):
+    monkeypatch.setitem(loading._REDUCED, "cpu", "fp16")
+    checkpoint = Checkpoint.open(checkpoints[family])
+    simulate_fp16(checkpoint, tmp_path / "model.onnx")
+    exact, real = (
+        load(checkpoint, INFO, Settings(**ON_TORCH, precision=each)).backend
+        for each in ("fp32", "fp16")
+    )
+    simulated = OnnxBackend(tmp_path / "model.onnx", device="cpu", threads=1)
+    inputs = padded([TokenSequence(tuple(range(n, n + 9)), ((0, 4), (4, 9))) for n in range(5, 45)])
+    name = {"doge": "stance", "ecase": "relations"}[family]
+    exact, real, simulated = (backend.run(inputs)[name] for backend in (exact, real, simulated))
+    assert np.median(abs(simulated - real)) < np.median(abs(exact - real)) / 3
+
+
 def test_pytorch_runs_in_fp16_unless_that_overflows(checkpoints, monkeypatch, caplog):
     monkeypatch.setitem(loading._REDUCED, "cpu", "fp16")
-    exact = answers(checkpoints, backend="torch", device="cpu", precision="fp32")
-    halved = answers(checkpoints, backend="torch", device="cpu", precision="fp16")
+    exact = answers(checkpoints, **ON_TORCH, precision="fp32")
+    halved = answers(checkpoints, **ON_TORCH, precision="fp16")
     assert halved == close_to(exact, 0.01)
     assert halved != exact
 
     monkeypatch.setattr(torch.Tensor, "half", lambda rows: (rows * 1e6).to(torch.float16))
-    assert answers(checkpoints, backend="torch", device="cpu", precision="fp16") == exact
+    assert answers(checkpoints, **ON_TORCH, precision="fp16") == exact
     assert caplog.text.count("because in fp16 it failed on a sample") == 2
 
 
 def test_pytorch_leaves_int8_to_onnx_runtime(checkpoints):
     checkpoint = Checkpoint.open(checkpoints["doge"])
     manifest = checkpoint.manifest.model_copy(update={"harmless_precisions": ["int8"]})
-    settings = Settings(backend="torch", device="cpu")
+    settings = Settings(**ON_TORCH)
     assert load(replace(checkpoint, manifest=manifest), INFO, settings).precision == "fp32"
 
 
 @pytest.mark.parametrize("family", ["doge", "ecase"])
 def test_a_comparison_with_the_cpu_shows_the_error_and_the_speed(checkpoints, family, home):
     checkpoint = Checkpoint.open(checkpoints[family])
-    settings = Settings(device="cpu", precision="int8")
+    settings = Settings(device="cpu", precision="int8", threads=1)
     loaded = load(checkpoint, INFO, settings)
     found = compare_with_cpu(checkpoint, loaded, settings)
     assert found.agrees

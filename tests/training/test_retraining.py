@@ -1,17 +1,23 @@
+import logging
 import random
+import shutil
 
 import pytest
+import torch
+from safetensors.numpy import load_file
 
 from antilogy.core.labels import DocumentExample, PairExample, StanceExample
 from antilogy.core.settings import Settings
 from antilogy.ecase.settings import EcaseSettings
+from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.store.schedules import RetrainingPlan
 from antilogy.store.store import Store
+from antilogy.training import device
 from antilogy.training.ecase.samples import Sampler
+from antilogy.training.export import finish
 from antilogy.training.recipe import EcaseObjective
 from antilogy.training.retraining.examples import document, split
-from antilogy.training.retraining.judging import Scores, verdict
 from antilogy.training.retraining.service import carry_out
 from support import tiny
 
@@ -24,10 +30,14 @@ def pair(number, relation="opposed"):
     return PairExample(context=f"Build {number}", x="It is good", y="It is bad", relation=relation)
 
 
+def stored(home, version):
+    return Checkpoint.open(home / "checkpoints" / version.digest)
+
+
 @pytest.fixture
 def retrain():
-    def run(checkpoints, model, examples, *overrides, **plan):
-        settings = Settings(checkpoints=checkpoints)
+    def run(checkpoints, model, examples, *overrides, settings=None, **plan):
+        settings = Settings(checkpoints=checkpoints, threads=1, **settings or {})
         with Store(settings) as store:
             if not store.schedules.all():
                 plan = {"min_held_out": 3, "tolerance": 100, "promote": True} | plan
@@ -68,7 +78,7 @@ def test_an_adapter_learns_from_partly_labelled_documents_and_waits_for_approval
     propositions = ["We should build the park", "because it is good", "but it costs"]
     examples = [
         DocumentExample(propositions=[*propositions, f"Cars {n}"], relations=[link(1, 0, "attack")])
-        for n in range(24)
+        for n in range(60)
     ]
     fast = ("optimiser.rate=5e-3", "optimiser.head_rate=5e-3", "optimiser.batch_tokens=60")
     result, model = retrain(adapters, "ecase", examples, *fast, promote=False)
@@ -76,11 +86,87 @@ def test_an_adapter_learns_from_partly_labelled_documents_and_waits_for_approval
     assert (model.aliases, model.latest) == ({"champion": 1}, 2)
 
 
-def test_a_run_starts_from_the_champion(retrain, adapters):
+def test_a_candidate_that_learns_its_examples_and_forgets_a_class_is_rejected(retrain, checkpoints):
+    # Every example is against, even praise, so the model stops saying "for".
+    texts = [f"{start} {'a ' * n}" for start in ("It is good", "Keep it") for n in range(24)]
+    examples = [
+        StanceExample(context="Build the park", text=text, camp="against") for text in texts
+    ]
+    fast = ("optimiser.rate=3e-3", "optimiser.batch_tokens=200")
+    result, model = retrain(checkpoints, "doge", examples, *fast, tolerance=3)
+    assert result.verdict == "rejected"
+    assert result.reason.startswith("The candidate has forgotten too much")
+    assert '"for" fell' in result.reason
+    assert model.aliases == {"champion": 1}
+
+
+def test_a_run_that_changes_no_weight_registers_nothing(retrain, adapters):
     still = ("optimiser.rate=1e-12", "optimiser.head_rate=1e-12", "optimiser.epochs=1")
-    _, model = retrain(adapters, "doge", list(map(pair, range(24))), *still)
-    assert len({version.files["weights.safetensors"] for version in model.versions}) == 1
-    assert model.latest == 2
+    result, model = retrain(adapters, "doge", list(map(pair, range(24))), *still)
+    assert (result.verdict, model.latest) == ("rejected", 1)
+    assert "every weight as it was" in result.reason
+
+
+@pytest.fixture
+def reduced(checkpoints, tmp_path):
+    """A champion that serves in int8 or fp16."""
+    folder = shutil.copytree(checkpoints["doge"], tmp_path / "reduced")
+    harmless = {"harmless_precisions": ["int8", "fp16"]}
+    finish(Checkpoint.open(folder).manifest.model_copy(update=harmless), folder)
+    return checkpoints | {"doge": folder}
+
+
+def test_a_candidate_keeps_its_parents_calibration_and_precisions(retrain, reduced, home, caplog):
+    caplog.set_level(logging.INFO, "antilogy")
+    _, model = retrain(reduced, "doge", list(map(pair, range(24))), "optimiser.epochs=1")
+    champion, candidate = (stored(home, version) for version in model.versions)
+    assert candidate.manifest.calibration == champion.manifest.calibration
+    assert candidate.manifest.harmless_precisions == ["int8", "fp16"]
+    assert {"off topic", "no answer", "opposed"} <= model.versions[1].metrics["probes"].keys()
+    before, after = (load_file(c.folder / "weights.safetensors") for c in (champion, candidate))
+    assert 0 < max(abs(after[name] - weight).max() for name, weight in before.items()) < 0.01
+    for progress in ("Retraining doge:1 on", "to go", "Loaded the candidate", "in int8", "Probes:"):
+        assert progress in caplog.text
+
+
+def test_a_candidate_that_fails_in_int8_loses_that_precision(retrain, reduced, home, monkeypatch):
+    monkeypatch.setattr("antilogy.runtime.precision._WORST_ERROR", 0)
+    _, model = retrain(reduced, "doge", list(map(pair, range(24))), "optimiser.epochs=1")
+    assert stored(home, model.versions[1]).manifest.harmless_precisions == ["fp16"]
+
+
+def test_a_second_retraining_is_also_judged_against_the_first_version(retrain, checkpoints, caplog):
+    caplog.set_level(logging.INFO, "antilogy")
+    retrain(checkpoints, "doge", list(map(pair, range(24))), "optimiser.epochs=1")
+    assert "the first version" not in caplog.text
+    with Store(Settings(checkpoints=checkpoints)) as store:
+        store.registry.promote("doge", 2, by="a test")
+    _, model = retrain(checkpoints, "doge", [pair(24)])
+    assert "Judging the first version" in caplog.text
+    assert model.versions[2].parent == 2
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a CUDA card")
+def test_a_trainer_that_must_use_a_card_and_has_none_fails(retrain, checkpoints):
+    examples = list(map(pair, range(24)))
+    result, _ = retrain(checkpoints, "doge", examples, settings={"device": "cuda"})
+    assert result.verdict == "failed"
+    assert "PyTorch finds no CUDA card" in result.reason
+
+
+def test_a_trainer_with_a_card_needs_no_onnxruntime_gpu(retrain, checkpoints, monkeypatch):
+    monkeypatch.setattr(device, "choose_device", lambda wanted: wanted)
+    examples, on_card = list(map(pair, range(24))), {"device": "cuda", "precision": "fp16"}
+    result, _ = retrain(checkpoints, "doge", examples, "optimiser.epochs=1", settings=on_card)
+    assert result.candidate == 2, result.reason
+
+
+def test_a_trainer_that_is_told_to_use_the_cpu_leaves_the_card_alone(monkeypatch):
+    chosen = []
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(device, "Accelerator", lambda **options: chosen.append(options))
+    device.use_device(Settings(device="cpu"))
+    assert chosen == [{"cpu": True}]
 
 
 @pytest.mark.parametrize(
@@ -93,13 +179,6 @@ def test_a_run_that_cannot_train_changes_nothing(
     result, model = retrain(checkpoints, "doge", list(map(pair, range(count))), **plan)
     assert (result.verdict, model.latest) == (expected, 1)
     assert phrase in result.reason
-
-
-@pytest.mark.parametrize(
-    ("candidate", "passes"), [((71, 77), True), ((70, 90), False), ((99, 76.9), False)]
-)
-def test_a_candidate_must_win_and_not_forget(candidate, passes):
-    assert verdict(Scores(70, 80), Scores(*candidate), 20, 3)[0] == passes
 
 
 def test_what_is_held_out_stays_held_out_and_the_latest_label_counts():

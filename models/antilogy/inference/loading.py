@@ -157,7 +157,8 @@ def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
     info = ModelInfo(name="the checkpoint", version=0, digest=checkpoint.manifest.digest)
     with TemporaryDirectory() as scratch:
         try:
-            quick = settings.model_copy(update={"home": Path(scratch), "precision": "fp32"})
+            plain = {"home": Path(scratch), "device": "cpu", "precision": "fp32"}
+            quick = settings.model_copy(update=plain)
             loaded = load(checkpoint, info, quick)
             plan, *_ = FAMILIES[checkpoint.manifest.task].samples(loaded.model)
             finish(plan, loaded.run(plan.sequences))

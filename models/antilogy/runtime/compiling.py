@@ -66,6 +66,24 @@ def _halve(graph: Graph, layer: Linear) -> None:
     graph.replace(layer.nodes[:1], graph.add("Cast", product, to=TensorProto.FLOAT))
 
 
+def simulate_fp16(checkpoint: Checkpoint, model: Path) -> None:
+    """A graph in which a CPU rounds as a card does: a product's inputs, and its result.
+
+    The fp16 graph itself would flatter fp16 there. ONNX Runtime has no such product for most CPUs,
+    so it drops the casts, and only the weights stay rounded.
+    """
+    graph = Graph(checkpoint)
+
+    def rounded(value: str) -> str:
+        half = graph.add("Cast", value, to=TensorProto.FLOAT16)
+        return graph.add("Cast", half, to=TensorProto.FLOAT)
+
+    for layer in graph.linear_layers():
+        weight = layer.weight.T.astype(np.float16).astype(np.float32)
+        graph.replace(layer.nodes[:1], rounded(graph.add("MatMul", rounded(layer.input), weight)))
+    graph.save(model)
+
+
 def _fold(draft: Path, model: Path) -> None:
     """What every start would otherwise do again. The basic level suits any device."""
     options = onnxruntime.SessionOptions()

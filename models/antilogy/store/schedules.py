@@ -26,7 +26,7 @@ class RetrainingPlan(BaseModel):
     data: str | None = None
     min_held_out: int = Field(default=20, ge=1)
     tolerance: float = Field(default=3, ge=0)
-    """How many points the candidate may lose on the probe set."""
+    """How many points the candidate may lose on any one class."""
     overrides: list[str] = []
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from antilogy.analyses.registry import ANALYSES
-from antilogy.cli import analysis, evaluation, models, schedules, serving, training
+from antilogy.cli import analysis, evaluation, models, precision, schedules, serving, training
 from antilogy.core.errors import AntilogyError
 from antilogy.core.logs import JsonFormatter, TextFormatter
 from antilogy.core.settings import load_settings
@@ -19,7 +19,7 @@ _Commands = Sequence[Any]
 
 _COMMANDS: dict[str, _Commands] = {
     "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer],
-    "Train": [training.train, evaluation.evaluate],
+    "Train": [training.train, evaluation.evaluate, precision.precision],
 }
 _GROUPS: dict[str, tuple[str, str, _Commands]] = {
     "models": (

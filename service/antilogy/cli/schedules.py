@@ -24,7 +24,7 @@ def add(
         Path | None, Option(help="Corpora to train on too, as the trainer sees them.")
     ] = None,
     min_held_out: Annotated[int, Option(min=1, help="The fewest examples to judge on.")] = 20,
-    tolerance: Annotated[float, Option(min=0, help="Points that may be lost on the probes.")] = 3,
+    tolerance: Annotated[float, Option(min=0, help="Points that a class may lose.")] = 3,
     overrides: Overrides = None,
 ) -> None:
     """Retrain a model regularly on the examples that users have sent."""

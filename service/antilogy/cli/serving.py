@@ -65,6 +65,8 @@ def _retrain(*, schedules: bool, trains: bool) -> None:
     if trains:
         with needs_extra("train", "Retraining"):
             import antilogy.training.retraining.candidate  # noqa: F401
+            from antilogy.training.device import use_device
+        use_device(load_settings())
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with open_store() as store:
         _beat(settings := load_settings(), store)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from antilogy.cli import models
 from antilogy.cli.options import Data, Overrides, open_store
 from antilogy.core.errors import needs_extra
+from antilogy.core.settings import load_settings
 
 
 def train(
@@ -26,7 +27,8 @@ def train(
     resolved = load_recipe(recipe, overrides or [])
     check_name(name or resolved.task)
     with needs_extra("train", "Training"):
-        from antilogy.training import run
+        from antilogy.training import device, run
+    device.use_device(load_settings())
     written = run.train(resolved, data, output or Path("runs", Path(recipe).stem))
     for folder in written if register else ():
         with open_store() as store:

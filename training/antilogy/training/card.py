@@ -2,6 +2,9 @@
 
 from antilogy.runtime.manifest import Manifest
 
+PROBES = "probes"
+"""Among the metrics of a retrained checkpoint alone."""
+
 _PURPOSE = {
     "doge": "Says how opposed two statements are, given a context.",
     "ecase": "Finds which propositions of a document support or attack which.",
@@ -45,7 +48,9 @@ def model_card(manifest: Manifest) -> str:
         "",
         "## Validation",
         "",
-        "The epoch and the calibration were chosen on these, so they flatter the model.",
+        "Its calibration is its parent's. These are the shares of right answers in each class."
+        if PROBES in manifest.metrics
+        else "The epoch and the calibration were chosen on these, so they flatter the model.",
         "",
         *_table(manifest),
         "",

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import warnings
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from antilogy.runtime import backbone, checkpoint
+from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.encoder import Network
 from antilogy.runtime.manifest import Backbone, Manifest
 from antilogy.runtime.sequences import Array, TokenSequence
@@ -31,8 +33,13 @@ class Exported(NamedTuple):
     files: dict[str, str]
 
 
-def export(network: Network, start: Pretrained, folder: Path) -> Exported:
-    """Takes the adapter out of the network, which is of no use afterwards."""
+def export(
+    network: Network, start: Pretrained, folder: Path, *, same_shape: Checkpoint | None = None
+) -> Exported:
+    """Takes the adapter out of the network, which is of no use afterwards.
+
+    A graph holds no weights, so that of a checkpoint of the `same_shape` saves tracing one.
+    """
     network.cpu().eval()
     int8.switch(network, on=False)
     own = _remove_adapter(network)
@@ -45,7 +52,10 @@ def export(network: Network, start: Pretrained, folder: Path) -> Exported:
     (folder / checkpoint.BORROWED).write_text(json.dumps(borrowed, indent=0))
     network.encoder.config.name_or_path = ""
     network.encoder.config.to_json_file(folder / checkpoint.ENCODER_CONFIG)
-    _write_graph(network, folder / checkpoint.GRAPH)
+    if same_shape:
+        shutil.copyfile(same_shape.folder / checkpoint.GRAPH, folder / checkpoint.GRAPH)
+    else:
+        _write_graph(network, folder / checkpoint.GRAPH)
     names = [checkpoint.WEIGHTS, checkpoint.BORROWED, checkpoint.ENCODER_CONFIG, checkpoint.GRAPH]
 
     needed = {backbone.WEIGHTS: start.file(backbone.WEIGHTS)} if borrowed else {}
@@ -64,6 +74,10 @@ def export(network: Network, start: Pretrained, folder: Path) -> Exported:
 def finish(manifest: Manifest, folder: Path) -> None:
     """The manifest goes in last and whole, so a folder that has one is complete."""
     (folder / checkpoint.CARD).write_text(model_card(manifest), encoding="utf-8")
+    write_manifest(manifest, folder)
+
+
+def write_manifest(manifest: Manifest, folder: Path) -> None:
     partial = folder / f"{checkpoint.MANIFEST}.partial"
     partial.write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
     partial.replace(folder / checkpoint.MANIFEST)

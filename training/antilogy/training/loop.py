@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -59,9 +60,14 @@ class Loop:
         self._saved_at = time.monotonic()
         self._losses: list[float] = []
 
-    def run(self) -> Validation:
-        """Train to the end, and leave the best epoch's weights in the network."""
+    def run(self, *, unvalidated: Validation | None = None) -> Validation:
+        """Train to the end, and leave the best epoch's weights in the network.
+
+        With `unvalidated`, the last epoch's stay, and that is the result.
+        """
         self._resume()
+        log.info("Training for %d steps on %s", self._total, self._accelerator.device)
+        started, resumed = time.monotonic(), self._state.step
         with self._progress_bar() as progress, _cpu_precision(self._settings):
             bar = progress.add_task("Training", total=self._total, completed=self._state.step)
             first = 0
@@ -69,13 +75,25 @@ class Loop:
                 for examples in steps[self._state.step - first :]:
                     loss = self._step(examples)
                     progress.update(bar, advance=1, description=f"Loss {loss:.3f}")
+                    if progress.disable:
+                        self._report(started, resumed)
                     if time.monotonic() - self._saved_at > SAVE_SECONDS:
                         self._save()
                 first += len(steps)
-                if epoch >= self._state.validated:
+                if epoch >= self._state.validated and not unvalidated:
                     self._validate(epoch)
+        if unvalidated:
+            self._save()
+            return unvalidated
         self._restore(self._state.best_weights)
         return Validation(**self._state.best or {})
+
+    def _report(self, started: float, resumed: int) -> None:
+        """At each tenth of the run, where there is no terminal for a bar."""
+        step, total = self._state.step, self._total
+        if 10 * step // total > 10 * (step - 1) // total:
+            left = (time.monotonic() - started) / (step - resumed) * (total - step)
+            log.info("Step %d of %d, with about %s to go", step, total, timedelta(0, round(left)))
 
     def _adam(self) -> torch.optim.Optimizer:
         groups: dict[float, list[Tensor]] = {}

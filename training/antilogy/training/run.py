@@ -22,7 +22,7 @@ from antilogy.training.export import export, finish
 from antilogy.training.loop import Loop
 from antilogy.training.pretrained import Pretrained, adapt, backbone_of, inherit, load_pretrained
 from antilogy.training.recipe import Data, Recipe, load_recipe, resolved
-from antilogy.training.trainee import Dataset, Trainee
+from antilogy.training.trainee import Dataset, Trainee, Validation
 
 log = logging.getLogger(__name__)
 
@@ -106,9 +106,15 @@ def fit(
     sources: list[Source],
     output: Path,
     parent: Checkpoint | None = None,
+    *,
+    is_retraining: bool = False,
 ) -> None:
-    """With a `parent`, start from its weights. The recipe must then have its shape."""
-    if not any(dataset.validation for dataset in datasets):
+    """With a `parent`, start from its weights. The recipe must then have its shape.
+
+    A retraining keeps its parent's calibration, which was fitted on data that it does not have.
+    """
+    kept = parent if is_retraining else None
+    if not kept and not any(dataset.validation for dataset in datasets):
         raise DataError("The recipe's data has no validation examples. Add some.")
     lineage = parent.manifest.digest if parent else ""
     fingerprint = hashlib.sha256(f"{datasets!r}{lineage}".encode()).hexdigest()
@@ -132,12 +138,12 @@ def fit(
         seed=recipe.seed,
         state_file=output / STATE,
         fingerprint=f"{recipe.model_dump_json()} {fingerprint} {accelerator.num_processes}",
-    ).run()
+    ).run(unvalidated=Validation(0, {}, kept.manifest.calibration) if kept else None)
 
     if accelerator.is_main_process:
         if isinstance(trainee, DogeTrainee) and teacher:
             trainee.teach_gist(teacher)
-        backbone, files = export(trainee.network, start, output)
+        backbone, files = export(trainee.network, start, output, same_shape=kept)
         manifest = Manifest(
             task=recipe.task,
             backbone=backbone,

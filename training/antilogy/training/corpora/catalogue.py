@@ -40,8 +40,7 @@ class Corpus:
     packaged: str | None = None
     """Its folder under `written/`, if it comes with Antilogy."""
     is_replayed: bool = True
-    """Whether every retraining mixes it in, if it is packaged. Long documents take too long,
-    and other languages are of no use to an English model."""
+    """Whether a retraining mixes it in, if it is packaged, though the champion never saw it."""
     texts: str | None = None
     """The corpus whose folder it reads, if it only adds labels to that."""
 

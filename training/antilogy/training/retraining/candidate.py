@@ -1,32 +1,29 @@
 """One retraining run. Nothing is registered until the candidate has been judged."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import replace
+import logging
 from pathlib import Path
-from typing import Any
 
-from antilogy.core.errors import ConflictError, DataError
-from antilogy.core.records import Source
+from antilogy.core.errors import ConflictError
+from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.formats.output import replacing
-from antilogy.inference.loading import Loaded, load
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
 from antilogy.runtime.manifest import FORMAT_VERSION
-from antilogy.store.registry import CHAMPION
+from antilogy.store.registry import CHAMPION, Registry
 from antilogy.store.schedules import Result, RetrainingPlan, Run, RunVerdict
 from antilogy.store.store import Store
-from antilogy.training.corpora import catalogue
-from antilogy.training.recipe import Data, Recipe
-from antilogy.training.retraining import judging
-from antilogy.training.retraining.examples import Partition, for_training, split
+from antilogy.training.card import PROBES
+from antilogy.training.device import release_memory, use_device
+from antilogy.training.export import finish
+from antilogy.training.retraining.examples import Partition, split
+from antilogy.training.retraining.judging import Lineage, judge
+from antilogy.training.retraining.mixture import mixture
 from antilogy.training.retraining.recipes import retraining_recipe
-from antilogy.training.run import fit, read_dataset, source_of
-from antilogy.training.trainee import Dataset
+from antilogy.training.retraining.verdict import Evidence, verdict
+from antilogy.training.run import fit
 
-_OWN = "examples"
-_OWN_PASSES = 2
-_REPLAYED_PER_EXAMPLE = 0.1  # From each other corpus. One of its entries holds several labels.
+log = logging.getLogger(__name__)
 
 
 def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result:
@@ -45,35 +42,61 @@ def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result
             f"so far, and judging a candidate needs {plan.min_held_out}.",
         )
     info = registry.resolve(plan.model)
+    counts = (len(examples.train), len(examples.held_out))
+    log.info("Retraining %s:%d on %d examples, with %d held out", info.name, info.version, *counts)
     # A run that resumes with another champion, other examples or a newer format starts afresh.
     folder = scratch / f"{info.digest[:12]}-{fingerprint[:12]}-{FORMAT_VERSION}"
     champion = registry.artifacts.get(info.digest)
-    probes = _train(champion, examples, plan, folder)
-    candidate = Checkpoint.open(folder)
-    exact = settings.model_copy(update={"home": scratch, "precision": "fp32"})
-    before, after = (_scores(load(c, info, exact), examples, probes) for c in (champion, candidate))
-    passes, reason = judging.verdict(before, after, len(examples.held_out), plan.tolerance)
-    made = registry.register(plan.model, candidate, "retrained", parent=info.version)
-    verdict: RunVerdict = "passed" if passes else "rejected"
-    result = Result(verdict=verdict, reason=reason, candidate=made.version, fingerprint=fingerprint)
+    candidate = _trained(champion, examples, plan, settings, folder)
+    if candidate.manifest.digest == info.digest:
+        reason = "Training left every weight as it was. Raise optimiser.rate."
+        return Result(verdict="rejected", reason=reason, fingerprint=fingerprint)
+    lineage = Lineage(_origin(registry, info), champion, candidate)
+    evidence, precisions = judge(lineage, examples, settings, scratch)
+    passes, reason = verdict(evidence, plan.tolerance)
+    described = _described(candidate, evidence, precisions)
+    made = registry.register(plan.model, described, "retrained", parent=info.version)
+    word: RunVerdict = "passed" if passes else "rejected"
+    result = Result(verdict=word, reason=reason, candidate=made.version, fingerprint=fingerprint)
     with replacing(judged, inputs=()) as stream:
         stream.write(result.model_dump_json().encode())
     return _advance(store, run, result)
 
 
-def _train(
-    champion: Checkpoint, examples: Partition, plan: RetrainingPlan, folder: Path
-) -> Sequence[Any]:
-    """Leaves the candidate in the folder, and gives the probes that it must not get worse at."""
-    recipe = retraining_recipe(champion.manifest, plan.overrides)
-    datasets, sources, probes = _data(recipe, champion, examples, plan)
+def _trained(
+    champion: Checkpoint,
+    examples: Partition,
+    plan: RetrainingPlan,
+    settings: Settings,
+    folder: Path,
+) -> Checkpoint:
+    """It has the champion's harmless precisions, so that it is tried in them."""
     if not (folder / MANIFEST).exists():
-        fit(recipe, datasets, sources, folder, parent=champion)
-    return probes
+        recipe = retraining_recipe(champion.manifest, plan.overrides)
+        datasets, sources = mixture(champion.manifest, recipe, examples.train, plan.data)
+        use_device(settings)
+        fit(recipe, datasets, sources, folder, champion, is_retraining=True)
+        release_memory()
+    inherited = {"harmless_precisions": champion.manifest.harmless_precisions}
+    return Checkpoint(folder, Checkpoint.open(folder).manifest.model_copy(update=inherited))
 
 
-def _scores(loaded: Loaded, examples: Partition, probes: Sequence[Any]) -> judging.Scores:
-    return judging.Scores(*(judging.score(loaded, each) for each in (examples.held_out, probes)))
+def _origin(registry: Registry, champion: ModelInfo) -> Checkpoint:
+    versions = {each.version: each for each in registry.describe(champion.name).versions}
+    version = versions[champion.version]
+    while version.parent is not None:
+        version = versions[version.parent]
+    return registry.artifacts.get(version.digest)
+
+
+def _described(candidate: Checkpoint, evidence: Evidence, precisions: list[str]) -> Checkpoint:
+    metrics = {
+        name: {key: change.after for key, change in changes.items()}
+        for name, changes in (("held out", evidence.held_out), (PROBES, evidence.probes))
+    }
+    update = {"metrics": metrics, "harmless_precisions": precisions}
+    finish(candidate.manifest.model_copy(update=update), candidate.folder)
+    return Checkpoint.open(candidate.folder)
 
 
 def _advance(store: Store, run: Run, result: Result) -> Result:
@@ -91,45 +114,3 @@ def _advance(store: Store, run: Run, result: Result) -> Result:
             result.reason += f" {error.detail}"
     approve = f" To serve it: antilogy models promote {model.name}:{made.version}"
     return result.model_copy(update={"reason": result.reason + approve})
-
-
-def _data(
-    recipe: Recipe, champion: Checkpoint, examples: Partition, plan: RetrainingPlan
-) -> tuple[list[Dataset[Any]], list[Source], Sequence[Any]]:
-    """The written data's validation part is halved: one half calibrates, and the other probes."""
-    datasets: list[Dataset[Any]] = [Dataset(_OWN, for_training(examples.train), [], _OWN_PASSES)]
-    sources = {source.name: source for source in champion.manifest.sources}
-    sources[_OWN] = Source(
-        name=_OWN,
-        credit="this installation's users",
-        licence="not recorded",
-        commercial=None,
-        examples=len(examples.train),
-    )
-    probes: list[Any] = []
-    for entry in _replayed(recipe, plan):
-        dataset = read_dataset(entry, Path(plan.data or ""), recipe)
-        validation = dataset.validation if catalogue.CORPORA[entry.corpus].packaged else []
-        share = _REPLAYED_PER_EXAMPLE * len(examples.train) / max(1, len(dataset.train))
-        datasets.append(replace(dataset, validation=validation[::2], repeat=min(1, share)))
-        sources[entry.name] = source_of(entry, dataset)
-        probes += validation[1::2]
-    return datasets, list(sources.values()), list(judging.as_probes(probes))
-
-
-def _replayed(recipe: Recipe, plan: RetrainingPlan) -> list[Data]:
-    """The written data, and those of the champion's corpora that the schedule's folder holds."""
-    corpora = ((name, catalogue.CORPORA[name]) for name in catalogue.names(recipe.task))
-    written = [name for name, corpus in corpora if corpus.packaged and corpus.is_replayed]
-    entries = [Data(corpus=name) for name in written]
-    if plan.data is None:
-        return entries
-    others = [each for each in recipe.data if each.corpus not in written and each.repeat]
-    data = Path(plan.data)
-    present = [
-        each for each in others if catalogue.folder_of(each.corpus, data, each.path).is_dir()
-    ]
-    if not present:
-        names = ", ".join(each.name for each in others)
-        raise DataError(f"{plan.data} holds none of the champion's corpora: {names}.")
-    return entries + present

@@ -1,94 +1,73 @@
-"""Scores a checkpoint on labelled examples, through the plans that serve it."""
+"""Measures a candidate against its champion, as a worker without a card would serve them."""
 
-import random
-from collections.abc import Iterator, Sequence
-from statistics import fmean
-from typing import Any, NamedTuple
+import logging
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from antilogy.core.labels import (
-    DocumentExample,
-    Example,
-    LabelledRelation,
-    PairExample,
-    StanceExample,
-)
-from antilogy.core.replies import Graph
-from antilogy.doge.placement import plan_placement
-from antilogy.ecase.model import Ecase
-from antilogy.inference.loading import Loaded
-from antilogy.runtime.backend import finish
-from antilogy.runtime.sequences import Plan
-from antilogy.training.corpora.examples import Document, Group
-from antilogy.training.doge.draws import in_any_form
-from antilogy.training.doge.metrics import even_mix
-from antilogy.training.ecase.trainee import completed
+from antilogy.core.labels import DocumentExample
+from antilogy.core.settings import Settings
+from antilogy.inference.loading import load
+from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.precision import Precision
+from antilogy.training.judging.changes import changes
+from antilogy.training.judging.marks import Marks, Question, mark
+from antilogy.training.judging.probes import probes, strays
+from antilogy.training.retraining.examples import Partition
+from antilogy.training.retraining.verdict import Evidence
+from antilogy.training.trainee import UNREGISTERED
 
-_QUESTIONS = 3  # Of each verdict, for each probe group.
+log = logging.getLogger(__name__)
 
 
-class Scores(NamedTuple):
-    held_out: float
-    probes: float
+class Lineage(NamedTuple):
+    origin: Checkpoint
+    """The version before any retraining. Small losses must not add up from run to run."""
+    champion: Checkpoint
+    candidate: Checkpoint
 
 
-def score(loaded: Loaded, examples: Sequence[Example]) -> float:
-    """The mean over the examples of how right each answer is, out of 100."""
-
-    def run(plans: list[Plan[Any]]) -> list[Any]:
-        results = loaded.run(sequence for plan in plans for sequence in plan.sequences)
-        return [finish(plan, results) for plan in plans]
-
-    replies = run([_plan(loaded.model, example) for example in examples])
-    if isinstance(loaded.model, Ecase):
-        replies = completed(loaded.model, replies, run)
-    return 100 * fmean(map(_rightness, examples, replies))
-
-
-def _plan(model: Any, example: Example) -> Any:
-    if isinstance(example, PairExample):
-        return model.plan_pair(example)
-    if isinstance(example, StanceExample):
-        return plan_placement(model, *map(model.tokenizer.encode, (example.text, example.context)))
-    return model.plan_scores(*example.located()).then(model.draft)
-
-
-def _rightness(example: Example, reply: Any) -> float:
-    if isinstance(example, PairExample):
-        return float(reply.relation == example.relation)
-    if isinstance(example, StanceExample):
-        return float(reply.camp == example.camp)
-    return _graph_rightness(example, reply)
-
-
-def _graph_rightness(example: DocumentExample, reply: Graph) -> float:
-    """Over the labelled pairs, and in a complete document over the predicted links too."""
-    true = {(each.source, each.target): each.type for each in example.relations}
-    said = {(each.source, each.target): each.type for each in reply.relations}
-    pairs = true.keys() | (said.keys() if example.complete else set())
-    return fmean([true.get(pair, "none") == said.get(pair, "none") for pair in pairs] or [True])
-
-
-def as_probes(written: Sequence[Group | Document]) -> Iterator[Example]:
-    rng = random.Random(0)
-    groups = [in_any_form(each, rng) for each in written if isinstance(each, Group)]
-    for context, x, y, verdict in (each for mix in even_mix(groups, _QUESTIONS) for each in mix):
-        yield PairExample(context=context, x=x, y=y, relation=verdict)
-    for each in written:
-        if isinstance(each, Document) and len(each.spans) > 1:
-            links = [LabelledRelation(**link._asdict()) for link in each.links]
-            yield DocumentExample(propositions=[*each.propositions], relations=links, complete=True)
-
-
-def verdict(
-    champion: Scores, candidate: Scores, held_out: int, tolerance: float
-) -> tuple[bool, str]:
-    figures = (
-        f"It scores {candidate.held_out:.1f} on {held_out} held-out examples and "
-        f"{candidate.probes:.1f} on the probes, where the champion scores {champion.held_out:.1f} "
-        f"and {champion.probes:.1f}."
+def judge(
+    lineage: Lineage, examples: Partition, settings: Settings, scratch: Path
+) -> tuple[Evidence, list[str]]:
+    """With those of the champion's harmless precisions that the candidate keeps."""
+    origin, champion, candidate = lineage
+    held_out = [Question(each) for each in examples.held_out]
+    general = [*probes(champion.manifest.task), *strays(_contexts(examples))]
+    # A trainer needs no CUDA build of ONNX Runtime. fp16 is checked by each card that loads it.
+    precision = "auto" if settings.precision == "fp16" else settings.precision
+    on_cpu = settings.model_copy(
+        update={"backend": "onnx", "device": "cpu", "precision": precision}
     )
-    if candidate.held_out <= champion.held_out:
-        return False, f"The candidate does not beat the champion. {figures}"
-    if candidate.probes < champion.probes - tolerance:
-        return False, f"The candidate has forgotten too much of the general task. {figures}"
-    return True, f"The candidate beats the champion. {figures}"
+    in_scratch = on_cpu.model_copy(update={"home": scratch})
+
+    before, _ = _marks("the champion", champion, [*held_out, *general], on_cpu)
+    after, served_in = _marks("the candidate", candidate, [*held_out, *general], in_scratch)
+    count, since_origin = len(held_out), {}
+    if origin.manifest.digest != champion.manifest.digest:
+        first, _ = _marks("the first version", origin, general, in_scratch)
+        since_origin = changes(first, after[count:])
+    evidence = Evidence(
+        changes(before[:count], after[:count]), changes(before[count:], after[count:]), since_origin
+    )
+    for name, found in (("Held out", evidence.held_out), ("Probes", evidence.probes)):
+        listed = (f"{key} {each.before:.1f} to {each.after:.1f}" for key, each in found.items())
+        log.info("%s: %s", name, ", ".join(listed))
+    failed = {"int8"} if precision != "fp32" and served_in == "fp32" else set()
+    return evidence, [each for each in champion.manifest.harmless_precisions if each not in failed]
+
+
+def _contexts(examples: Partition) -> list[str]:
+    """The commonest first."""
+    counts = Counter(e.context for e in examples.train if not isinstance(e, DocumentExample))
+    return [context for context, _ in counts.most_common()]
+
+
+def _marks(
+    name: str, checkpoint: Checkpoint, questions: Sequence[Question], settings: Settings
+) -> tuple[list[Marks], Precision]:
+    """One model is in memory at a time."""
+    log.info("Judging %s on %d examples and probes", name, len(questions))
+    loaded = load(checkpoint, UNREGISTERED.model_copy(update={"name": name}), settings)
+    return mark(loaded, questions), loaded.precision

@@ -22,4 +22,7 @@ def retraining_recipe(champion: Manifest, overrides: Sequence[str]) -> Recipe:
     rate = 2e-4 if fields["adapter"]["rank"] else 2e-5
     fields["optimiser"] |= {"epochs": 2, "rate": rate, "head_rate": 2e-4, "batch_tokens": 500}
     fields["optimiser"].pop("most_steps", None)
+    if champion.task == "doge":
+        # Users' contexts may be few, or reword each other, so neutrals come from the other data.
+        fields["objective"] |= {"borrowed_neutrals": 0.25, "near_neutrals": 0}
     return resolved(fields, overrides, "The schedule's recipe")
