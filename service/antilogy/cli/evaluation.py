@@ -96,7 +96,8 @@ def _local(model: str, stack: ExitStack) -> _Subject:
     if not is_trained:
         with needs_extra("train", "A baseline"):
             from antilogy.training.evaluation.baseline import write_baseline
-        write_baseline(model, folder := Path(stack.enter_context(TemporaryDirectory())))
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        write_baseline(model, None, folder, nli=False)
     return _Subject(_client_for(folder, stack), _NAME, folder, is_trained)
 
 
@@ -128,13 +129,13 @@ def _backbone(folder: Path | None, stack: ExitStack) -> "DogeJudge | None":
     """A server's model is compared with the backbone of the bundled one."""
     from antilogy.runtime.checkpoint import Checkpoint
     from antilogy.store.store import BUNDLED
-    from antilogy.training.evaluation.baseline import write_nli_baseline
+    from antilogy.training.evaluation.baseline import write_baseline
     from antilogy.training.evaluation.dichotomy import DogeJudge
 
     backbone = Checkpoint.open(folder or BUNDLED / "doge").manifest.backbone
     scratch = Path(stack.enter_context(TemporaryDirectory()))
     try:
-        if not write_nli_baseline(backbone.source, backbone.revision, scratch):
+        if not write_baseline(backbone.source, backbone.revision, scratch, nli=True):
             return None
     except SetupError as error:  # A full fine-tune outlives its backbone.
         warn(f"The backbone is not measured. {error.detail}")

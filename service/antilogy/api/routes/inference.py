@@ -3,9 +3,10 @@
 import asyncio
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Request, Response
@@ -15,55 +16,39 @@ from pydantic import BaseModel
 from antilogy.analyses import registry
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.api.context import Parts, Service, router
-from antilogy.core import limits, requests
+from antilogy.api.observer import Metrics
+from antilogy.core import limits
 from antilogy.core.errors import DeadlineError
 from antilogy.worker.messages import Outcome
 
 
-@dataclass(frozen=True)
-class Answerer:
-    http: Request
-    service: Parts
+async def _outcome(http: Request, service: Parts, submit: Callable[[], Future[Outcome]]) -> Outcome:
+    deadline = service.settings.deadline_seconds
+    answer = asyncio.wrap_future(await run_in_threadpool(submit))
+    # The body has been read, so the only message still to come is that the caller has gone.
+    waits: list[asyncio.Future[Any]] = [answer, asyncio.ensure_future(http.receive())]
+    try:
+        await asyncio.wait(waits, timeout=deadline, return_when=asyncio.FIRST_COMPLETED)
+        if answer.done():
+            return answer.result()
+    finally:
+        for wait in waits:
+            wait.cancel()
+    raise DeadlineError(
+        f"No answer came within {deadline:g} seconds, and the work was dropped. "
+        "Send it to /jobs, add workers, or raise ANTILOGY_DEADLINE_SECONDS."
+    )
 
-    async def __call__(
-        self, analysis: Analysis, route: Route, request: requests.Request
-    ) -> Response:
-        started = time.monotonic()
-        outcome = await self._outcome(analysis, route, request)
-        queued = max(0, time.monotonic() - started - outcome.seconds)
-        metrics = self.service.metrics
-        metrics.seconds.labels(f"/{route.path}", "queue").observe(queued)
-        if not outcome.error:
-            metrics.seconds.labels(f"/{route.path}", "inference").observe(outcome.seconds)
-            metrics.batch.observe(outcome.batch)
-        timing = (
-            f"queue;dur={1000 * queued:.1f}, inference;dur={1000 * outcome.seconds:.1f}, "
-            f"batch;desc={outcome.batch}"
-        )
-        return Response(outcome.reply(), 200, {"Server-Timing": timing}, "application/json")
 
-    async def _outcome(
-        self, analysis: Analysis, route: Route, request: requests.Request
-    ) -> Outcome:
-        submit, deadline = self.service.dispatcher.submit, self.service.settings.deadline_seconds
-        future = await run_in_threadpool(
-            submit, analysis, route, request, self.http.state.request_id
-        )
-        answer = asyncio.wrap_future(future)
-        # The body has been read, so the only message still to come is that the caller has gone.
-        gone = asyncio.ensure_future(self.http.receive())
-        waits: list[asyncio.Future[Any]] = [answer, gone]
-        try:
-            await asyncio.wait(waits, timeout=deadline, return_when=asyncio.FIRST_COMPLETED)
-            if answer.done():
-                return answer.result()
-        finally:
-            for wait in waits:
-                wait.cancel()
-        raise DeadlineError(
-            f"No answer came within {deadline:g} seconds, and the work was dropped. "
-            "Send it to /jobs, add workers, or raise ANTILOGY_DEADLINE_SECONDS."
-        )
+def _timing(metrics: Metrics, path: str, outcome: Outcome, seconds: float) -> dict[str, str]:
+    """Records where the time went, and gives the header that says the same."""
+    queued = max(0, seconds - outcome.seconds)
+    metrics.seconds.labels(path, "queue").observe(queued)
+    if not outcome.error:
+        metrics.seconds.labels(path, "inference").observe(outcome.seconds)
+        metrics.batch.observe(outcome.batch)
+    durations = f"queue;dur={1000 * queued:.1f}, inference;dur={1000 * outcome.seconds:.1f}"
+    return {"Server-Timing": f"{durations}, batch;desc={outcome.batch}"}
 
 
 def within_limits(request: type[BaseModel], remedy: str = "to /jobs") -> Any:
@@ -107,20 +92,22 @@ def create_routes() -> APIRouter:
 
 
 def _endpoint(analysis: Analysis, route: Route) -> Any:
-    async def plain(request: Any, http: Request, service: Service) -> Response:
-        return await Answerer(http, service)(analysis, route, request)
-
     async def formatted(
         request: Any, http: Request, service: Service, format: str = "json"
     ) -> Response:
-        response = await plain(request, http, service)
+        started = time.monotonic()
+        submit = partial(service.dispatcher.submit, analysis, route, request, http.state.request_id)
+        outcome = await _outcome(http, service, submit)
+        timing = _timing(service.metrics, f"/{route.path}", outcome, time.monotonic() - started)
         if format == "json":
-            return response
+            return Response(outcome.reply(), 200, timing, "application/json")
         text = analysis.text_of(request.model_dump())
-        reply: Any = route.reply.model_validate_json(bytes(response.body))
+        reply: Any = route.reply.model_validate_json(outcome.reply())
         content = await run_in_threadpool(analysis.formats[format].write, text, reply)
-        timing = {"Server-Timing": response.headers["Server-Timing"]}
         return Response(content, 200, timing, analysis.formats[format].media_type)
+
+    async def plain(request: Any, http: Request, service: Service) -> Response:
+        return await formatted(request, http, service)
 
     # FastAPI reads the types from the annotations, and these are known only now.
     endpoint = formatted if analysis.formats else plain
