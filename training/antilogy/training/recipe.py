@@ -86,6 +86,17 @@ class DogeObjective(_Table):
     """The sentence encoder that `network.gist` learns from."""
 
 
+class Distillation(_Table):
+    teacher: str
+    """A registered doge model, or a checkpoint folder."""
+    weight: Weight = 2
+    temperature: float = Field(default=2, gt=0)
+    moved: Share = 0.1
+    """The chance that a draw is moved under another context, where only the teacher labels it."""
+    pairs: Share = 0.1
+    """How many pairs that only the teacher labels are shown, for each statement."""
+
+
 class EcaseObjective(_Table):
     similarity: Weight = 0.01
     selection: Weight = 0
@@ -134,6 +145,7 @@ class DogeRecipe(_Recipe):
     task: Literal["doge"]
     network: DogeSettings = DogeSettings()
     objective: DogeObjective = DogeObjective()
+    distillation: Distillation | None = None
 
 
 class EcaseRecipe(_Recipe):

@@ -16,6 +16,7 @@ from antilogy.runtime.checkpoint import MANIFEST, Checkpoint, read_manifest
 from antilogy.runtime.manifest import Manifest, Metrics
 from antilogy.training import sampling
 from antilogy.training.corpora import catalogue
+from antilogy.training.doge.distillation import find_teacher
 from antilogy.training.doge.trainee import DogeTrainee
 from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.export import export, finish
@@ -63,9 +64,16 @@ def _train(recipe: Recipe, data: Path, output: Path) -> None:
     datasets = [read_dataset(entry, data, recipe) for entry in recipe.data]
     sources = [source_of(*each) for each in zip(recipe.data, datasets, strict=True)]
     parent = _first_stage(recipe, recipe.after, data, output) if recipe.after else None
-    inherited = parent.manifest.sources if parent else []
+    inherited = [*(parent.manifest.sources if parent else []), *_teachers_sources(recipe)]
     by_name = {source.name: source for source in (*inherited, *sources)}
     fit(recipe, datasets, list(by_name.values()), output, parent)
+
+
+def _teachers_sources(recipe: Recipe) -> list[Source]:
+    """A student carries the terms of its teacher's data."""
+    if recipe.task == "doge" and recipe.distillation:
+        return find_teacher(recipe.distillation.teacher).manifest.sources
+    return []
 
 
 def _first_stage(recipe: Recipe, name: str, data: Path, output: Path) -> Checkpoint:

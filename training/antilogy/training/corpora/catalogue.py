@@ -107,7 +107,7 @@ CORPORA = {
         "https://touche.webis.de/semeval23/touche23-web", ("train",),
     ),
     "xstance": Corpus(
-        "doge", native.stances, "Vamvas and Sennrich 2020", "CC BY-NC 4.0", False,
+        "doge", comments.xstance, "Vamvas and Sennrich 2020", "CC BY-NC 4.0", False,
         "https://github.com/ZurichNLP/xstance",
     ),
     **_labelled("debates", "room-for-debate", comments.debate_texts, _DEBATE),
@@ -126,6 +126,7 @@ CORPORA = {
         _written("doge", native.pairs, "language-pairs"), is_replayed=False
     ),
     "stances": Corpus("doge", native.stances),
+    "unlabelled": Corpus("doge", native.unlabelled, splits=("train",)),
     "groups": Corpus("doge", native.groups),
     "points": Corpus("doge", native.points),
     "pairs": Corpus("doge", native.pairs),

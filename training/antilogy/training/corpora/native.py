@@ -46,6 +46,16 @@ class _StanceRow(_Row):
         return self.context, Statement(self.text, CAMPS.index(self.camp), reason=self.reason)
 
 
+class _CommentRow(_Row):
+    model_config = ConfigDict(extra="ignore")
+
+    context: Text
+    text: Text
+
+    def example(self) -> tuple[str, Statement]:
+        return self.context, Statement(self.text, None)
+
+
 class _Sides(_Row):
     in_favour: list[Text] = Field(default=[], alias="for")
     against: list[Text] = []
@@ -137,6 +147,10 @@ class _DocumentRow(_Row):
 
 def stances(folder: Path, split: Split) -> list[Group]:
     return grouped(_read(folder, split, _StanceRow, _StanceRow.example))
+
+
+def unlabelled(folder: Path, split: Split) -> list[Group]:
+    return grouped(_read(folder, split, _CommentRow, _CommentRow.example))
 
 
 def stance_file(path: Path) -> list[Group]:

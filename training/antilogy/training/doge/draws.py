@@ -4,7 +4,7 @@ import math
 import random
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from antilogy.core.replies import Verdict
@@ -12,6 +12,7 @@ from antilogy.doge.model import Doge
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.runtime.sequences import TokenSequence
 from antilogy.training.corpora.examples import Group, LabelledPair, Statement
+from antilogy.training.doge.distillation import Teacher
 from antilogy.training.recipe import DogeObjective
 
 _SIMILAR_LENGTHS = 100  # How many statements on either side of the exact length may be borrowed.
@@ -25,10 +26,13 @@ class Draw:
     """Pairs that restate or contradict each other, or do neither, whatever their camps."""
     by_camp: dict[LabelledPair, TokenSequence]
     """Pairs whose verdict may follow from their camps."""
+    for_teacher: dict[TokenSequence, TokenSequence] = field(default_factory=dict)
+    """Each of those and some unlabelled pairs, with the same texts in a teacher's tokens."""
 
     @property
     def encoded(self) -> list[TokenSequence]:
-        return [*self.sequences, *self.direct.values(), *self.by_camp.values()]
+        labelled = [*self.sequences, *self.direct.values(), *self.by_camp.values()]
+        return [*self.for_teacher] or labelled
 
 
 def verdict_of(x: int | None, y: int | None) -> Verdict:
@@ -97,8 +101,8 @@ class Lender:
 
 
 class Drawer:
-    def __init__(self, model: Doge, objective: DogeObjective) -> None:
-        self._model, self._objective = model, objective
+    def __init__(self, model: Doge, objective: DogeObjective, teacher: Teacher | None) -> None:
+        self._model, self._objective, self._teacher = model, objective, teacher
         self._encode = cache(model.tokenizer.encode)
 
     def draw(self, subgroup: Group, near: Lender, far: Lender, rng: random.Random) -> Draw:
@@ -114,12 +118,29 @@ class Drawer:
             statements.append(Statement(group.context, FOR))
             verdicts = _claim_pairs(statements)
         context, tokens = self._encode(group.context), [self._encode(s.text) for s in statements]
+        texts, pairs = [each.text for each in statements], [*group.pairs, *verdicts]
+        for_teacher = self._for_teacher(group.context, texts, [(p.x, p.y) for p in pairs], rng)
         direct, by_camp = (
-            {pair: self._model.side_by_side(tokens[pair.x], tokens[pair.y]) for pair in pairs}
-            for pairs in (group.pairs, verdicts)
+            {pair: self._model.side_by_side(tokens[pair.x], tokens[pair.y]) for pair in some}
+            for some in (group.pairs, verdicts)
         )
         sequences = [self._model.in_context(each, context) for each in tokens]
-        return Draw(statements, sequences, direct, by_camp)
+        return Draw(statements, sequences, direct, by_camp, for_teacher)
+
+    def _for_teacher(
+        self, context: str, texts: list[str], pairs: list[tuple[int, int]], rng: random.Random
+    ) -> dict[TokenSequence, TokenSequence]:
+        if self._teacher is None:
+            return {}
+        share, count = self._teacher.settings.pairs, len(texts)
+        pairs = pairs + [(x, rng.randrange(x)) for x in range(1, count) if rng.random() < share]
+
+        def sequences(model: Doge) -> list[TokenSequence]:
+            of_context, *tokens = map(model.tokenizer.encode, (context, *texts))
+            alone = [model.in_context(each, of_context) for each in tokens]
+            return alone + [model.side_by_side(tokens[x], tokens[y]) for x, y in pairs]
+
+        return dict(zip(sequences(self._model), sequences(self._teacher.model), strict=True))
 
     def _camp_pairs(self, statements: list[Statement], rng: random.Random) -> list[LabelledPair]:
         known = [index for index, each in enumerate(statements) if each.camp is not None]

@@ -13,6 +13,7 @@ from antilogy.doge.network import DogeNetwork
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.runtime.sequences import TokenSequence
 from antilogy.training.doge import losses
+from antilogy.training.doge.distillation import Teacher
 from antilogy.training.doge.draws import Draw
 from antilogy.training.recipe import DogeObjective
 from antilogy.training.trainee import PASSES, inputs_for
@@ -22,9 +23,11 @@ _SMOOTHING = 0.02
 
 
 class Objective(nn.Module):
-    def __init__(self, *, network: DogeNetwork, weights: DogeObjective) -> None:
+    def __init__(
+        self, *, network: DogeNetwork, weights: DogeObjective, teacher: Teacher | None = None
+    ) -> None:
         super().__init__()
-        self.network, self.weights = network, weights
+        self.network, self.weights, self._teacher = network, weights, teacher
 
     def forward(self, draws: Sequence[Draw]) -> Tensor:
         passes = PASSES.batches(each for draw in draws for each in draw.encoded)
@@ -44,6 +47,9 @@ class Objective(nn.Module):
             *self._geometry(columns, embedding, outputs["point"]),
             *self._heads(columns, outputs),
         ]
+        if self._teacher:
+            theirs = {ours: its for draw in draws for ours, its in draw.for_teacher.items()}
+            terms.append(self._teacher.loss(outputs, [theirs[each] for each in rows]))
         # The zero keeps a step that offers no loss attached to the graph.
         return torch.stack([0 * embedding.sum(), *terms]).sum()
 

@@ -19,6 +19,7 @@ from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Group
 from antilogy.training.doge import gist, metrics
+from antilogy.training.doge.distillation import Teacher, find_teacher, moved
 from antilogy.training.doge.draws import Draw, Drawer, Lender, in_any_form, subgroups_of
 from antilogy.training.doge.objective import Objective
 from antilogy.training.pretrained import Pretrained
@@ -57,9 +58,11 @@ class DogeTrainee:
         self._recipe, self._start, self._datasets = recipe, start, datasets
         tokenizer = Tokenizer(start.tokenizer_json)
         self._model = Doge(UNREGISTERED, tokenizer, recipe.network, DogeCalibration())
-        self._drawer = Drawer(self._model, recipe.objective)
+        lesson = recipe.distillation
+        teacher = Teacher(find_teacher(lesson.teacher), lesson) if lesson else None
+        self._drawer = Drawer(self._model, recipe.objective, teacher)
         self.network = DogeNetwork(encoder=start.encoder, settings=recipe.network)
-        self.objective = Objective(network=self.network, weights=recipe.objective)
+        self.objective = Objective(network=self.network, weights=recipe.objective, teacher=teacher)
         self.pretrained: tuple[str, ...] = ("network.encoder.",)
         if start.nli_head:
             for head in (self.network.stance, self.network.pair):
@@ -81,6 +84,8 @@ class DogeTrainee:
         near = Lender(dataset.train)
         far = Lender([g for other in self._datasets if other is not dataset for g in other.train])
         for subgroup in sampling.share_of_epoch(subgroups, dataset.repeat, epoch, seed):
+            if (lesson := self._recipe.distillation) and rng.random() < lesson.moved:
+                subgroup = moved(subgroup, dataset.train, rng)
             yield self._drawer.draw(subgroup, near, far, rng)
 
     def teach_gist(self, teacher: Pretrained) -> None:

@@ -18,6 +18,7 @@ def retraining_recipe(champion: Manifest, overrides: Sequence[str]) -> Recipe:
             raise DataError(f"Cannot apply --set {override}. Change optimiser, objective or seed.")
     fields = deepcopy(champion.recipe)
     fields.update(fold=None, repeat_over=None)
+    fields.pop("distillation", None)  # Its teacher would undo what the users' examples correct.
     # Set outright, since the champion may itself have come from this recipe.
     rate = 2e-4 if fields["adapter"]["rank"] else 2e-5
     fields["optimiser"] |= {"epochs": 2, "rate": rate, "head_rate": 2e-4, "batch_tokens": 500}
