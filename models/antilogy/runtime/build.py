@@ -14,7 +14,7 @@ from antilogy.runtime.precision import Precision, Trial
 
 log = logging.getLogger(__name__)
 
-_VERSION = 1  # Raise it when the steps of a build change, or the trial's requests do.
+_VERSION = 2  # Raise it when the steps of a build change, or the trial's requests do.
 
 
 def built(

@@ -20,7 +20,7 @@ from antilogy.runtime.sequences import Array, padded
 def compile_into(
     folder: Path, checkpoint: Checkpoint, precision: Precision, trial: Callable[[], Trial]
 ) -> None:
-    graph = Graph(checkpoint)
+    graph = Graph(checkpoint, exact=precision == "fp32")
     with TemporaryDirectory(dir=folder) as scratch:
         draft = Path(scratch) / MODEL
         if precision == "fp16":

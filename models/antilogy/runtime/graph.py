@@ -37,7 +37,8 @@ class Linear:
 
 
 class Graph:
-    def __init__(self, checkpoint: Checkpoint) -> None:
+    def __init__(self, checkpoint: Checkpoint, *, exact: bool = True) -> None:
+        """Unless it must be `exact`, embeddings are rounded to fp16."""
         path = checkpoint.folder / GRAPH
         try:
             self._model = onnx.load(path, load_external_data=False)
@@ -54,7 +55,7 @@ class Graph:
         self._names = (f"built_{number}" for number in count())
         for field in ("initializer", "node", "value_info"):
             self._model.graph.ClearField(field)
-        self._halve_tables()
+        self._halve_tables(exact=exact)
 
     def linear_layers(self) -> list[Linear]:
         readers = self._readers()
@@ -75,6 +76,9 @@ class Graph:
                 else:
                     layers.append(Linear((node,), weight, np.zeros(len(weight), np.float32)))
         return layers
+
+    def operator_of(self, value: str) -> str | None:
+        return next((str(node.op_type) for node in self._nodes if value in node.output), None)
 
     def add(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
         """A new node's output. It enters the graph with the next `replace`."""
@@ -117,14 +121,16 @@ class Graph:
                 readers[name].append(node)
         return readers
 
-    def _halve_tables(self) -> None:
-        """Embeddings are most of a model, and many are published in fp16. Those stay so."""
+    def _halve_tables(self, *, exact: bool) -> None:
+        """Embeddings are most of a model. Many are published in fp16, and lose nothing by it."""
         for name, nodes in self._readers().items():
             table = self._weights.get(name)
             if table is None or table.dtype != np.float32 or table.ndim != 2:
                 continue
-            looked_up = all(node.op_type == "Gather" for node in nodes)
-            if looked_up and np.array_equal(half := table.astype(np.float16), table):
+            if any(node.op_type != "Gather" for node in nodes):
+                continue
+            half = table.astype(np.float16)
+            if not exact or np.array_equal(half, table):
                 self._weights[name] = half
                 for node in nodes:
                     axis = {each.name: each.i for each in node.attribute}

@@ -1,11 +1,10 @@
 """Rewrites an encoder's linear layers to multiply 8-bit integers.
 
 ONNX Runtime's own quantiser takes one scale for a whole batch, so an answer would depend on other
-callers' text. Here each token has its own. Three more steps deal with the few channels that dwarf
-the rest, and together cut the error to under a third:
+callers' text. Here a scale is fixed, or is a token's own. Two more steps deal with the few channels
+that dwarf the rest:
 
-- The very largest are multiplied in fp32, on the side.
-- The others share their size with the weights that they meet (SmoothQuant).
+- They share their size with the weights that they meet (SmoothQuant).
 - A Hadamard rotation then spreads what is left of each over a block of channels (QuaRot).
 """
 
@@ -19,7 +18,6 @@ from antilogy.runtime.graph import Graph, Linear
 from antilogy.runtime.sequences import Array
 
 BLOCK = 32
-_EXACT_CHANNELS = 8
 _LARGEST = 127
 _ZERO = np.array(128, np.uint8)
 _LAST = np.array([-1])
@@ -31,13 +29,10 @@ class _Input:
     """The input that some layers share, made ready for them. The texts name values in the graph."""
 
     integers: str
-    largest: str
-    """Each token's largest magnitude."""
-    exact: str
-    """The channels that stay in fp32, and a column of ones for the bias."""
-    channels: Array
     smoothing: Array
-    """What each channel was multiplied by. For the exact ones it is 0."""
+    """What each channel was multiplied by."""
+    largest: str | float
+    """The magnitude that became 127: each token's own, or one for all."""
 
 
 def quantise(graph: Graph, layers: Sequence[Linear], seen: Mapping[str, Array]) -> None:
@@ -50,37 +45,40 @@ def quantise(graph: Graph, layers: Sequence[Linear], seen: Mapping[str, Array]) 
 
 
 def _prepare(graph: Graph, name: str, sample: Array, weight: Array) -> _Input:
-    channels = np.argsort(np.abs(sample).max(0) * np.abs(weight).max(0))[-_EXACT_CHANNELS:]
     size = np.sqrt(np.square(sample).mean(0))
     size = size.clip(0.3 * np.median(size) + 1e-4)  # On other text, a quiet channel may be large.
     smoothing = np.sqrt(np.sqrt(np.square(weight).mean(0)).clip(1e-5) / size).astype(np.float32)
-    smoothing[channels] = 0
-
     blocks = graph.add("Reshape", graph.add("Mul", name, smoothing), np.array([-1, BLOCK]))
     rotated = graph.add("Reshape", graph.add("MatMul", blocks, _ROTATION), graph.add("Shape", name))
-    lowest, highest = (graph.add(each, rotated, _LAST) for each in ("ReduceMin", "ReduceMax"))
-    largest = graph.add("Max", graph.add("Neg", lowest), highest, np.array(1e-12, np.float32))
-    scaled = graph.add("Mul", rotated, graph.add("Reciprocal", largest))
-    integers = graph.add("QuantizeLinear", scaled, np.array(1 / _LARGEST, np.float32), _ZERO)
-    picked = graph.add("Gather", name, channels, axis=-1)
-    exact = graph.add("Pad", picked, np.array([0, 1]), np.array(1, np.float32), _LAST)
-    return _Input(integers, largest, exact, channels, smoothing)
+
+    largest: str | float
+    if graph.operator_of(name) == "LayerNormalization":
+        # Every token is of much the same size here. One scale spares three passes over the widest
+        # arrays, since the product can then apply it and add the bias.
+        largest = max(float(np.abs(_rotated(sample * smoothing)).max()), 1e-12)
+        scaled, step = rotated, largest / _LARGEST
+    else:
+        lowest, highest = (graph.add(each, rotated, _LAST) for each in ("ReduceMin", "ReduceMax"))
+        largest = graph.add("Max", graph.add("Neg", lowest), highest, np.array(1e-12, np.float32))
+        scaled, step = graph.add("Mul", rotated, graph.add("Reciprocal", largest)), 1 / _LARGEST
+    integers = graph.add("QuantizeLinear", scaled, np.array(step, np.float32), _ZERO)
+    return _Input(integers, smoothing, largest)
 
 
 def _multiply(graph: Graph, ready: _Input, layer: Linear, mean: Array) -> str:
-    side = layer.weight[:, ready.channels]
-    undoing = np.divide(1, ready.smoothing, where=ready.smoothing > 0, out=np.zeros_like(mean))
-    weight = _rotated(layer.weight * undoing)
+    weight = _rotated(layer.weight / ready.smoothing)
     integers, scales = rounded(weight)
     # Correct the bias for the mean error that rounding the weights adds.
     bias = layer.bias + (weight - integers * scales[:, None]) @ _rotated(mean * ready.smoothing)
-    product = graph.add(
-        "MatMulIntegerToFloat",
-        *(ready.integers, integers.T, np.array(1 / _LARGEST, np.float32), scales, _ZERO),
-        domain="com.microsoft",
-    )
-    rest = graph.add("MatMul", ready.exact, np.vstack([side.T, bias]))
-    return graph.add("Add", graph.add("Mul", product, ready.largest), rest)
+
+    def product(largest: float, *added: str | Array) -> str:
+        step = np.array(largest / _LARGEST, np.float32)
+        inputs = (ready.integers, integers.T, step, scales, _ZERO, *added)
+        return graph.add("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+
+    if isinstance(ready.largest, str):
+        return graph.add("Add", graph.add("Mul", product(1), ready.largest), bias)
+    return product(ready.largest, "", bias)  # The weights have no zero point.
 
 
 def rounded(weight: Array) -> tuple[Array, Array]:
