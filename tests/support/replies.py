@@ -24,4 +24,4 @@ def answers(checkpoints, **settings):
             client.dichotomy("Build the park", *_TEXTS[1:3]),
             client.argument_structure(propositions=_TEXTS, threshold=0.2),
         ]
-        return [reply.model_dump() for reply in replies]
+        return [reply.model_dump(exclude={"model"}) for reply in replies]

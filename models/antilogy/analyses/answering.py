@@ -6,10 +6,11 @@ from typing import Any
 from pydantic import BaseModel
 
 from antilogy.analyses.analysis import Analysis, Answered, Answers, Fields, Finished, Route
-from antilogy.core.language import language_warnings
+from antilogy.analyses.vectors import ENCODER
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import Request
 from antilogy.runtime.sequences import Plan
+from antilogy.store.registry import Registry
 
 RunPlan = Callable[[str | None, Callable[[Any], Plan[Any]]], Any]
 """Makes a plan with a round's model, and gives the plan's result."""
@@ -68,14 +69,16 @@ def answer_directly(
     result = finished(analysis, model, answers, analysis.summarise(answers))
     lists = {name: list(values) for name, values in analysis.lists(result).items()}
     body: Any = lists["results"][0] if is_one_row else lists
-    reply = route.reply.model_validate({"model": model, **result.summary, **body})
-    reply.warnings += language_warnings(request)
-    return reply
+    return route.reply.model_validate({"model": model, **result.summary, **body})
 
 
 def pinned_models(
-    analysis: Analysis, reference: str | None, resolve: Callable[..., ModelInfo]
+    analysis: Analysis, reference: str | None, registry: Registry
 ) -> tuple[ModelInfo, dict[str, ModelInfo]]:
     """The request's model and the rounds' own, settled once so that a promotion changes neither."""
-    others = {each.model: resolve(each.model) for each in analysis.rounds if each.model}
-    return resolve(reference or analysis.family, analysis.family), others
+    model = registry.resolve(reference or analysis.family, analysis.family)
+    others = {
+        name: registry.encoder_for(model) if name == ENCODER else registry.resolve(name)
+        for name in {each.model for each in analysis.rounds if each.model}
+    }
+    return model, others

@@ -1,8 +1,9 @@
-"""Notices text that is plainly not English. It keeps quiet when in doubt."""
+"""Notices text in a language that a model does not read. It keeps quiet when in doubt."""
 
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache
 
 from pydantic import BaseModel
@@ -18,20 +19,22 @@ _COMMON_ENGLISH = word_set(
 )
 _LEAST_CONFIDENCE = 0.8
 # Close languages, such as Russian and Ukrainian, share their probability, so none may reach that.
-_ENGLISH_RULED_OUT = 0.001
+_RULED_OUT = 0.001
+_NAMES = {"en": "English", "de": "German", "fr": "French", "it": "Italian", "es": "Spanish"}
 _MODEL_LOCK = threading.Lock()  # Or every thread of a first burst would load its own copy.
 
 
-def is_foreign(text: str) -> bool:
+def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
     sample = text[:_SAMPLE]
-    if _needs_no_check(sample):
+    if "en" in languages and _needs_no_check(sample):
         return False
     with _MODEL_LOCK:
         ranking = _ranker()(sample)
     language, confidence = ranking[0]
-    if language in ("en", "pcm", "zxx"):  # English, Nigerian Pidgin, and no language at all.
+    if language in (*languages, "pcm", "zxx"):  # Nigerian Pidgin, and no language at all.
         return False
-    return confidence >= _LEAST_CONFIDENCE or dict(ranking)["en"] < _ENGLISH_RULED_OUT
+    known = sum(share for code, share in ranking if code in languages)
+    return confidence >= _LEAST_CONFIDENCE or known < _RULED_OUT
 
 
 def _needs_no_check(text: str) -> bool:
@@ -53,12 +56,36 @@ def _ranker() -> Callable[[str], list[tuple[str, float]]]:
     return rank
 
 
-def language_warnings(request: BaseModel) -> list[str]:
-    fields = [field for field, text in _texts(request, "") if is_foreign(text)]
-    if not fields:
-        return []
-    others = f" and {len(fields) - 1} more" if fields[1:] else ""
-    return [f"Text that is not English is in {fields[0]}{others}. The models read only English."]
+@dataclass(frozen=True)
+class Languages:
+    """What one model reads."""
+
+    model: str
+    codes: Sequence[str]
+    alternative: str | None
+    """A model that reads more, if there is one."""
+
+    def warnings(self, request: BaseModel) -> list[str]:
+        fields = [field for field, text in _texts(request, "") if is_foreign(text, self.codes)]
+        if not fields:
+            return []
+        others = f" and {len(fields) - 1} more" if fields[1:] else ""
+        return [f"Text that is not {self._names} is in {fields[0]}{others}. {self._remedy}"]
+
+    def row_warnings(self, count: int) -> list[str]:
+        return [f"Rows that are not {self._names}: {count:,}. {self._remedy}"] if count else []
+
+    @property
+    def _names(self) -> str:
+        *others, last = (_NAMES.get(code, code) for code in self.codes)
+        return f"{', '.join(others)} or {last}" if others else last
+
+    @property
+    def _remedy(self) -> str:
+        if self.codes[1:]:
+            return f"{self.model} has not been measured on other languages."
+        remedy = f" Use the model {self.alternative}." if self.alternative else ""
+        return f"{self.model} reads only {self._names}.{remedy}"
 
 
 def _texts(value: object, path: str) -> Iterator[tuple[str, str]]:

@@ -52,6 +52,9 @@ class ModelSummary(BaseModel):
     task: str
     latest: int
     aliases: dict[str, int]
+    languages: list[str] = Field(default=["en"], description="The champion's, as ISO 639-1 codes.")
+    window: int | None = Field(default=None, description="The most tokens that it reads at once.")
+    terms: str = Field(default="", description="What its backbone's and data's licences ask.")
 
 
 class ModelDetail(ModelSummary):

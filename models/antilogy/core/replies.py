@@ -23,6 +23,9 @@ class ModelInfo(BaseModel):
     name: str
     version: int = Field(description="Counts from 1 in each installation.")
     digest: str = Field(description="Identifies the weights anywhere.")
+    precision: str | None = Field(
+        default=None, description="fp32, fp16 or int8. Null in a job, whose workers may differ."
+    )
 
 
 class Reply(BaseModel):

@@ -41,6 +41,7 @@ class Settings(BaseSettings):
     token_budget: PositiveInt | None = None
     cache_bytes: int = Field(default=64 * 2**20, ge=0)
     max_loaded_models: PositiveInt = 4
+    preload: Annotated[list[str], NoDecode] = ["doge", "ecase", "encoder"]
 
     max_body_bytes: PositiveInt = 10 * 2**20
     max_statement_characters: PositiveInt = 10_000
@@ -82,6 +83,11 @@ class Settings(BaseSettings):
     @classmethod
     def _hosts(cls, value: object) -> object:
         return _entries(value.lower()) if isinstance(value, str) else value
+
+    @field_validator("preload", mode="before")
+    @classmethod
+    def _models(cls, value: object) -> object:
+        return _entries(value) if isinstance(value, str) else value
 
     @field_validator("database_url")
     @classmethod

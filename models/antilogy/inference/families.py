@@ -33,6 +33,8 @@ class Family:
     examples: tuple[type[BaseModel], ...]
     learns_from: str
     """Those examples, in words."""
+    multilingual: str | None = None
+    """The bundled model for text that is not English."""
 
 
 FAMILIES: dict[FamilyName, Family] = {
@@ -45,6 +47,7 @@ FAMILIES: dict[FamilyName, Family] = {
         samples=samples.pairs,
         examples=(PairExample, StanceExample),
         learns_from="pairs and stances",
+        multilingual="doge-multilingual",
     ),
     "ecase": Family(
         model=Ecase,

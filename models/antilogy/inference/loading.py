@@ -15,6 +15,7 @@ import onnxruntime
 from safetensors import SafetensorError
 
 from antilogy.core.errors import CheckpointError, InferenceError, SetupError, needs_extra
+from antilogy.core.language import Languages
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.families import FAMILIES, Model
@@ -45,6 +46,12 @@ class Loaded:
     backend: Backend
     batching: Batching
     precision: Precision
+    manifest: Manifest
+
+    @property
+    def languages(self) -> Languages:
+        alternative = FAMILIES[self.manifest.task].multilingual
+        return Languages(self.model.info.name, self.manifest.languages, alternative)
 
     def run(self, sequences: Iterable[TokenSequence]) -> Results:
         return run_sequences(self.backend, sequences, self.batching)
@@ -93,7 +100,7 @@ def _load_torch(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> 
         precision=choose_precision(manifest, device, settings.precision),
         threads=settings.threads or usable_cores(),
     )
-    return Loaded(model, backend, batching, precision)
+    return Loaded(model, backend, batching, precision, checkpoint.manifest)
 
 
 def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Model:
@@ -118,7 +125,8 @@ def load_onnx(
     def opened(precision: Precision) -> tuple[Path, Loaded]:
         folder = built(checkpoint, settings.home, precision, lambda at: trial_of(model_with(at)))
         backend = OnnxBackend(folder / MODEL, device=device, threads=threads)
-        return folder, Loaded(model_with(folder / TOKENIZER), backend, batching, precision)
+        model = model_with(folder / TOKENIZER)
+        return folder, Loaded(model, backend, batching, precision, checkpoint.manifest)
 
     def reduced(precision: Precision) -> Loaded | str:
         """The loaded model, or the reason why this precision cannot be used."""

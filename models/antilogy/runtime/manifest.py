@@ -39,6 +39,20 @@ class Manifest(BaseModel):
     """On validation data."""
     harmless_precisions: list[str] = []
     """Those measured to cost at most half a point on the mean metric, and on none beyond chance."""
+    languages: list[str] = ["en"]
+    """ISO 639-1 codes of those that it has been measured on."""
+    encoder: str = "encoder"
+    """The registered sentence encoder that goes with it."""
+
+    @property
+    def terms(self) -> str:
+        licences = " | ".join(dict.fromkeys(source.licence for source in self.sources))
+        terms = f"The terms of {self.backbone.source} apply, with those of its own data."
+        terms += f" So do those of the training data: {licences}." if licences else ""
+        restricted = [source.name for source in self.sources if source.commercial is False]
+        if restricted:
+            terms += f" Not for commercial use, because of {' and '.join(restricted)}."
+        return terms
 
     @property
     def digest(self) -> str:

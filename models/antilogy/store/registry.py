@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import sqlalchemy as sql
@@ -12,7 +12,7 @@ from antilogy.core.errors import ConflictError, InvalidInputError, UnknownModelE
 from antilogy.core.records import AliasChange, ModelDetail, ModelSummary, Origin, Version
 from antilogy.core.replies import ModelInfo
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.runtime.manifest import FamilyName
+from antilogy.runtime.manifest import FamilyName, Manifest
 from antilogy.store.artifacts import Artifacts
 from antilogy.store.database import Database
 from antilogy.store.tables import alias_changes, versions
@@ -29,6 +29,7 @@ _RELEASE = "release"
 class Registry:
     def __init__(self, database: Database, artifacts: Artifacts) -> None:
         self._database, self.artifacts = database, artifacts
+        self._manifests: dict[tuple[str, int], Manifest] = {}
 
     def resolve(self, reference: str, family: FamilyName | None = None) -> ModelInfo:
         """The version that `name`, `name@alias` or `name:version` stands for now."""
@@ -41,6 +42,28 @@ class Registry:
                     raise UnknownModelError(f"model names no registered version. {remedy}")
                 raise InvalidInputError(f"model {row.name} is for another task. {remedy}")
         return ModelInfo(name=row.name, version=row.version, digest=row.digest)
+
+    def manifest(self, name: str, version: int) -> Manifest:
+        """It is read once, since a version never changes."""
+        if (name, version) not in self._manifests:
+            query = sql.select(versions.c.manifest).filter_by(name=name, version=version)
+            with self._database.reading() as connection:
+                fields = connection.execute(query).scalar_one()
+            self._manifests[name, version] = Manifest.model_validate(fields)
+        return self._manifests[name, version]
+
+    def encoder_for(self, model: ModelInfo) -> ModelInfo:
+        return self.resolve(self.manifest(model.name, model.version).encoder, "encoder")
+
+    def with_encoders(self, models: Iterable[ModelInfo]) -> list[ModelInfo]:
+        """Each once, with its encoder if that is not the default one."""
+        found = {}
+        for model in models:
+            found[model.name, model.version] = model
+            if self.manifest(model.name, model.version).encoder != "encoder":
+                encoder = self.encoder_for(model)
+                found[encoder.name, encoder.version] = encoder
+        return [*found.values()]
 
     def register(
         self, name: str, checkpoint: Checkpoint, origin: Origin, parent: int | None = None
@@ -112,7 +135,8 @@ class Registry:
     def models(self) -> list[ModelSummary]:
         with self._database.reading() as connection:
             latest = {row.name: row for row in _rows(connection)}
-            return [_summary(row, _history(connection, name)) for name, row in latest.items()]
+            histories = {name: _history(connection, name) for name in latest}
+        return [self._summary(row, histories[name]) for name, row in latest.items()]
 
     def champions(self) -> list[ModelInfo]:
         return [self.resolve(model.name) for model in self.models()]
@@ -123,9 +147,22 @@ class Registry:
         with self._database.reading() as connection:
             rows, history = connection.execute(query).all(), _history(connection, name)
         return ModelDetail(
-            **dict(_summary(rows[-1], history)),
+            **dict(self._summary(rows[-1], history)),
             versions=[Version.model_validate(row.manifest | row._asdict()) for row in rows],
             history=[AliasChange.model_validate(change._asdict()) for change in history],
+        )
+
+    def _summary(self, latest: _Row, history: Sequence[_Row]) -> ModelSummary:
+        aliases = {change.alias: change.version for change in history}
+        champion = self.manifest(latest.name, aliases[CHAMPION])
+        return ModelSummary(
+            name=latest.name,
+            task=latest.task,
+            latest=latest.version,
+            aliases=aliases,
+            languages=champion.languages,
+            window=champion.settings.get("max_tokens"),
+            terms=champion.terms,
         )
 
 
@@ -179,8 +216,3 @@ def _record(
             name=name, alias=alias, version=version, action=action, by=by, at=time.time()
         )
     )
-
-
-def _summary(latest: _Row, history: Sequence[_Row]) -> ModelSummary:
-    aliases = {change.alias: change.version for change in history}
-    return ModelSummary(name=latest.name, task=latest.task, latest=latest.version, aliases=aliases)

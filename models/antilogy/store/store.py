@@ -1,10 +1,13 @@
 """Opens everything that an installation keeps."""
 
+import logging
 from pathlib import Path
 from typing import Self, get_args
 
+from antilogy.core.errors import InvalidInputError
+from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.runtime.checkpoint import Checkpoint, read_manifest
+from antilogy.runtime.checkpoint import MANIFEST, Checkpoint, read_manifest
 from antilogy.runtime.manifest import FamilyName
 from antilogy.store.artifacts import Artifacts
 from antilogy.store.chunks import Chunks
@@ -15,6 +18,12 @@ from antilogy.store.registry import Registry
 from antilogy.store.schedules import Schedules
 
 BUNDLED = Path(__file__).parent.parent / "bundled"
+
+log = logging.getLogger(__name__)
+
+
+def bundled() -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted(BUNDLED.glob(f"*/{MANIFEST}"))}
 
 
 class Store:
@@ -28,11 +37,28 @@ class Store:
         self.registry = Registry(self.database, artifacts)
         self.jobs, self.chunks = job_tables(self.database, settings)
         self.examples, self.schedules = Examples(self.database), Schedules(self.database)
-        folders = {name: BUNDLED / name for name in get_args(FamilyName)} | settings.checkpoints
-        for name, folder in folders.items():
+        for name, folder in (bundled() | settings.checkpoints).items():
             digest = read_manifest(folder).digest
             if not self.registry.holds(name, digest) or artifacts.lacks(digest):
-                self.registry.register(name, Checkpoint.open(folder), "bundled")
+                self._register(name, folder, is_asked_for=name in settings.checkpoints)
+
+    def _register(self, name: str, folder: Path, *, is_asked_for: bool) -> None:
+        try:
+            self.registry.register(name, Checkpoint.open(folder), "bundled")
+        except InvalidInputError:
+            if is_asked_for:
+                raise
+            # A user may have given a model this name before any release bundled one.
+            log.warning("The bundled %s is left out, since another model has its name.", name)
+
+    def usual_models(self) -> list[ModelInfo]:
+        """Every champion, but for the bundled ones that are fetched only when asked for."""
+        optional = {
+            read_manifest(folder).digest
+            for name, folder in bundled().items()
+            if name not in get_args(FamilyName)
+        }
+        return [each for each in self.registry.champions() if each.digest not in optional]
 
     def __enter__(self) -> Self:
         return self

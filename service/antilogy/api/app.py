@@ -79,7 +79,8 @@ def _parts(settings: Settings) -> Iterator[Parts]:
         metrics = Metrics({"direct": queue.depth, "chunks": store.chunks.depth})
         wake = engine.jobs.wake if engine else lambda: None  # Other workers poll.
         with closing(engine or queue):
-            yield Parts(settings, store, Dispatcher(store.registry, queue), metrics, wake)
+            dispatcher = Dispatcher(store.registry, queue, settings.deadline_seconds)
+            yield Parts(settings, store, dispatcher, metrics, wake)
 
 
 def _bound(settings: Settings) -> socket.socket:

@@ -98,13 +98,17 @@ def rollback(name: Name, alias: Alias = "champion") -> None:
 
 
 def pull(
-    models: Annotated[list[str] | None, Argument(help="Default: every champion.")] = None,
+    models: Annotated[
+        list[str] | None, Argument(help="Default: all but the optional.")
+    ] = None,
 ) -> None:
     """Download and build models now, so that later starts need no network."""
     from antilogy.inference.loading import load
 
     with open_store() as store:
         registry, settings = store.registry, load_settings()
-        for info in map(registry.resolve, models) if models else registry.champions():
+        wanted = map(registry.resolve, models) if models else None
+        usual = [*store.usual_models(), *map(registry.resolve, settings.preload)]
+        for info in registry.with_encoders(wanted or usual):
             precision = load(registry.artifacts.get(info.digest), info, settings).precision
             print(f"{info.name}:{info.version} is ready in {settings.home}, in {precision}.")

@@ -118,6 +118,10 @@ class _Recipe(_Table):
     revision: str | None = None
     after: str | None = None
     """A recipe to train first, with this one's backbone, shape, seed and fold."""
+    languages: list[str] = Field(default=["en"], min_length=1)
+    """ISO 639-1 codes. Text in any other language gets a warning."""
+    encoder: str = "encoder"
+    """The registered sentence encoder that themes, evidence and contradictions use with it."""
     seed: int = Field(default=0, ge=0, lt=2**31)
     fold: int | None = Field(default=None, ge=0)
     """With this set, the train and validation splits are pooled and this fold validates."""

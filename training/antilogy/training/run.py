@@ -163,6 +163,8 @@ def fit(
             data_fingerprint=fingerprint,
             sources=sources,
             metrics=best.metrics,
+            languages=recipe.languages,
+            encoder=recipe.encoder,
         )
         finish(manifest, output)
         (output / STATE).unlink()

@@ -1,9 +1,9 @@
 """Everything that runs models in one process: the batch loop, jobs, and following promotions."""
 
+from antilogy.core.errors import SetupError, UnknownModelError
 from antilogy.core.repeating import Repeating
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.inference.families import FAMILIES
 from antilogy.inference.loading import LoadedModels
 from antilogy.jobs.runner import JobRunner
 from antilogy.store.store import Store
@@ -13,10 +13,11 @@ from antilogy.worker.local_queue import LocalQueue
 
 class Engine:
     def __init__(self, store: Store, settings: Settings, *, limit: int) -> None:
-        """Returns once the default models can answer. Others load when they are asked for."""
+        """Returns once the preloaded models can answer. Others load when they are asked for."""
         self._registry = store.registry
         self._models = LoadedModels(store.registry.artifacts.get, settings)
-        self._champions: dict[str, ModelInfo] = {}
+        self._preload = settings.preload
+        self._followed: list[ModelInfo] = []
         self._follow()
         loop = BatchLoop(self._models, settings)
         self.queue = LocalQueue(loop, limit=limit)
@@ -30,7 +31,15 @@ class Engine:
 
     def _follow(self) -> None:
         """Load a new champion before a request has to wait for it."""
-        for name in FAMILIES:
-            if (champion := self._registry.resolve(name)) != self._champions.get(name):
-                self._champions[name] = champion
-                self._models.get(champion)
+        wanted = self._registry.with_encoders(map(self._resolve, self._preload))
+        self._followed = [model for model in self._followed if model in wanted]
+        for model in wanted:
+            if model not in self._followed:
+                self._followed.append(model)
+                self._models.get(model)
+
+    def _resolve(self, reference: str) -> ModelInfo:
+        try:
+            return self._registry.resolve(reference)
+        except UnknownModelError as error:
+            raise SetupError(f"ANTILOGY_PRELOAD holds {reference}: {error.detail}") from error

@@ -12,7 +12,7 @@ from antilogy.analyses.questions import combined, options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.analyses.review import Marks, Review
 from antilogy.analyses.revising import answered, review_rows, revised
-from antilogy.core.language import language_warnings
+from antilogy.core.language import Languages
 from antilogy.core.records import Job
 from antilogy.core.review import ReviewRow
 from antilogy.jobs.submission import chunk_start
@@ -46,20 +46,21 @@ def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers]:
     ]
 
 
-def summarise(spec: Spec, answers: Sequence[Answers]) -> Fields:
-    return combined([_summary(spec, each) for each in answers], spec.provenance.questions)
+def summarise(spec: Spec, answers: Sequence[Answers], languages: Languages) -> Fields:
+    return combined(
+        [_summary(spec, each, languages) for each in answers], spec.provenance.questions
+    )
 
 
-def _summary(spec: Spec, answers: Answers) -> Fields:
+def _summary(spec: Spec, answers: Answers, languages: Languages) -> Fields:
     summary = analysis_of(spec).summarise(answers)
-    warnings = [*spec.provenance.warnings, *language_warnings(answers.options)]
+    warnings = [*spec.provenance.warnings, *languages.warnings(answers.options)]
     foreign, failures = 0, list[Fields]()
     for number, _, _, result in answers.of_round(0):
         foreign += "warnings" in result
         if "error" in result and len(failures) < _FAILURES_LISTED:
             failures.append({"index": number, "error": result["error"]})
-    if foreign:
-        warnings.append(f"Rows that are not English: {foreign:,}. The models read only English.")
+    warnings += languages.row_warnings(foreign)
     summary["warnings"] = warnings + summary.get("warnings", [])
     return summary | ({"failures": failures} if failures else {})
 

@@ -21,7 +21,7 @@ from antilogy.core.errors import (
     UnavailableError,
     error_with_code,
 )
-from antilogy.core.language import language_warnings
+from antilogy.core.language import Languages
 from antilogy.core.limits import check_in_job
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
@@ -122,7 +122,8 @@ class JobRunner:
                 self._paces[spec.task, lease.round, spec.model.digest].slices,
                 advance=lambda share: self._chunks.advance(lease, int(share * lease.size)),
             )
-            rows = answer_chunk(analysis_of(spec), lease, submitter.run, slices, self._settings)
+            languages = submitter.load()[None].languages
+            rows = answer_chunk(lease, submitter.run, slices, languages, self._settings)
         self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
 
     def _close_round(self, lease: Lease) -> None:
@@ -134,7 +135,8 @@ class JobRunner:
                 self._chunks.fail(lease, error_with_code(error["code"], error["detail"]))
                 return
         if lease.round + 1 == len(analysis.rounds):
-            self._succeed(lease, analysis, summarise(lease.spec, answers))
+            loaded = self._loop.models.get(lease.spec.model, self._held[lease.key].done)
+            self._succeed(lease, analysis, summarise(lease.spec, answers, loaded.languages))
             return
         questions = [later_rows(analysis, lease.round + 1, each) for each in answers]
         with spooled(chunked([((row, None) for row in rows) for rows in questions])) as inputs:
@@ -161,14 +163,14 @@ class JobRunner:
 
 
 def answer_chunk(
-    analysis: Analysis,
     lease: Lease,
     run: RunPlan,
     slices: Callable[[Mapping[int, int]], Iterable[list[int]]],
+    languages: Languages,
     settings: Settings,
 ) -> list[Fields]:
     """Whatever is wrong with a row stays that row's error."""
-    chunk = json.loads(lease.input)
+    analysis, chunk = analysis_of(lease.spec), json.loads(lease.input)
     of_each = options_of_each(lease.spec.options, lease.spec.provenance.questions)
     options = analysis.options(**of_each[chunk.get("question", 0)])
 
@@ -191,7 +193,7 @@ def answer_chunk(
             del valid[index]
     for indexes in slices({index: len(str(sent[index])) + 1 for index in valid}):
         for index, result in zip(indexes, answer([valid[each] for each in indexes]), strict=True):
-            warnings = [] if lease.round else language_warnings(valid[index])
+            warnings = [] if lease.round else languages.warnings(valid[index])
             results[index] = result | ({"warnings": warnings} if warnings else {})
     return [results[index] for index in range(len(sent))]
 

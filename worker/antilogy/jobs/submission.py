@@ -61,7 +61,7 @@ def from_files(analysis: Analysis, files: Files, options: Fields) -> JobInput:
 def submission(given: JobInput, registry: Registry, settings: Settings) -> Iterator[Submission]:
     analysis, columns, questions = given.analysis, given.rows[0].columns, given.provenance.questions
     options, *later = _checked_options(given, settings)
-    model, others = pinned_models(analysis, options.model, registry.resolve)
+    model, others = pinned_models(analysis, options.model, registry)
     fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
     fingerprint.update("".join(map(repr, later)).encode())
     admitted = [analysis.admitted(each, options, settings) for each in _entries(given.rows)]

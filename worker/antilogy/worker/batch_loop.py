@@ -106,7 +106,7 @@ class Submitter:
         """Every round's model, by the name that the round gives."""
         for name, info in [(None, self.model), *self.other_models.items()]:
             if name not in self._loaded:
-                self._loaded[name] = self.loop.models.get(info, self.answer.cancelled)
+                self._loaded[name] = self.loop.models.get(info, self.answer.done)
         return self._loaded
 
     def run(self, model: str | None, make_plan: Callable[[Any], Plan[T]]) -> T:

@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError, Future
 from antilogy.analyses import registry
 from antilogy.analyses.answering import answer_directly
 from antilogy.core.errors import AntilogyError, UnavailableError
+from antilogy.inference.loading import Loaded
 from antilogy.worker.batch_loop import BatchLoop, Submitter, unexpected
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
 
@@ -70,14 +71,35 @@ class LocalQueue:
             raise UnavailableError("The worker is older than the API. Upgrade it.")
         analysis, route = found
         submitter = Submitter(self._loop, task.model, task.other_models, future, task.id)
-        submitter.load()  # Without a slot, which others can use meanwhile.
+        loaded = self._load(
+            submitter, task, future
+        )  # Others can use the slots meanwhile.
         with self._slots:
             self._unstarted.discard(future)
-            if future.cancelled():
+            if future.done():
                 raise CancelledError
             started = time.monotonic()
             request = route.request.model_validate_json(task.request)
-            body = answer_directly(
-                analysis, route, request, task.model, submitter.run
-            ).model_dump_json()
-            return Outcome(body=body, seconds=time.monotonic() - started, batch=submitter.batch)
+            model = task.model.model_copy(update={"precision": loaded.precision})
+            reply = answer_directly(analysis, route, request, model, submitter.run)
+            reply.warnings += loaded.languages.warnings(request)
+            seconds = time.monotonic() - started
+            return Outcome(body=reply.model_dump_json(), seconds=seconds, batch=submitter.batch)
+
+    def _load(self, submitter: Submitter, task: Task, future: Future[Outcome]) -> Loaded:
+        """A caller that cannot wait is told to come back, while the build carries on."""
+        models = (task.model, *task.other_models.values())
+        missing = [each.name for each in models if not self._loop.models.has(each)]
+        if not missing or task.loading_seconds is None:
+            return submitter.load()[None]
+        later = UnavailableError(
+            f"{missing[0]} is still being fetched and built. Try again shortly, send this to "
+            "/jobs, or name the model in ANTILOGY_PRELOAD."
+        )
+        timer = threading.Timer(task.loading_seconds, deliver, (future, Outcome.failure(later)))
+        timer.daemon = True
+        timer.start()
+        try:
+            return submitter.load()[None]
+        finally:
+            timer.cancel()

@@ -28,6 +28,8 @@ class Task(BaseModel):
     """As JSON."""
     id: str = ""
     """The request's, for the log."""
+    loading_seconds: float | None = None
+    """How long its caller will wait for a model to be fetched and built, if not for ever."""
 
 
 class Outcome(BaseModel):
@@ -76,11 +78,14 @@ def check_room(waiting: int, limit: int) -> None:
 class Dispatcher:
     registry: Registry
     queue: Queue
+    deadline_seconds: float | None = None
 
     def submit(
         self, analysis: Analysis, route: Route, request: Request, request_id: str = ""
     ) -> Future[Outcome]:
-        model, others = pinned_models(analysis, request.model, self.registry.resolve)
+        model, others = pinned_models(analysis, request.model, self.registry)
         body = request.model_dump_json()
         task = Task(kind=route.path, model=model, other_models=others, request=body, id=request_id)
+        if deadline := self.deadline_seconds:  # Just short of it, so that the reason arrives.
+            task.loading_seconds = max(deadline - 1, deadline / 2)
         return self.queue.submit(task)
