@@ -8,11 +8,13 @@ import psutil
 
 from antilogy.core.errors import AntilogyError
 from antilogy.core.settings import load_settings
-from speed import fleet, footprint, latency, throughput
+from speed import fleet, footprint, latency, models, throughput
 from speed.bench import Bench
 
 SECTIONS = {
     "pairs": throughput.pairs,
+    "models": models.speeds,
+    "memory": models.memory,
     "documents": throughput.documents,
     "latency": latency.direct,
     "cache": latency.cache,

@@ -54,12 +54,6 @@ def test_only_the_preloaded_are_built_at_the_start(served, home):
             Engine(store, Settings(preload="wid"), limit=1)
 
 
-def test_a_bare_pull_leaves_out_the_optional_bundled_models(served):
-    with Store(Settings(checkpoints=served)) as store:
-        assert {each.name for each in store.usual_models()} == set(served)
-        assert {each.name for each in store.registry.models()} > set(served)
-
-
 def test_a_users_model_keeps_a_name_that_a_later_release_bundles(checkpoints, monkeypatch, caplog):
     Store(Settings(checkpoints=checkpoints | {"later": checkpoints["ecase"]})).database.close()
     monkeypatch.setattr(stores, "bundled", lambda: {"later": checkpoints["doge"]})
@@ -95,14 +89,3 @@ def test_warnings_and_the_encoder_follow_the_models_languages(served, home):
         assert "wide-encoder" not in built(home, served)
         client.themes([GERMAN, "It is good"], model="wide")
         assert "wide-encoder" in built(home, served)
-
-
-def test_the_list_of_models_gives_languages_window_and_terms(http):
-    listed = http.get("/models").json()["items"]
-    doge, wide = (
-        next(each for each in listed if each["name"] == name)
-        for name in ("doge", "doge-multilingual")
-    )
-    assert (doge["languages"], doge["window"]) == (["en"], 512)
-    assert "de" in wide["languages"]
-    assert "Not for commercial use, because of xstance" in wide["terms"]

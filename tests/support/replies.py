@@ -1,5 +1,7 @@
 """Gets sample replies, and compares replies whose numbers may differ by rounding."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from antilogy.client import Client
@@ -8,8 +10,8 @@ _TEXTS = ["a", "It is good", "The park is bad because it costs " * 9, "road " * 
 
 
 def close_to(reply, tolerance=0.001):
-    if isinstance(reply, dict):
-        return {key: close_to(value, tolerance) for key, value in reply.items()}
+    if isinstance(reply, dict):  # A job gives no precision, and a comparison may be of two.
+        return {k: ANY if k == "precision" else close_to(v, tolerance) for k, v in reply.items()}
     if isinstance(reply, list):
         return [close_to(value, tolerance) for value in reply]
     return pytest.approx(reply, abs=tolerance) if isinstance(reply, float) else reply
@@ -24,4 +26,4 @@ def answers(checkpoints, **settings):
             client.dichotomy("Build the park", *_TEXTS[1:3]),
             client.argument_structure(propositions=_TEXTS, threshold=0.2),
         ]
-        return [reply.model_dump(exclude={"model"}) for reply in replies]
+        return [reply.model_dump() for reply in replies]

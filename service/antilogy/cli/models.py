@@ -98,9 +98,7 @@ def rollback(name: Name, alias: Alias = "champion") -> None:
 
 
 def pull(
-    models: Annotated[
-        list[str] | None, Argument(help="Default: all but the optional.")
-    ] = None,
+    models: Annotated[list[str] | None, Argument(help="Default: all but the optional.")] = None,
 ) -> None:
     """Download and build models now, so that later starts need no network."""
     from antilogy.inference.loading import load

@@ -71,9 +71,7 @@ class LocalQueue:
             raise UnavailableError("The worker is older than the API. Upgrade it.")
         analysis, route = found
         submitter = Submitter(self._loop, task.model, task.other_models, future, task.id)
-        loaded = self._load(
-            submitter, task, future
-        )  # Others can use the slots meanwhile.
+        loaded = self._load(submitter, task, future)  # Others can use the slots meanwhile.
         with self._slots:
             self._unstarted.discard(future)
             if future.done():

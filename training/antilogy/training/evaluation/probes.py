@@ -16,6 +16,7 @@ NEUTRALS = "neutrals-dev.jsonl"
 CHECKS = "checks"
 REAL_TEXT = ("consultation", "topics", "tweets", "climate", "health", "reviews")
 """The files in `checks` whose mean is the real-text score."""
+OTHER_LANGUAGES = "consultation-other-languages"
 SEATTLE = "polis/seattle-15-per-hour.comments.csv"
 
 _SEATTLE_WORDINGS = (
@@ -54,6 +55,10 @@ def neutrals(path: Path) -> dict[str, list[Group]]:
 
 def checks(folder: Path) -> dict[str, list[Group]]:
     return {name: native.stance_file(folder / f"{name}.jsonl") for name in REAL_TEXT}
+
+
+def other_languages(folder: Path) -> list[Group]:
+    return native.stance_file(folder / f"{OTHER_LANGUAGES}.jsonl")
 
 
 def seattle(path: Path) -> list[Group]:

@@ -108,6 +108,11 @@ class Suite:
             if (path := self.data / probes.SEATTLE).exists():
                 agreement = camps.agreement(service, model, probes.seattle(path))
                 yield Section("Seattle, as a claim, a question and a topic", [agreement])
+        if probes.OTHER_LANGUAGES in self.corpora:
+            groups = camps.sampled(probes.other_languages(self.data / probes.CHECKS))
+            rows = camps.placements(service, model, groups)
+            figures, confusions = [*camps.figures(rows)], camps.confusions(rows)
+            yield Section(f"checks: {probes.OTHER_LANGUAGES}", figures, confusions=confusions)
         if self.cases and (path := self.cases / "hard-stances.jsonl").exists():
             yield Section("hard stances", [*_hard_stances(probes.hard_stances(path), judge)])
         if self.cases and (path := self.cases / "evidence-pairs.jsonl").exists():
@@ -134,7 +139,8 @@ class Suite:
                 f"{self.data} holds none of {', '.join(_BENCHMARKS[task])}. "
                 "Get one with `antilogy corpora fetch`, or name your own with --corpus."
             )
-        corpora = (e for e in entries if e != probes.CHECKS and not e.startswith(_NEUTRALS))
+        checks = (probes.CHECKS, probes.OTHER_LANGUAGES)
+        corpora = (e for e in entries if e not in checks and not e.startswith(_NEUTRALS))
         return [self._read_one(entry, task) for entry in corpora]
 
     def _read_one(self, entry: str, task: FamilyName) -> tuple[str, Sequence[Any]]:
