@@ -63,9 +63,8 @@ def test_documents_as_a_job(http):
     location = jobs.submit(http, "argument-structure", items=[document | {"id": "a"}, {"id": "b"}])
     good, bad = jobs.result(http, location).json()["results"]
     direct = http.post("/argument-structure", json=document).json()
-    assert good == close_to(
-        {"id": "a"} | {name: direct[name] for name in ("propositions", "relations", "threshold")}
-    )
+    del direct["model"], direct["warnings"]
+    assert good == close_to({"id": "a"} | direct)
     assert (bad["id"], bad["error"]["code"]) == ("b", "invalid_input")
 
 
@@ -209,7 +208,7 @@ def test_a_result_in_every_format_and_by_group(http):
         "against": 1,
         "neutral": 0,
     }
-    assert "<th>South</th>" in grouped("html", "ward").text
+    assert ">South</th>" in grouped("html", "ward").text
     for format in ("json", "html", "csv"):
         assert "has no column 'Age'" in grouped(format, "Age").json()["detail"]
 
@@ -239,4 +238,4 @@ def test_several_files_are_searched_and_cited(http):
 def test_several_documents_get_one_report(http):
     files = [("file", (name, b"Build it because it is good.")) for name in ("a.md", "old/b.txt")]
     response = http.post("/jobs", data={"task": "argument-structure"}, files=files)
-    assert "<h2>old/b.txt</h2>" in jobs.result(http, response.headers["Location"], "html").text
+    assert ">old/b.txt</h2>" in jobs.result(http, response.headers["Location"], "html").text
