@@ -9,9 +9,27 @@ export function svg(tag, attributes, ...children) {
 }
 
 export function button(label, onClick, attributes) {
-  const made = html("button", { type: "button", ...attributes }, label);
-  made.addEventListener("click", onClick);
-  return made;
+  return on(html("button", { type: "button", ...attributes }, label), "click", onClick);
+}
+
+export function on(element, event, handle) {
+  element.addEventListener(event, handle);
+  return element;
+}
+
+/** `choices` are pairs of a value and its words. */
+export function select(attributes, choices, chosen) {
+  return offer(html("select", attributes), choices, chosen);
+}
+
+export function offer(list, choices, chosen) {
+  const option = ([value, words]) =>
+    html("option", { value, selected: `${value}` === `${chosen ?? ""}` }, words);
+  return fill(list, choices.map(option));
+}
+
+export function labelled(words, control, hint) {
+  return html("label", {}, words, hint && html("small", {}, hint), control);
 }
 
 export function aside(...children) {
@@ -27,8 +45,21 @@ export function fill(element, ...children) {
   return filled(element, {}, children);
 }
 
+/** Like `fill`, but the scroll stays, and the focus returns to the control with its `data-focus`. */
+export function refill(element, ...children) {
+  const name = element.contains(document.activeElement) && document.activeElement.dataset.focus;
+  const [inner, outer] = [element.scrollTop, scrollY];
+  fill(element, children);
+  element.scrollTop = inner;
+  if (scrollY !== outer) scrollTo(scrollX, outer);
+  if (name) element.querySelector(`[data-focus="${name}"]`)?.focus({ preventScroll: true });
+  return element;
+}
+
 function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) {
+    if ((value ?? false) !== false) element.setAttribute(name, value);
+  }
   for (const child of children.flat(Infinity)) {
     if (child) element.append(child);
   }

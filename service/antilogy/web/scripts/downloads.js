@@ -1,24 +1,20 @@
 import { button, html } from "./dom.js";
-import { showProblem } from "./notices.js";
+import { attempting } from "./notices.js";
 
 const KEPT_MILLISECONDS = 60_000;
 
 /** A plain link could not carry the key, so `load` fetches the file as a blob. */
-export function downloadButton({ label, name, load, problem, attributes }) {
+export function downloadButton({ label, name, load, problem }) {
   let busy = false;
   const download = async () => {
     if (busy) return;
     busy = true;
     made.textContent = `${label}…`;
-    problem.replaceChildren();
-    await load().then(
-      (blob) => save(blob, name),
-      (error) => showProblem(problem, error),
-    );
+    await attempting(problem, async () => save(await load(), name()));
     made.textContent = label;
     busy = false;
   };
-  const made = button(label, download, attributes);
+  const made = button(label, download);
   return made;
 }
 

@@ -1,29 +1,18 @@
-import { button } from "./dom.js";
-
+/** A browser takes spaces for an answer, and the server would then refuse them. */
 export function onSubmit(form, handle) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    handle();
+    for (const field of form.querySelectorAll(":is(input, textarea)[required]")) {
+      if (!field.value.trim()) field.value = "";
+    }
+    if (form.reportValidity()) handle();
   });
 }
 
-export function offerSamples(panel, samples) {
-  const form = panel.querySelector("form");
-  for (const [title, values] of Object.entries(samples)) {
-    const submit = () => {
-      for (const [name, value] of Object.entries(values)) setField(form.elements[name], value);
-      form.requestSubmit();
-    };
-    panel.querySelector(".samples").append(button(title, submit));
-  }
+export function textFields(form) {
+  return [...form.querySelectorAll("textarea, input[name]:not([type=file], [type=checkbox])")];
 }
 
-export function setField(field, value) {
-  if (value instanceof File) {
-    const transfer = new DataTransfer();
-    transfer.items.add(value);
-    field.files = transfer.files;
-  } else {
-    field.value = value;
-  }
+export function lines(text) {
+  return text.split("\n").map((line) => line.trim()).filter(Boolean);
 }

@@ -6,13 +6,21 @@ const field = dialog.querySelector("input");
 
 export const currentKey = () => recall("key") ?? "";
 
-export function startKey() {
+export function startKey(onChange) {
   opener.addEventListener("click", () => open("Only a server that has keys needs one."));
   dialog.addEventListener("close", () => {
-    if (dialog.returnValue === "save") remember("key", field.value.trim());
-    showState();
+    if (dialog.returnValue !== "save" || field.value.trim() === currentKey()) return;
+    remember("key", field.value.trim());
+    opener.textContent = "Key";
+    onChange();
   });
-  showState();
+}
+
+/** The header speaks of a key only once the server has. */
+export function noteKey(key, status) {
+  if (key !== currentKey()) return;
+  if (status === 401) opener.textContent = key ? "Key refused" : "Key needed";
+  else if (status < 500) opener.textContent = key ? "Key set" : "Key";
 }
 
 /** Resolves to whether the user gave a key to try. */
@@ -30,8 +38,4 @@ function open(reason) {
   dialog.returnValue = "";
   dialog.showModal();
   field.select();
-}
-
-function showState() {
-  opener.textContent = currentKey() ? "Key set" : "Key";
 }

@@ -1,11 +1,16 @@
-import { startDocument } from "./document/flow.js";
+import { ask } from "./api.js";
+import { showJob } from "./jobs/job.js";
+import { showList } from "./jobs/list.js";
 import { startKey } from "./key.js";
 import { startPair } from "./pair/flow.js";
-import { startTable } from "./table/flow.js";
-import { startTabs } from "./tabs.js";
+import { startRouter } from "./router.js";
+import { startForms } from "./start/tasks.js";
 
-startTabs(document.querySelector("[role=tablist]"));
-startKey();
-startPair(document.getElementById("pair-panel"));
-startDocument(document.getElementById("document-panel"));
-startTable(document.getElementById("table-panel"));
+const showResults = (visit) => (visit.id ? showJob(visit) : showList(visit));
+
+const revisit = startRouter({ ...startForms(), pair: startPair(), results: showResults });
+// Results belong to a key, so another key must not be left looking at the last one's.
+startKey(() => {
+  revisit();
+  ask("GET", "jobs?limit=1").catch(() => {}); // The header then shows whether it was accepted.
+});

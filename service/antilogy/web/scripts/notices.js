@@ -1,11 +1,28 @@
 import { aside, fill, html } from "./dom.js";
+import { plain } from "./messages.js";
 
-export function showProblem(place, error) {
-  fill(place, html("strong", {}, "That did not work. "), error.message);
+export const problemArea = () => html("div", { class: "problem", role: "alert" });
+
+export const statusLine = () => html("p", { class: "status", role: "status" });
+
+/** A request that the page itself gave up is no problem. */
+export function showProblem(place, error, lead = "That did not work.") {
+  if (error.name !== "AbortError") fill(place, html("strong", {}, `${lead} `), error.message);
+}
+
+/** Runs `work`, and shows in `place` what goes wrong with it. */
+export async function attempting(place, work, lead) {
+  fill(place);
+  try {
+    return await work();
+  } catch (error) {
+    return showProblem(place, error, lead);
+  }
 }
 
 export function warnings(texts) {
-  const warning = (text) => html("p", { class: "notice" }, html("strong", {}, "Warning: "), text);
+  const warning = (text) =>
+    html("p", { class: "notice" }, html("strong", {}, "Warning: "), plain(text));
   return texts.filter(Boolean).map(warning);
 }
 

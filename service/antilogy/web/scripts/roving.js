@@ -1,23 +1,26 @@
-/** Makes many items one tab stop, with the arrow keys moving among them. */
-export function rove(container, items) {
-  const admit = (chosen) => items.forEach((item) => (item.tabIndex = item === chosen ? 0 : -1));
-  container.addEventListener("keydown", (event) => stepped(event, items, (item) => item.focus()));
-  for (const item of items) item.addEventListener("focus", () => admit(item));
-  admit(items[0]);
+const STEPS = { ArrowLeft: -1, ArrowUp: -1, k: -1, ArrowRight: 1, ArrowDown: 1, j: 1 };
+
+/**
+ * Makes the items that match one tab stop, with the arrow keys moving among them.
+ * Returns a function to call when they have been drawn anew.
+ */
+export function rove(container, selector) {
+  const items = () => [...container.querySelectorAll(selector)];
+  const admit = (chosen) => items().forEach((item) => (item.tabIndex = item === chosen ? 0 : -1));
+  container.addEventListener("focusin", ({ target }) => target.matches(selector) && admit(target));
+  container.addEventListener("keydown", (event) => {
+    if (!event.target.matches(selector) || !isPlainKey(event)) return;
+    const all = items();
+    const wanted = { Home: 0, End: all.length - 1 }[event.key] ?? all.indexOf(event.target) + STEPS[event.key];
+    if (Number.isNaN(wanted)) return;
+    event.preventDefault();
+    all[wanted]?.focus();
+  });
+  return () => admit(items().find((item) => item === document.activeElement) ?? items()[0]);
 }
 
-/** Calls `go` with the item that a key asks for, if it asks for one. */
-export function stepped(event, items, go) {
-  const place = items.indexOf(event.target);
-  const wanted = {
-    ArrowLeft: place - 1,
-    ArrowUp: place - 1,
-    ArrowRight: place + 1,
-    ArrowDown: place + 1,
-    Home: 0,
-    End: -1,
-  }[event.key];
-  if (place < 0 || wanted === undefined || event.altKey || event.metaKey || event.ctrlKey) return;
-  event.preventDefault();
-  go(items.at(wanted % items.length));
+/** Neither a browser's shortcut nor typing. */
+export function isPlainKey({ altKey, ctrlKey, metaKey, target }) {
+  const isTyped = target.closest("dialog, select, textarea, input:not([type=checkbox])");
+  return !(altKey || ctrlKey || metaKey || isTyped);
 }

@@ -21,3 +21,19 @@ export function shortened(text, most) {
   const points = Array.from(text);
   return points.length > most ? `${points.slice(0, most).join("")}…` : text;
 }
+
+/** With a decimal where there is one, as in 27.5%. */
+export const exactPercent = (share) => `${Number((100 * share).toFixed(1))}%`;
+
+/** Counted from 1, like the rows that the downloads refer to. */
+export const rowName = (index) => `Row ${number(index + 1)}`;
+
+export function moment(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+export function duration(seconds) {
+  if (seconds < 55) return counted(5 * Math.ceil(seconds / 5), "second");
+  if (seconds < 5400) return counted(Math.round(seconds / 60), "minute");
+  return counted(Math.round(seconds / 3600), "hour");
+}

@@ -1,48 +1,57 @@
-import { fill, html } from "../dom.js";
-import { onSubmit } from "../forms.js";
-import { showProblem } from "../notices.js";
+import { openDialog } from "../dialogs.js";
+import { fill, labelled, on, select } from "../dom.js";
+import { problemArea, showProblem, statusLine } from "../notices.js";
+import { teachingChoice } from "../teaching.js";
 import { shortened } from "../wording.js";
 
 const LONGEST_OPTION = 70;
 
-/** The dialog that changes, removes or adds a link. */
-export class LinkEditor {
-  #dialog = document.getElementById("link-dialog");
-  #fields = this.#dialog.querySelector("form").elements;
-  #problem = this.#dialog.querySelector(".problem");
-  #graph;
+export const VERBS = { support: "supports", attack: "attacks", none: "has no link to" };
 
-  constructor(onSaved) {
-    this.#fields.dismiss.addEventListener("click", () => this.#dialog.close());
-    onSubmit(this.#dialog.querySelector("form"), () =>
-      this.#save().then(onSaved, (error) => showProblem(this.#problem, error)),
-    );
-  }
+/** The dialog that changes, removes or adds a link. `onCancelled` gets the undoing of a save. */
+export function editLink({ graph, propositions, link, onSaved, onCancelled }) {
+  const start = link ?? { source: 1, target: 0, type: "support" };
+  const choices = propositions.map(({ id, text }) => [id, `${id}. ${shortened(text, LONGEST_OPTION)}`]);
+  const [source, target] = ["source", "target"].map((name) =>
+    select({ name, disabled: Boolean(link) }, choices, start[name]),
+  );
+  const type = select({ name: "type", autofocus: true }, Object.entries(VERBS), start.type);
+  const [problem, status] = [problemArea(), statusLine()];
+  let [teach, saving] = [graph.teaches, null];
 
-  open(graph, link) {
-    this.#graph = graph;
-    const start = link ?? { source: 1, target: 0, type: "support" };
-    for (const end of ["source", "target"]) {
-      fill(this.#fields[end], graph.reply.propositions.map(option));
-      this.#fields[end].value = start[end];
-      this.#fields[end].disabled = Boolean(link);
+  async function accept() {
+    if (saving) return;
+    const chosen = { source: Number(source.value), target: Number(target.value), type: type.value };
+    fill(problem);
+    try {
+      if (chosen.source === chosen.target) throw new Error("Choose two different propositions.");
+      fill(status, "Saving…");
+      await (saving = graph.correct(chosen, teach)).saved;
+    } catch (error) {
+      showProblem(problem, error, "It was not saved.");
+      return;
+    } finally {
+      saving = null;
+      fill(status);
     }
-    this.#fields.type.value = start.type;
-    fill(this.#dialog.querySelector("h2"), link ? "Change or remove this link" : "Add a link");
-    fill(this.#problem);
-    this.#dialog.showModal();
+    if (!dialog.open) return;
+    dialog.close();
+    onSaved(chosen);
   }
 
-  async #save() {
-    const { source, target, type } = this.#fields;
-    const link = { source: Number(source.value), target: Number(target.value), type: type.value };
-    if (link.source === link.target) throw new Error("Choose two different propositions.");
-    await this.#graph.correct(link);
-    this.#dialog.close();
-    return link;
-  }
-}
-
-function option({ id, text }) {
-  return html("option", { value: id }, `${id}. ${shortened(text, LONGEST_OPTION)}`);
+  const dialog = openDialog({
+    title: link ? "Change or remove this link" : "Add a link",
+    content: [
+      labelled("From", source),
+      labelled("Relation", type),
+      labelled("To", target),
+      teachingChoice((isOn) => (teach = isOn), teach),
+      problem,
+      status,
+    ],
+    action: "Save correction",
+    onAccept: accept,
+  });
+  // The request may have arrived already, so abandoning it would not be enough.
+  on(dialog, "close", () => saving && onCancelled(saving.takeBack()));
 }

@@ -2,36 +2,38 @@
 const DEEPEST = 4;
 
 /**
- * Lays a graph out as trees of `{ id, link, branches, note }`, with every link drawn once.
- * A proposition with several targets has its own branches only where it first appears.
+ * Lays a graph out as trees of `{ id, link, branches, note }`, with every link drawn once and the
+ * theses first. A proposition with several targets has its own branches only where it first appears.
  */
-export function forest(links) {
-  const into = linksByTarget(links);
-  const sources = new Set(links.map((link) => link.source));
-  const targets = [...into.keys()].sort((a, b) => a - b);
-  const waiting = targets.filter((id) => !sources.has(id));
+export function forest({ relations, theses }) {
+  const into = linksByTarget(relations);
+  const sources = new Set(relations.map((link) => link.source));
+  const claims = [...into.keys()].filter((id) => !sources.has(id)).sort((a, b) => a - b);
+  const waiting = [...theses, ...claims].map((id) => ({ id }));
   const seen = new Set();
 
-  function grow(id, link, depth) {
+  function grow(id, link, depth, continued) {
     if (seen.has(id)) return { id, link, branches: [], note: "also above" };
     if (depth === DEEPEST && into.has(id)) {
-      waiting.unshift(id);
+      continued.push({ id, note: "continued" });
       return { id, link, branches: [], note: "continued below" };
     }
     seen.add(id);
-    const branches = (into.get(id) ?? []).map((each) => grow(each.source, each, depth + 1));
+    const branches = (into.get(id) ?? []).map((each) => grow(each.source, each, depth + 1, continued));
     return { id, link, branches };
   }
 
-  // A user's link can close a cycle, which no claim leads to.
-  waiting.push(...targets);
   const trees = [];
   while (waiting.length) {
-    const id = waiting.shift();
-    if (!seen.has(id)) trees.push(grow(id, null, 0));
+    const [{ id, note }, continued] = [waiting.shift(), []];
+    if (!seen.has(id)) trees.push({ ...grow(id, null, 0, continued), note });
+    waiting.unshift(...continued);
   }
   return trees;
 }
+
+/** The propositions beneath a tree's top. */
+export const beneath = (tree) => tree.branches.flatMap((branch) => [branch, ...beneath(branch)]);
 
 function linksByTarget(links) {
   const into = new Map(links.map((link) => [link.target, []]));

@@ -1,9 +1,9 @@
-import { send } from "../api.js";
 import { aside, html } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { credit } from "../notices.js";
+import { problemArea } from "../notices.js";
 
 const FORMATS = [
+  ["Outline", "outline", ".md"],
   ["SVG", "svg", ".svg"],
   ["JSON", "json", ".json"],
   ["AIF", "aif", ".aif.json"],
@@ -14,26 +14,21 @@ const FORMATS = [
   ["brat .ann", "brat", ".ann"],
 ];
 
-export function graphDownloads(request, model) {
-  // The version is pinned, so that the file matches the map even after a promotion.
-  const body = { ...request, model: `${model.name}:${model.version}` };
-  const problem = html("div", { class: "problem", role: "alert" });
-  const offer = (label, suffix, load) =>
-    downloadButton({ label, name: `argument${suffix}`, load, problem });
-  const written = (format) => async () =>
-    (await send("POST", `argument-structure?format=${format}`, { body })).blob();
+export function graphDownloads(graph) {
+  const problem = problemArea();
+  const offer = (label, suffix, load) => downloadButton({ label, name: () => `argument${suffix}`, load, problem });
+  const written = (format) => async () => (await graph.written(format)).blob();
   return html(
     "div",
     { class: "stack ruled" },
-    html("h4", {}, "Download"),
+    html("h4", {}, "Download this map"),
     html(
       "div",
-      { class: "actions", role: "group", "aria-label": "Download" },
+      { class: "actions", role: "group", "aria-label": "Download this map" },
       FORMATS.map(([label, format, suffix]) => offer(label, suffix, written(format))),
-      offer("brat .txt", ".txt", async () => new Blob([request.text], { type: "text/plain" })),
+      offer("brat .txt", ".txt", async () => new Blob([graph.text], { type: "text/plain" })),
     ),
     problem,
-    aside("The files hold the model’s map, without your corrections. brat needs both of its files."),
-    credit(model),
+    aside("These hold the map at this threshold, with your corrections. brat needs both of its files."),
   );
 }

@@ -1,39 +1,86 @@
-import { rove } from "../roving.js";
+import { button, fill, html, on } from "../dom.js";
+import { shortened } from "../wording.js";
 
-/** A proposition that is pointed at or focused in one pane lights up in both. */
-export function linkPanes(...panes) {
-  const light = (id) => {
-    for (const each of panes.flatMap((pane) => within(pane, ".lit"))) each.classList.remove("lit");
-    for (const each of panes.flatMap((pane) => showing(pane, id))) each.classList.add("lit");
-  };
-  panes.forEach((pane, place) => {
+const SIDE_BY_SIDE = matchMedia("(min-width: 56rem)");
+const LONGEST_QUOTE = 110;
+
+/**
+ * A proposition that is pointed at, focused or tapped in one pane lights up in both. Where the other
+ * pane is off screen, the returned card says how it is linked, and leads there.
+ */
+export function linkPanes(text, map, graph) {
+  const card = html("div", { class: "peek", role: "status" });
+  const panes = [text, map];
+  let lit;
+
+  function light(id) {
+    lit = id;
+    for (const pane of panes) {
+      for (const each of pane.element.querySelectorAll(".lit")) each.classList.remove("lit");
+      if (id !== undefined) pane.nearest(id)?.classList.add("lit");
+    }
+  }
+
+  function follow(id, other) {
+    light(id);
+    if (SIDE_BY_SIDE.matches) scrollWithin(other.element, other.nearest(id));
+  }
+
+  function choose(id, other) {
+    if (SIDE_BY_SIDE.matches) map.unfoldTo(id);
+    else fill(card, peek(id, graph(), other === map ? "map" : "text", () => go(id, other), () => fill(card)));
+    follow(id, other);
+  }
+
+  function go(id, pane) {
+    map.unfoldTo(id);
+    fill(card);
+    pane.nearest(id).focus({ preventScroll: true });
+    pane.nearest(id).scrollIntoView({ block: "center" });
+  }
+
+  panes.forEach(({ element }, place) => {
     const other = panes[1 - place];
-    const enter = ({ target }) => {
-      const id = idOf(target) ?? idOf(document.activeElement);
-      light(id);
-      if (idOf(target)) scrollWithin(other, showing(other, id)[0]);
+    const withId = (handle) => (event) => {
+      const id = idOf(event.target);
+      if (id !== undefined) handle(id, event);
     };
-    pane.addEventListener("pointerover", enter);
-    pane.addEventListener("focusin", enter);
-    pane.addEventListener("pointerleave", () => light(idOf(document.activeElement)));
-    pane.addEventListener("focusout", () => light(undefined));
-    rove(pane, within(pane, "[data-id]"));
+    // Not pointerover, which also fires under a swipe, and when the page moves beneath the mouse.
+    on(element, "pointermove", withId((id, { pointerType }) => pointerType === "mouse" && id !== lit && follow(id, other)));
+    on(element, "pointerleave", () => light(idOf(document.activeElement)));
+    on(element, "focusin", withId((id, { target }) => (target.dataset.id ? follow(id, other) : light(id))));
+    on(element, "click", withId((id, { target }) => !target.closest("button") && choose(id, other)));
+    on(element, "keydown", withId((id, { key, target }) => key === "Enter" && target.dataset.id && go(id, other)));
   });
+  return card;
 }
-
-const within = (pane, selector) => [...pane.querySelectorAll(selector)];
-
-const showing = (pane, id) => within(pane, `[data-id="${id}"]`);
 
 function idOf(element) {
   const data = element?.closest("[data-id], [data-source]")?.dataset;
-  return data?.id ?? data?.source;
+  return data && Number(data.id ?? data.source);
 }
 
 /** `scrollIntoView` would move the page too, and with it whatever is under the pointer. */
 function scrollWithin(pane, element) {
+  if (!element) return;
   const [outer, inner] = [pane, element].map((each) => each.getBoundingClientRect());
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     pane.scrollTop += inner.top - outer.top - outer.height / 3;
   }
+}
+
+function peek(id, { propositions, relations, theses }, where, go, close) {
+  const line = ({ type, target }) =>
+    html(
+      "p",
+      { class: type },
+      html("strong", {}, `${id} ${type}s ${target}: `),
+      html("bdi", {}, shortened(propositions[target].text, LONGEST_QUOTE)),
+    );
+  const own = relations.filter(({ source }) => source === id).map(line);
+  const standing = theses.includes(id) ? "is the thesis" : propositions[id].role === "claim" ? "is a claim" : "has no link";
+  return [
+    own.length ? own : html("p", {}, html("strong", {}, `${id} ${standing}.`)),
+    html("div", { class: "actions" }, button(`Show in the ${where}`, go), button("Close", close, { class: "slight" })),
+  ];
 }

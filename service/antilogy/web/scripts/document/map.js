@@ -1,54 +1,133 @@
-import { aside, button, html } from "../dom.js";
-import { percent, shortened } from "../wording.js";
-import { forest } from "./forest.js";
+import { aside, button, html, refill } from "../dom.js";
+import { rove } from "../roving.js";
+import { counted, number, percent, shortened } from "../wording.js";
+import { beneath, forest } from "./forest.js";
 
 const VERBS = { support: "+ supports", attack: "× attacks" };
 const LONGEST = { first: 240, again: 50 };
+const LONG = 12;
+const UNLINKED = "unlinked";
 
-/** Nested lists, which a screen reader can walk and a phone can wrap. */
-export function argumentMap(propositions, links, edit) {
-  const item = ({ id, link, branches, note }) =>
-    html(
-      "li",
-      link ? { class: `branch ${link.type}` } : {},
-      link && linkLabel(link, edit),
-      node(propositions[id], note),
-      branches.length > 0 && html("ul", {}, branches.map(item)),
+export const pairOf = ({ source, target }) => `${source}-${target}`;
+
+/** Nested lists, which a screen reader can walk and a phone can wrap. A long one opens folded. */
+export class ArgumentMap {
+  element = html("div", { class: "pane map", role: "group", "aria-label": "Argument map" });
+  #resetTabStop = rove(this.element, "[data-id]");
+  /** What the user has folded or unfolded, which outlasts a correction. */
+  #isOpen = new Map();
+  #parents;
+  #graph;
+  #corrected;
+  #edit;
+
+  constructor(edit) {
+    this.#edit = edit;
+  }
+
+  show(graph, corrections) {
+    [this.#graph, this.#corrected] = [graph, new Set(corrections.map(pairOf))];
+    this.#draw();
+  }
+
+  /** A proposition's node or, if that is folded away, what holds it. */
+  nearest(id) {
+    if (id === UNLINKED) return this.element.querySelector(`[data-focus="fold-${UNLINKED}"]`);
+    return this.element.querySelector(`[data-id="${id}"]`) ?? this.nearest(this.#parents.get(id) ?? UNLINKED);
+  }
+
+  unfoldTo(id) {
+    if (this.element.querySelector(`[data-id="${id}"]`)) return;
+    for (let at = this.#parents.get(id); at !== undefined; at = this.#parents.get(at)) this.#isOpen.set(at, true);
+    this.#draw();
+  }
+
+  #draw() {
+    const { propositions, theses } = this.#graph;
+    const trees = forest(this.#graph);
+    const unlinked = propositions.filter(({ id, role }) => role === "none" && !theses.includes(id));
+    const links = trees.flatMap(beneath).filter(({ note }) => note !== "also above");
+    this.#parents = new Map([
+      ...links.filter(({ note }) => !note).map(({ id, link }) => [id, link.target]),
+      ...unlinked.map(({ id }) => [id, UNLINKED]),
+    ]);
+    const split = theses.length ? trees.findIndex(({ id, note }) => !note && !theses.includes(id)) : -1;
+    const [main, others] = split < 0 ? [trees, []] : [trees.slice(0, split), trees.slice(split)];
+    const list = (some) => some.length > 0 && html("ul", {}, some.map((tree) => this.#item(tree)));
+    refill(
+      this.element,
+      list(main),
+      this.#graph.relations.length === 0 && aside("No links were found. A lower threshold may show some."),
+      others.length > 0 && [html("h4", {}, "Other claims"), list(others)],
+      unlinked.length > 0 && this.#unlinked(unlinked),
     );
-  const unlinked = propositions.filter((each) => each.role === "none");
-  return [
-    links.length > 0
-      ? html("ul", {}, forest(links).map(item))
-      : aside("No links were found. A lower threshold may show some."),
-    unlinked.length > 0 && [
-      html("h4", {}, "Not linked"),
-      html("ul", {}, unlinked.map((each) => html("li", {}, node(each)))),
-    ],
-  ];
+    this.#resetTabStop();
+  }
+
+  #item(tree) {
+    const { id, link, branches, note } = tree;
+    const { relations, theses } = this.#graph;
+    const leads = !link && (theses.includes(id) || !theses.length);
+    const isOpen = this.#isOpen.get(id) ?? (leads || relations.length <= LONG);
+    return html(
+      "li",
+      { class: link && `branch ${link.type}` },
+      link && this.#linkLabel(link),
+      this.#node(id, note),
+      branches.length > 0 && this.#fold(id, isOpen, folded(tree), `beneath ${id}`),
+      branches.length > 0 && isOpen && html("ul", {}, branches.map((branch) => this.#item(branch))),
+    );
+  }
+
+  #unlinked(propositions) {
+    const isOpen = this.#isOpen.get(UNLINKED) ?? false;
+    const words = `${counted(propositions.length, "passage")} with no link`;
+    const items = isOpen && html("ul", {}, propositions.map(({ id }) => html("li", {}, this.#node(id))));
+    return html("div", { class: UNLINKED }, this.#fold(UNLINKED, isOpen, words, "in the text"), items);
+  }
+
+  #fold(id, isOpen, words, where) {
+    const toggle = () => {
+      this.#isOpen.set(id, !isOpen);
+      this.#draw();
+    };
+    const state = { "aria-expanded": `${isOpen}`, "aria-label": `${words}, ${where}` };
+    return button(words, toggle, { class: "slight fold", "data-focus": `fold-${id}`, ...state });
+  }
+
+  #node(id, note) {
+    const { text, role } = this.#graph.propositions[id];
+    const isThesis = this.#graph.theses.includes(id);
+    const shown = shortened(text, note ? LONGEST.again : LONGEST.first);
+    return html(
+      "div",
+      { class: `node ${note ? "again" : isThesis ? "claim thesis" : role}`, "data-id": id, "data-focus": `node-${id}` },
+      html("b", {}, `${id}`),
+      html("span", {}, isThesis && html("small", {}, "Thesis"), html("bdi", {}, shown), note && html("i", {}, ` (${note})`)),
+    );
+  }
+
+  #linkLabel(link) {
+    const { source, target, type, probability } = link;
+    const certainty = this.#corrected.has(pairOf(link)) ? "your correction" : `${percent(probability)} likely`;
+    return html(
+      "div",
+      { class: "link", "data-source": source },
+      html("strong", {}, `${VERBS[type] ?? type} ${target}`),
+      html("span", { class: "aside" }, certainty),
+      button("Change", () => this.#edit(link), {
+        class: "slight",
+        "aria-label": `Change the link from ${source} to ${target}`,
+        "data-focus": `link-${pairOf(link)}`,
+      }),
+    );
+  }
 }
 
-function node({ id, text, role }, note) {
-  const shown = shortened(text, note ? LONGEST.again : LONGEST.first);
-  return html(
-    "div",
-    { class: `node ${note ? "again" : role}`, "data-id": id },
-    html("b", {}, `${id}`),
-    html("span", {}, html("bdi", {}, shown), note && html("i", {}, ` (${note})`)),
-  );
-}
-
-function linkLabel(link, edit) {
-  const { source, target, type } = link;
-  const certainty = link.corrected ? "your correction" : `${percent(link.probability)} likely`;
-  return html(
-    "div",
-    { class: "link", "data-source": source },
-    html("strong", {}, `${VERBS[type] ?? type} ${target}`),
-    html("span", { class: "aside" }, certainty),
-    button("Change", () => edit(link), {
-      class: "slight",
-      "aria-label": `Change the link from ${source} to ${target}`,
-      "data-link": `${source}-${target}`,
-    }),
-  );
+/** An attack must not be lost from sight when its branch is folded. */
+function folded(tree) {
+  const all = beneath(tree);
+  const attacks = all.filter(({ link }) => link.type === "attack").length;
+  const supports = all.length - attacks;
+  return [supports && `${number(supports)} supporting`, attacks && `${number(attacks)} attacking`].filter(Boolean).join(", ");
 }

@@ -1,43 +1,35 @@
-import { percent } from "../wording.js";
+import { button, html, on } from "../dom.js";
+import { exactPercent } from "../wording.js";
 
 const SETTLING_MILLISECONDS = 250;
 
-/** Until it is moved its value is undefined, which leaves the threshold to the model. */
-export class ThresholdSlider {
-  value;
-  #slider = document.getElementById("threshold");
-  #reset = document.getElementById("threshold-reset");
-  #timer;
+/** `onChange` gets undefined for the model's own threshold, which is `usual`. */
+export function thresholdSlider(usual, chosen, onChange) {
+  // A fixed step would round the default to another figure.
+  const slider = html("input", { id: "threshold", type: "range", min: 0, max: 1, step: "any" });
+  const shown = html("span", { class: "aside" });
+  const reset = button("Use the default", () => {
+    show(undefined);
+    slider.focus();
+    onChange(undefined);
+  });
+  let timer;
 
-  constructor(onChange) {
-    this.#slider.addEventListener("input", () => {
-      this.#set(this.#slider.valueAsNumber);
-      this.#timer = setTimeout(onChange, SETTLING_MILLISECONDS);
-    });
-    this.#reset.addEventListener("click", () => {
-      this.reset();
-      this.#slider.focus();
-      onChange();
-    });
+  function show(value) {
+    clearTimeout(timer);
+    const own = usual == null ? "The model’s default" : `The model’s default, ${exactPercent(usual)} for support`;
+    const words = value === undefined ? own : `Links at least ${exactPercent(value)} likely`;
+    slider.value = value ?? usual ?? 0.5;
+    slider.ariaValueText = shown.textContent = words;
+    slider.classList.toggle("unset", value === undefined);
+    reset.hidden = value === undefined;
   }
 
-  reset() {
-    this.#set(undefined);
-  }
-
-  /** So that the first nudge starts from where the model stands. */
-  rest(applied) {
-    if (this.value === undefined) this.#slider.value = applied;
-  }
-
-  #set(value) {
-    clearTimeout(this.#timer);
-    this.value = value;
-    this.#reset.hidden = value === undefined;
-    this.#slider.classList.toggle("unset", value === undefined);
-    const words =
-      value === undefined ? "The model’s default" : `Links at least ${percent(value)} likely`;
-    this.#slider.setAttribute("aria-valuetext", words);
-    document.getElementById("threshold-shown").textContent = words;
-  }
+  on(slider, "input", () => {
+    const value = Math.round(100 * slider.valueAsNumber) / 100;
+    show(value);
+    timer = setTimeout(() => onChange(value), SETTLING_MILLISECONDS);
+  });
+  show(chosen);
+  return [html("label", { for: "threshold" }, "Threshold"), slider, shown, reset];
 }

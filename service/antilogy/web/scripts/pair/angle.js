@@ -19,8 +19,19 @@ export function angleFigure({ score, relation, stance }) {
     ray(right, half, 8),
     svg("text", { class: "name", y: 22 }, degrees),
   );
-  const caption = `Score ${score.toFixed(2)}, on a scale from 0 (alike, 0°) to 2 (opposite, 180°).`;
-  return html("figure", {}, drawing, html("figcaption", {}, caption));
+  const caption = `Score ${score.toFixed(2)}, from 0 (the same side, 0°) to 2 (opposite sides, 180°).`;
+  return html("figure", {}, drawing, html("figcaption", {}, caption, discord(relation, score)));
+}
+
+/** The angle reads each statement alone, and the verdict also reads the two together. */
+function discord(relation, score) {
+  const reason = "The angle compares only how each stands to the context. The verdict also reads them together";
+  if (relation === "opposed" && score < 1) return ` ${reason}, and finds that one contradicts the other.`;
+  if (relation === "aligned" && score > 1) return ` ${reason}, and finds that they say the same.`;
+  if (relation === "unrelated" && Math.abs(score - 1) > 0.5) {
+    return " The angle means little here, since at least one of them takes no clear side.";
+  }
+  return null;
 }
 
 const point = (angle, radius) => [radius * Math.sin(angle), -radius * Math.cos(angle)];

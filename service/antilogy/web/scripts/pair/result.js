@@ -1,9 +1,9 @@
-import { corrector } from "../corrections.js";
 import { aside, html, svg, titled } from "../dom.js";
 import { credit, warnings } from "../notices.js";
 import { shares } from "../shares.js";
 import { capitalised, percent, shortened, signed } from "../wording.js";
 import { angleFigure } from "./angle.js";
+import { corrector } from "./correction.js";
 
 const MEANINGS = {
   opposed: "In this context, the two statements disagree.",
@@ -22,8 +22,8 @@ export function pairResult(pair, reply) {
     html(
       "div",
       { class: "halves" },
-      titled("Probabilities", shares("Probabilities", chances), correction(pair, reply)),
-      titled("Angle", angleFigure(reply)),
+      titled("Probabilities", shares("Probabilities", chances), corrector(pair, reply.model, Object.keys(MEANINGS))),
+      titled("Their sides of the context", angleFigure(reply)),
     ),
     html(
       "div",
@@ -45,11 +45,6 @@ function verdict({ relation, probabilities, same_point: samePoint }) {
   const point =
     samePoint != null && ` The chance that they speak to one point is ${percent(samePoint)}.`;
   return html("div", {}, word, html("p", {}, MEANINGS[relation], doubt, point));
-}
-
-function correction(pair, { model }) {
-  const example = (relation) => ({ ...pair, relation });
-  return corrector({ title: "Correct this verdict", labels: Object.keys(MEANINGS), model, example });
 }
 
 function stance(name, text, value) {

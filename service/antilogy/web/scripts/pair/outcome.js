@@ -1,4 +1,4 @@
-import { showProblem } from "./notices.js";
+import { showProblem } from "../notices.js";
 
 /** A panel's status, error and result. Only the newest request may write to them. */
 export class Outcome {
@@ -15,7 +15,7 @@ export class Outcome {
   }
 
   /** `show` draws what `load` gives, and returns the words to announce. */
-  async run({ waiting, load, show, inPlace = false }) {
+  async run({ waiting, load, show }) {
     this.stop(waiting);
     const { signal } = (this.#controller = new AbortController());
     this.#area.classList.add("busy");
@@ -28,9 +28,9 @@ export class Outcome {
       if (signal.aborted) return;
       this.stop("");
       showProblem(this.#problem, error);
-      this.result.hidden = !inPlace;
+      this.result.hidden = true;
     }
-    if (!inPlace) this.reveal();
+    this.reveal();
   }
 
   stop(words) {

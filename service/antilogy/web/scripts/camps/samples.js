@@ -1,5 +1,3 @@
-import { NO_READING_OPTIONS } from "./reading.js";
-
 const FORM_LETTER = "I oppose the closure, because it will only push traffic into the side streets.";
 
 const STREET = [
@@ -30,20 +28,18 @@ const PHONES = [
   "Phones are useful in class, above all for pupils who have no laptop.",
 ];
 
-function table(name, comments) {
-  const rows = comments.map((comment, place) => `${place + 1},"${comment}"\n`);
-  return new File(["id,comment\n", ...rows], name, { type: "text/csv" });
+export function table(name, comments) {
+  const rows = comments.map((comment, place) => `${place + 1},${place % 3 ? "Centre" : "Outskirts"},"${comment}"\n`);
+  return new File(["id,area,comment\n", ...rows], name, { type: "text/csv" });
 }
 
 export const SAMPLES = {
   "A town consultation": {
     context: "The town should close Market Street to cars.",
-    ...NO_READING_OPTIONS,
-    file: table("consultation.csv", STREET),
+    files: [table("consultation.csv", STREET)],
   },
   "A survey of parents": {
     context: "Schools should ban mobile phones.",
-    ...NO_READING_OPTIONS,
-    file: table("survey.csv", PHONES),
+    files: [table("survey.csv", PHONES)],
   },
 };

@@ -1,0 +1,50 @@
+import { html } from "../dom.js";
+import { CAMPS } from "../shares.js";
+import { capitalised, percent, rowName } from "../wording.js";
+import { groupsCard } from "../workbench/groups.js";
+import { live } from "../workbench/live.js";
+import { auditView } from "./audit.js";
+import { campCounts, campsChart } from "./counts.js";
+import { facts } from "./facts.js";
+import { campQuotes, REASONS } from "./quotes.js";
+
+export const CAMPS_BENCH = {
+  counts: campCounts,
+  chart: campsChart,
+  views: { overview, audit: auditView },
+  describe: (row) => `is ${row.camp}${row.reason === "off_topic" ? ", and off topic" : ""}`,
+  filters,
+  actions: () => [
+    ...CAMPS.map((camp) => ({ key: camp[0], label: capitalised(camp), camp, change: () => ({ camp }) })),
+    { key: "o", label: "Off topic", change: () => ({ camp: "neutral", reason: "off_topic" }) },
+  ],
+  row: (row) => ({ facts: rowFacts(row) }),
+};
+
+function overview(parts) {
+  const { review } = parts;
+  return [
+    live(html("div", { class: "card thirds" }), parts, () => CAMPS.map((name) => campQuotes(name, parts))),
+    groupsCard(parts),
+    live(html("div", { class: "card halves" }), parts, () => facts(review)),
+  ];
+}
+
+function filters({ summary }) {
+  const quotes = CAMPS.flatMap((name) => summary.camps[name].representatives);
+  const quoted = ({ index, text }) => [index, text || "(empty)"];
+  return [
+    { name: "camp", label: "Camp", choices: CAMPS.map((name) => [name, capitalised(name)]) },
+    { name: "reason", label: "Why neutral", choices: Object.entries(REASONS) },
+    !summary.untraced && { name: "representative", label: "Quotation", choices: quotes.map(quoted) },
+  ];
+}
+
+function rowFacts(row) {
+  const sure = row.model_confidence != null && row.text ? `, ${percent(row.model_confidence)} likely` : "";
+  return [
+    `Model: ${row.model_camp}${sure}`,
+    row.reason !== "no_side" && REASONS[row.reason],
+    row.duplicate_of != null && `Repeats ${rowName(row.duplicate_of).toLowerCase()}`,
+  ];
+}

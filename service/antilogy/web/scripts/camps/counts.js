@@ -1,0 +1,60 @@
+import { aside, html } from "../dom.js";
+import { bar, CAMPS, shares } from "../shares.js";
+import { capitalised, counted, number, percent } from "../wording.js";
+import { histogram } from "./histogram.js";
+
+const MARK = 0.007;
+
+export function campCounts(review) {
+  const { camps, estimates, review: done } = review.summary;
+  const total = CAMPS.reduce((sum, name) => sum + camps[name].count, 0);
+  const row = (name) => ({ name, count: camps[name].count, share: camps[name].count / (total || 1) });
+  return [
+    html("h4", {}, counted(total, "statement")),
+    shares("Camps", CAMPS.map(row)),
+    changes(done),
+    html("div", { class: "stack ruled audited" }, estimates ? audited(estimates, done) : unaudited(review)),
+  ];
+}
+
+export function campsChart({ summary }) {
+  const index = html("b", { class: "index" }, summary.polarization.toFixed(2));
+  return [
+    html("h4", {}, "Spread of stances"),
+    histogram(summary),
+    aside("Polarization is ", index, ", from 0 for a single camp to 1 for two equal and firm ones."),
+  ];
+}
+
+export function changes(done = {}) {
+  const words = { corrected: "corrected", confirmed: "confirmed", excluded: "left out" };
+  const parts = Object.entries(words).flatMap(([key, verb]) => (done[key] ? `${verb} ${number(done[key])}` : []));
+  return parts.length > 0 && aside(`You ${parts.join(", ")}.`);
+}
+
+function audited(estimates, { audited: count }) {
+  const row = (name) => {
+    const { share, low, high } = estimates[name];
+    const parts = [{ from: low, to: high, kind: "range" }, { from: share - MARK, to: share + MARK }];
+    // Rounded outwards, so that the interval as printed is never narrower than it is.
+    const ends = [Math.floor(100 * low + 1e-9), Math.ceil(100 * high - 1e-9)];
+    return html(
+      "tr",
+      { class: name },
+      html("th", { scope: "row" }, capitalised(name)),
+      html("td", {}, html("b", {}, percent(share))),
+      html("td", {}, `${ends.join("–")}%`),
+      html("td", {}, bar(parts)),
+    );
+  };
+  return [
+    html("h4", {}, `Audited on ${counted(count, "row")}`),
+    html("table", { class: "shares", "aria-label": "Audited shares" }, CAMPS.map(row)),
+    aside("What you would find by reading every row, with 95% intervals. Quote these."),
+  ];
+}
+
+function unaudited(review) {
+  const link = html("a", { href: review.link({ view: "audit" }), "data-focus": "audit" }, "Label a random sample");
+  return [html("h4", {}, "Not audited"), aside("The model makes mistakes. ", link, " to see how far to trust these counts.")];
+}

@@ -1,0 +1,56 @@
+// What can be done to a job, from the list or from its own screen.
+
+import { ask, send } from "../api.js";
+import { agreed, askForText } from "../dialogs.js";
+import { button } from "../dom.js";
+import { attempting } from "../notices.js";
+import { moment } from "../wording.js";
+
+export const TASKS = {
+  polarization: "Camps",
+  themes: "Themes",
+  evidence: "Evidence",
+  contradictions: "Contradictions",
+  "argument-structure": "Argument map",
+};
+
+export const taskName = (job) => TASKS[job.task] ?? job.task;
+
+export const jobName = (job) => job.name ?? taskName(job);
+
+export function expiry({ keep, expires_at: time }) {
+  return keep ? "Kept until you delete it" : time && `Expires ${moment(time)}`;
+}
+
+/** `onChange` gets the job as it is afterwards, or null if it is gone. */
+export function jobActions(job, problem, onChange) {
+  const path = `jobs/${job.id}`;
+  const change = async (body) => onChange(await ask("PATCH", path, { body }));
+  const action = (label, work, lead) =>
+    button(label, () => attempting(problem, work, lead), { class: "slight", "data-focus": work.name });
+
+  async function rename() {
+    const name = await askForText("Rename this result", "Name", jobName(job));
+    if (name) await change({ name });
+  }
+  async function keep() {
+    await change({ keep: !job.keep });
+  }
+  async function remove() {
+    const words = `“${jobName(job)}” and your corrections to it will be gone for good.`;
+    if (!(await agreed("Delete this result?", words, "Delete"))) return;
+    await send("DELETE", path);
+    onChange(null);
+  }
+  async function cancel() {
+    // One that has ended meanwhile keeps its result.
+    const ended = (error) => (error.status === 409 ? ask("GET", path) : Promise.reject(error));
+    onChange(await ask("DELETE", `${path}?only_open=true`).catch(ended));
+  }
+
+  if (!job.finished_at) {
+    return [action("Rename", rename), action("Cancel", cancel, "It was not cancelled, and goes on.")];
+  }
+  const kept = [action("Rename", rename), action(job.keep ? "Let it expire" : "Keep", keep)];
+  return [job.status === "succeeded" && kept, action("Delete", remove)];
+}

@@ -1,0 +1,96 @@
+// The forms that start a job. Each says how its fields become that job's request.
+
+import { ask, upload } from "../api.js";
+import { SAMPLES as TABLES } from "../camps/samples.js";
+import { SAMPLES as DOCUMENTS } from "../document/samples.js";
+import { fill } from "../dom.js";
+import { lines, onSubmit } from "../forms.js";
+import { attempting, problemArea, statusLine } from "../notices.js";
+import { CONTRADICTIONS, EVIDENCE } from "../sources/samples.js";
+import { SAMPLES as THEMES } from "../themes/samples.js";
+import { shortened } from "../wording.js";
+import { DocumentPicker } from "./documents.js";
+import { modelChoice } from "./models.js";
+import { offerSamples } from "./samples.js";
+import { TablePicker } from "./table.js";
+
+const LONGEST_NAME = 60;
+
+const FORMS = {
+  table: {
+    samples: TABLES,
+    picker: (panel) => new TablePicker(panel),
+    request: async (picker, { context, model }) =>
+      fromFiles("polarization", await picker.chosen(), { context, model }),
+  },
+  themes: {
+    samples: THEMES,
+    picker: (panel) => new TablePicker(panel),
+    async request(picker, { context, themes, count, model }) {
+      const wanted = themes ? { themes: lines(themes) } : { count: count && Number(count) };
+      return fromFiles("themes", await picker.chosen(), { context, model, ...wanted });
+    },
+  },
+  evidence: {
+    samples: EVIDENCE,
+    picker: (panel) => new DocumentPicker(panel, "Drop the sources here, or choose them"),
+    request: (picker, { claims, text = "", model }) =>
+      fromFiles("evidence", picker.chosen(text), { claims: lines(claims), model }),
+  },
+  contradictions: {
+    samples: CONTRADICTIONS,
+    picker: (panel) => new DocumentPicker(panel, "Drop the documents here, or choose them"),
+    request: (picker, { context, within, text = "", model }) =>
+      fromFiles("contradictions", picker.chosen(text), { context, within: Boolean(within), model }),
+  },
+  document: {
+    samples: DOCUMENTS,
+    picker: (panel) => new DocumentPicker(panel, "Or drop documents here, or choose them"),
+    request(picker, { text = "", model }) {
+      const [task, chosen] = ["argument-structure", picker.chosen(text)];
+      if (picker.files.length) return fromFiles(task, chosen, { model });
+      const name = shortened(text.trim().replace(/\s+/g, " "), LONGEST_NAME);
+      return { body: { task, input: { items: [{ text }], model } }, changes: { name } };
+    },
+  },
+};
+
+/** Returns each form's screen, by its name. */
+export function startForms() {
+  return Object.fromEntries(Object.entries(FORMS).map(([name, form]) => [name, start(name, form)]));
+}
+
+function start(name, { samples, picker: makePicker, request }) {
+  const panel = document.getElementById(`${name}-panel`);
+  const form = panel.querySelector("form");
+  const [picker, problem, status] = [makePicker(panel), problemArea(), statusLine()];
+  form.append(problem, status);
+  offerSamples(panel, samples, picker);
+  onSubmit(form, async () => {
+    if (status.textContent) return;
+    fill(status, "Sending…");
+    const id = await attempting(problem, async () => created(await request(picker, valuesOf(form))));
+    fill(status);
+    if (id && !panel.hidden) location.hash = `results/${id}`;
+  });
+  return modelChoice(form);
+}
+
+/** Fields that were left empty are left out. */
+function valuesOf(form) {
+  const values = [...form.querySelectorAll("[name]:not(.picker *)")]
+    .filter((field) => field.value.trim() && (field.type !== "checkbox" || field.checked));
+  return Object.fromEntries(values.map((field) => [field.name, field.value]));
+}
+
+function fromFiles(task, { files, options, grouping }, more) {
+  const body = upload(files, { task, options: { ...options, ...more } });
+  return { body, changes: grouping && { group_by: grouping } };
+}
+
+async function created({ body, changes }) {
+  const { id } = await ask("POST", "jobs", { body });
+  // The job runs either way, and its screen offers these again.
+  if (changes) await ask("PATCH", `jobs/${id}`, { body: changes }).catch(() => {});
+  return id;
+}

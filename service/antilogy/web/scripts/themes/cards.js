@@ -1,0 +1,63 @@
+import { askForText, closed } from "../dialogs.js";
+import { aside, button, html, labelled, select } from "../dom.js";
+import { attempting, problemArea } from "../notices.js";
+import { campsInWords } from "../shares.js";
+import { capitalised, counted, number, rowName, shortened } from "../wording.js";
+import { live } from "../workbench/live.js";
+
+const LONGEST_CHOICE = 70;
+
+export function themeCards(parts) {
+  const { review } = parts;
+  const problem = problemArea();
+  const edit = (id, change) => attempting(problem, () => review.editTheme(id, change), "It was not saved.");
+  const draw = () => {
+    const { themes } = review.summary;
+    return themes.length ? themes.map((theme) => card(theme, review, edit)) : aside("No theme was found.");
+  };
+  return [problem, live(html("div", { class: "stack findings" }), parts, draw)];
+}
+
+function card(theme, review, edit) {
+  const { id, label, keywords, count, distinct, camps, quotes, merged = [], model_label: own } = theme;
+  const others = review.summary.themes.filter((each) => each !== theme);
+  const action = (words, work) =>
+    button(words, work, { class: "slight", "aria-label": `${words}: ${label}`, "data-focus": `${work.name}-${id}` });
+  async function rename() {
+    const name = await askForText("Rename this theme", "Name", label);
+    if (name) edit(id, { label: name });
+  }
+  async function merge() {
+    const list = select({}, others.map((each) => [each.id, shortened(each.label, LONGEST_CHOICE)]));
+    const content = [html("p", {}, `The rows of “${label}” join the theme that you choose.`), labelled("Merge into", list)];
+    if (!(await closed({ title: "Merge this theme", content, action: "Merge" }))) return;
+    edit(id, { merge_into: Number(list.value), label: own && label });
+  }
+  const restore = () => edit(id, null);
+  const part = (each) => {
+    const separate = () => edit(each.id, each.model_label && { label: each.label });
+    return aside("Includes ", html("q", { dir: "auto" }, each.label), " ", button("Separate", separate, { class: "slight" }));
+  };
+  const facts = [camps && campsInWords(camps), distinct < count && `${number(distinct)} distinct`, keywords.join(", ")];
+  return html(
+    "article",
+    { class: "card stack" },
+    html(
+      "div",
+      { class: "under" },
+      html("h3", { dir: "auto" }, label),
+      html("div", { class: "actions" }, action("Rename", rename), own && action("Reset name", restore), others.length > 0 && action("Merge", merge)),
+    ),
+    aside(
+      html("a", { href: review.link({ view: "rows", theme: id }) }, counted(count, "statement")),
+      facts.filter(Boolean).map((each) => ` · ${each}`),
+    ),
+    merged.map(part),
+    html("div", { class: "halves" }, quotes.map(quote)),
+  );
+}
+
+function quote({ index, text, camp }) {
+  const caption = [camp && capitalised(camp), rowName(index)].filter(Boolean).join(" · ");
+  return html("figure", { class: `quote ${camp ?? ""}` }, html("blockquote", { dir: "auto" }, text), html("figcaption", {}, caption));
+}

@@ -1,0 +1,118 @@
+import { aside, button, fill, html, on, refill } from "../dom.js";
+import { plain } from "../messages.js";
+import { attempting, problemArea, statusLine } from "../notices.js";
+import { noteAddress } from "../router.js";
+import { isPlainKey, rove } from "../roving.js";
+import { counted, rowName } from "../wording.js";
+import { filterBar } from "./filters.js";
+
+const PAGE = 50;
+const ROW = "li[data-index]";
+const STATES = { confirmed: "✓ Confirmed", corrected: "✎ Corrected", excluded: "Left out" };
+const EXCLUDE = { key: "x", label: "Leave out", change: () => ({ excluded: true }) };
+
+/** The rows that match the filters, a page at a time. A corrected row stays until they change. */
+export function rowsView(bench, { review, bar, params, signal }) {
+  const list = html("ol", { class: "statements" });
+  const [problem, status] = [problemArea(), statusLine()];
+  const more = button("Show more", () => load(), { hidden: true });
+  const filters = filterBar(review, bench.filters(review), params, restart);
+  const actions = [...bench.actions(review), EXCLUDE];
+  const resetTabStop = rove(list, ROW);
+  let query, cursor, loading, search;
+
+  function restart() {
+    if (signal.aborted) return;
+    search?.abort();
+    [query, cursor, loading, search] = [filters.values(), null, null, new AbortController()];
+    noteAddress(`results/${review.job.id}`, { question: review.question || null, view: "rows", ...query });
+    load();
+  }
+
+  function load() {
+    return (loading ??= attempting(problem, async () => {
+      const current = AbortSignal.any([signal, search.signal]);
+      try {
+        show(await review.ask("GET", "rows", { ...query, cursor, limit: PAGE, signal: current }));
+      } finally {
+        if (!current.aborted) loading = null;
+      }
+    }));
+  }
+
+  function show({ items, next_cursor: next, total }) {
+    if (!cursor) {
+      fill(list);
+      fill(status, total ? counted(total, "row") : "No row matches.");
+    }
+    review.note(items);
+    list.append(...items.map((row) => draw(html("li", { "data-index": row.index, tabindex: -1 }), row)));
+    [cursor, more.hidden] = [next, !next];
+    resetTabStop();
+  }
+
+  function draw(item, row) {
+    item.className = `${row.camp ?? ""} ${row.status}`;
+    const correct = (change) => apply(item, change);
+    if (row.error) return fill(item, text(row), aside(`${rowName(row.index)} · ${plain(row.error.detail)}`));
+    const { content, facts, controls } = bench.row(row, review, correct);
+    const known = [rowName(row.index), row.group, ...facts, row.correction?.teach && "Teaches the model"];
+    const state = STATES[row.status] && html("b", { class: "state" }, STATES[row.status]);
+    const reset = row.correction && choice({ label: "Reset", change: () => null }, row, correct);
+    return refill(
+      item,
+      text(row, content),
+      controls,
+      html(
+        "div",
+        { class: "under" },
+        aside(state, known.filter(Boolean).join(" · ")),
+        html("div", { class: "choices" }, reset, actions.map((each) => choice(each, row, correct))),
+      ),
+    );
+  }
+
+  async function apply(item, change) {
+    if (!item.contains(document.activeElement) || document.activeElement.tabIndex < 0) {
+      item.focus({ preventScroll: true });
+    }
+    item.ariaBusy = true;
+    const isSaved = await bar.correct(Number(item.dataset.index), change);
+    item.ariaBusy = null;
+    item.classList.toggle("unsaved", !isSaved);
+  }
+
+  on(list, "focusin", ({ target }) => target === list.lastChild && cursor && load());
+  on(list, "keydown", (event) => {
+    const item = event.target.closest(ROW);
+    const pressed = event.key.toLowerCase();
+    const action = [...actions, { key: "r", change: () => null }].find(({ key }) => key === pressed);
+    if (!action || !item || event.repeat || !isPlainKey(event)) return;
+    if (!item.matches(".failed")) apply(item, action.change);
+    item.nextSibling?.focus();
+  });
+  const redraw = ({ detail: row }) => {
+    const item = list.querySelector(`[data-index="${row.index}"]`);
+    if (item) draw(item, row);
+  };
+  review.addEventListener("row", redraw, { signal });
+  restart();
+  return [filters.element, html("div", { class: "under" }, status, keyHelp(actions)), problem, list, more];
+}
+
+function text(row, content = row.text) {
+  return html("p", { class: "words", dir: "auto" }, row.text ? content : html("i", {}, "(empty)"));
+}
+
+/** The keys reach these, so they are no tab stops. */
+function choice({ label, change, camp }, row, correct) {
+  const isChosen = camp ? row.camp === camp : label === EXCLUDE.label && row.status === "excluded";
+  const attributes = { class: camp, tabindex: -1, "aria-pressed": label !== "Reset" && `${isChosen}` };
+  return button(label, () => correct(change), attributes);
+}
+
+function keyHelp(actions) {
+  const keys = [["↑↓", "move"], ...actions.map(({ key, label }) => [key, label]), ["r", "reset"], ["u", "undo"]];
+  const help = ([key, label]) => html("span", {}, html("kbd", {}, key.toUpperCase()), ` ${label.toLowerCase()}`);
+  return html("p", { class: "aside keys" }, "On a row:", keys.map(help));
+}

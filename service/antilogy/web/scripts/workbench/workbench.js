@@ -1,0 +1,89 @@
+// The frame that camps and themes share: counts at the side, and one of several views.
+
+import { fill, html, labelled, on, refill, select } from "../dom.js";
+import { credit, problemArea, showProblem, warnings } from "../notices.js";
+import { isPlainKey } from "../roving.js";
+import { teachingChoice } from "../teaching.js";
+import { counted } from "../wording.js";
+import { Review } from "./review.js";
+import { rowsView } from "./rows.js";
+import { UndoBar } from "./undo.js";
+
+/**
+ * `bench` has what differs: `counts` and `chart` draw the side, `views` lists those beyond the rows,
+ * and `filters`, `keys` and `row` serve the rows. A view gets `{ review, bar, params, signal }`.
+ */
+export async function showWorkbench(bench, body, job, visit) {
+  const question = Number(visit.params.question ?? 0);
+  const review = new Review(job, question, visit.signal);
+  // This also indexes a job from before reviews existed, which its summary then draws on.
+  await review.ask("GET", "rows", { limit: 1 });
+  await review.refresh();
+
+  const [counts, chart] = ["counts", "chart"].map((name) => html("div", { class: `card stack ${name}` }));
+  const [tabs, view] = [html("nav", { class: "tabs", "aria-label": "Views" }), html("div", { class: "view" })];
+  const [stale, bar] = [problemArea(), new UndoBar(review, bench.describe)];
+  const { overview, ...later } = bench.views;
+  const views = { overview, rows: (parts) => rowsView(bench, parts), ...later };
+  const drawSide = () => {
+    fill(stale);
+    refill(counts, bench.counts(review));
+    refill(chart, bench.chart(review), credit(job.model));
+  };
+  on(review, "summary", drawSide);
+  on(review, "trouble", ({ detail }) => showProblem(stale, detail, "The counts may be out of date."));
+
+  let leaving;
+  const open = (params) => {
+    const name = Object.hasOwn(views, params.view) ? params.view : "overview";
+    leaving?.abort();
+    leaving = new AbortController();
+    refill(tabs, Object.keys(views).map((each) => tab(review, each, each === name)));
+    bar.isBlind = name === "audit";
+    const signal = AbortSignal.any([visit.signal, leaving.signal]);
+    fill(view, views[name]({ review, bar, params, signal }));
+  };
+  visit.onParams = (params) => {
+    if (Number(params.question ?? 0) !== question) return false;
+    open(params);
+    if (tabs.getBoundingClientRect().top < 0) tabs.scrollIntoView();
+    return true;
+  };
+  const undoKey = (event) => event.key === "u" && isPlainKey(event) && bar.undo();
+  addEventListener("keydown", undoKey, { signal: visit.signal });
+
+  const teaching = review.context && teachingChoice((isOn) => (review.teaches = isOn));
+  fill(
+    body,
+    subject(review),
+    warnings([...review.summary.warnings, truncation(review.summary)]),
+    stale,
+    html(
+      "div",
+      { class: "workbench" },
+      html("aside", { "aria-label": "Counts" }, counts, chart, html("div", { class: "teaching" }, teaching)),
+      html("div", { class: "desk" }, tabs, view, bar.element),
+    ),
+  );
+  drawSide();
+  open(visit.params);
+}
+
+function tab(review, name, isChosen) {
+  const words = { overview: "Overview", rows: "Read the rows", audit: "Audit" }[name];
+  const href = review.link({ view: name === "overview" ? null : name });
+  return html("a", { href, "aria-current": isChosen && "page", "data-focus": name }, words);
+}
+
+function subject({ job, question, context }) {
+  const columns = job.provenance?.questions ?? [];
+  const choice = on(select({}, [...columns.entries()], question), "change", () => {
+    location.hash = `results/${job.id}?question=${choice.value}`;
+  });
+  const proposal = context && html("h3", { dir: "auto" }, context);
+  return html("div", { class: "subject" }, columns.length > 0 && labelled("Question", choice), proposal);
+}
+
+function truncation({ shortened }) {
+  return shortened > 0 && `The text of ${counted(shortened, "row")} was too long, and was shortened.`;
+}
