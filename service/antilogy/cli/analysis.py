@@ -10,9 +10,13 @@ from typer import Argument, Option
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.exports import MEDIA_TYPES
 from antilogy.cli.options import ApiKey, AsJson, Url, open_client
+from antilogy.core.review import LARGEST_AUDIT
 from antilogy.formats.tables import ColumnChoice
 
 _OUTPUT = "A table (.csv, .tsv, .xlsx, .json, .jsonl) or a report (.html). May be repeated."
+_AUDIT_TABLE = (
+    "The sample's table, whose labels are read back. Default for --audit: NAME.audit.csv."
+)
 
 
 def command_for(analysis: Analysis) -> Callable[..., None]:
@@ -24,6 +28,8 @@ def command_for(analysis: Analysis) -> Callable[..., None]:
         api_key: str | None,
         as_json: bool = False,
         group_by: str | None = None,
+        audit: int | None = None,
+        audit_table: Path | None = None,
         **options: Any,
     ) -> None:
         from antilogy.cli.lists import gathered
@@ -32,9 +38,8 @@ def command_for(analysis: Analysis) -> Callable[..., None]:
         options = gathered(analysis, options, output or [])
         given = {name: value for name, value in options.items() if value is not None}
         with open_client(url, api_key) as client:
-            run = Run(
-                analysis, client, given | dict(analysis.command.reading), output or [], format
-            )
+            fields = given | dict(analysis.command.reading)
+            run = Run(analysis, client, fields, output or [], format, audit, audit_table)
             run.on(sources, as_json=as_json, group_by=group_by)
 
     parameters = [
@@ -74,6 +79,10 @@ def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
     if analysis.has_groups:
         groups = Option(help="A column whose groups to compare.")
         yield "group_by", Annotated[str | None, groups], None
+    if analysis.review and analysis.review.audits:
+        size = Option(min=1, max=LARGEST_AUDIT, help="Write a random sample of this size to label.")
+        yield "audit", Annotated[int | None, size], None
+        yield "audit_table", Annotated[Path | None, Option(help=_AUDIT_TABLE)], None
     if analysis.command.prints is None:
         yield "as_json", AsJson, False
     yield "url", Url, None

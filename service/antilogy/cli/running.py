@@ -15,6 +15,7 @@ from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished
 from antilogy.analyses.exports import check_format, export, overview
 from antilogy.analyses.reading import Entry, Files, column_finder
 from antilogy.cli import documents
+from antilogy.cli.audit import AuditTable, Question
 from antilogy.cli.options import show_json, warn
 from antilogy.cli.paths import files_named, format_of, writing
 from antilogy.client import Client, JobResult
@@ -31,6 +32,8 @@ class Run:
     options: Fields
     outputs: Sequence[Path]
     format: str | None
+    audit: int | None = None
+    audit_table: Path | None = None
 
     def on(self, arguments: Sequence[str], *, as_json: bool, group_by: str | None) -> None:
         analysis, route = self.analysis, self.analysis.routes[0]
@@ -83,11 +86,34 @@ class Run:
                 warn(table.description)
             for warning in given.provenance.warnings:
                 warn(warning)
+            audit = self._audit(files, given, spools)  # Labelling need not wait for the model.
             questions = [
                 stack.enter_context(self._answered(given, question, entries))
                 for question, entries in enumerate(spools)
             ]
+            if audit:
+                questions = audit.laid_over(questions)
             yield [replace(each, group_by=group_by) for each in questions]
+
+    def _audit(
+        self, files: Files, given: JobInput, spools: Sequence[Callable[[], Iterator[Any]]]
+    ) -> AuditTable | None:
+        if not ((review := self.analysis.review) and (self.audit or self.audit_table)):
+            return None
+        inputs = [file.path for file in files.files]
+        path = self.audit_table or Path(f"{inputs[0].stem}.audit.csv")
+        if any(path.resolve() == output.resolve() for output in self.outputs):
+            raise InvalidInputError(f"--output would replace the audit's {path}. Choose another.")
+        questions = [
+            Question(options["context"], (review.text(row) for row, _ in entries()))
+            for options, entries in zip(given.options, spools, strict=True)
+        ]
+        table = AuditTable(path, review, questions)
+        if path.exists() or not self.audit:
+            table.read()
+        if self.audit:
+            table.extend(self.audit, inputs)
+        return table
 
     @contextmanager
     def _answered(
