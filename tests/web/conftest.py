@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -10,20 +12,28 @@ _ARGUMENTS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-_PATIENCE_MILLISECONDS = 120_000
+_PATIENCE_MILLISECONDS = 40_000
+_DEVICES = {
+    "desktop": {"viewport": {"width": 1280, "height": 800}},
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
+}
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright holds an event loop open, which other modules' tests must not inherit."""
+@pytest.fixture(scope="package")
+def tabs():
+    """One for each device, since a new tab costs more than most tests.
+
+    Playwright holds an event loop open, which other folders' tests must not inherit.
+    """
     chromium = servers.program("chromium")
     expect.set_options(timeout=_PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium, args=_ARGUMENTS)
-        context = launched.new_context()  # Its tabs share a cache, but no session storage.
-        context.set_default_timeout(_PATIENCE_MILLISECONDS)
-        yield context
-        launched.close()
+        browser = playwright.chromium.launch(executable_path=chromium, args=_ARGUMENTS)
+        pages = {name: browser.new_page(**options) for name, options in _DEVICES.items()}
+        for page in pages.values():
+            page.set_default_timeout(_PATIENCE_MILLISECONDS)
+        yield pages
+        browser.close()
 
 
 @pytest.fixture
@@ -35,13 +45,37 @@ def console_errors():
 
 
 @pytest.fixture
-def page(browser, http, console_errors):
+def open_page(tabs, console_errors):
     def note(message):
         if message.type == "error":
             console_errors.append(message.text)
 
-    with browser.new_page() as opened:
-        opened.on("console", note)
-        opened.on("pageerror", lambda error: console_errors.append(str(error)))
-        opened.goto(str(http.base_url))
+    listeners = {"console": note, "pageerror": lambda error: console_errors.append(str(error))}
+
+    def opened(server, device="desktop", address=""):
+        page = tabs[device]
+        stack.callback(_leave, page)
+        for event, handle in listeners.items():
+            page.on(event, handle)
+            stack.callback(page.remove_listener, event, handle)
+        page.goto(f"{server.base_url}{address}")
+        return page
+
+    with ExitStack() as stack:
         yield opened
+
+
+def _leave(page):
+    page.unroute_all(behavior="ignoreErrors")
+    page.evaluate("sessionStorage.clear()")
+    page.goto("about:blank")
+
+
+@pytest.fixture
+def page(open_page, http):
+    return open_page(http)
+
+
+@pytest.fixture
+def phone(open_page, http):
+    return open_page(http, "phone")

@@ -46,12 +46,12 @@ export class ArgumentMap {
     const { propositions, theses } = this.#graph;
     const trees = forest(this.#graph);
     const unlinked = propositions.filter(({ id, role }) => role === "none" && !theses.includes(id));
-    const links = trees.flatMap(beneath).filter(({ note }) => note !== "also above");
+    const links = trees.flatMap(beneath).filter(({ isRepeat }) => !isRepeat);
     this.#parents = new Map([
-      ...links.filter(({ note }) => !note).map(({ id, link }) => [id, link.target]),
+      ...links.map(({ id, link }) => [id, link.target]),
       ...unlinked.map(({ id }) => [id, UNLINKED]),
     ]);
-    const split = theses.length ? trees.findIndex(({ id, note }) => !note && !theses.includes(id)) : -1;
+    const split = theses.length ? trees.findIndex(({ id }) => !theses.includes(id)) : -1;
     const [main, others] = split < 0 ? [trees, []] : [trees.slice(0, split), trees.slice(split)];
     const list = (some) => some.length > 0 && html("ul", {}, some.map((tree) => this.#item(tree)));
     refill(
@@ -65,7 +65,7 @@ export class ArgumentMap {
   }
 
   #item(tree) {
-    const { id, link, branches, note } = tree;
+    const { id, link, branches, isRepeat } = tree;
     const { relations, theses } = this.#graph;
     const leads = !link && (theses.includes(id) || !theses.length);
     const isOpen = this.#isOpen.get(id) ?? (leads || relations.length <= LONG);
@@ -73,7 +73,7 @@ export class ArgumentMap {
       "li",
       { class: link && `branch ${link.type}` },
       link && this.#linkLabel(link),
-      this.#node(id, note),
+      this.#node(id, isRepeat),
       branches.length > 0 && this.#fold(id, isOpen, folded(tree), `beneath ${id}`),
       branches.length > 0 && isOpen && html("ul", {}, branches.map((branch) => this.#item(branch))),
     );
@@ -95,15 +95,15 @@ export class ArgumentMap {
     return button(words, toggle, { class: "slight fold", "data-focus": `fold-${id}`, ...state });
   }
 
-  #node(id, note) {
+  #node(id, isRepeat) {
     const { text, role } = this.#graph.propositions[id];
     const isThesis = this.#graph.theses.includes(id);
-    const shown = shortened(text, note ? LONGEST.again : LONGEST.first);
+    const shown = shortened(text, isRepeat ? LONGEST.again : LONGEST.first);
     return html(
       "div",
-      { class: `node ${note ? "again" : isThesis ? "claim thesis" : role}`, "data-id": id, "data-focus": `node-${id}` },
+      { class: `node ${isRepeat ? "again" : isThesis ? "claim thesis" : role}`, "data-id": id, "data-focus": `node-${id}` },
       html("b", {}, `${id}`),
-      html("span", {}, isThesis && html("small", {}, "Thesis"), html("bdi", {}, shown), note && html("i", {}, ` (${note})`)),
+      html("span", {}, isThesis && html("small", {}, "Thesis"), html("bdi", {}, shown), isRepeat && html("i", {}, " (also above)")),
     );
   }
 

@@ -1,0 +1,107 @@
+"""What a user does in the web page."""
+
+import csv
+import io
+import re
+
+from playwright.sync_api import expect
+
+CONTEXT = "We should build the park"
+DOCUMENT = "We should build the park because it is good but it costs"
+TABLE = (
+    "ward,text\nNorth,It is good\nSouth,It is bad\nNorth,It is good\nSouth,\n"
+    "South,Cars keep a park\n"
+)
+
+
+def panel(page, screen):
+    page.click(f"#screens [href='#{screen}']")
+    return page.locator(f"#{screen}-panel")
+
+
+def button(place, name):
+    return place.get_by_role("button", name=name, exact=True)
+
+
+def link(place, name):
+    return place.get_by_role("link", name=name, exact=True)
+
+
+def file(text, name="comments.csv"):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def submit(page, screen, files=None, **fields):
+    opened = panel(page, screen)
+    if files:
+        opened.locator("[name=file]").set_input_files(files)
+    for name, value in fields.items():
+        opened.locator(f"[name={name}]").fill(value)
+    opened.locator(".primary").click()
+    return opened
+
+
+def result(page, sign):
+    """The job's screen, once it shows that element."""
+    shown = page.locator("#results-panel")
+    expect(shown.locator(sign).first).to_be_visible()
+    return shown
+
+
+def compare(page, x="It is good", y="It is bad"):
+    return submit(page, "pair", context=CONTEXT, x=x, y=y)
+
+
+def analyse(page, text=DOCUMENT):
+    submit(page, "document", text=text)
+    return result(page, ".status:has-text('Found')")
+
+
+def sort(page, table=TABLE, context=CONTEXT):
+    submit(page, "table", file(table), context=context)
+    return result(page, ".workbench")
+
+
+def read_rows(page):
+    link(page, "Read the rows").click()
+    rows = page.locator(".statements > li")
+    expect(rows.first).to_be_visible()
+    return rows
+
+
+def expect_counts(page, *counts):
+    """For, against and neutral."""
+    expect(page.locator("[aria-label=Camps] b")).to_have_text(list(map(str, counts)))
+
+
+def job_path(page):
+    return "/jobs/" + re.search(r"#results/(\w+)", page.url)[1]
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        button(page, name).click()
+    return started.value
+
+
+def downloaded(page, name):
+    found = download(page, name)
+    return found.suggested_filename, found.path().read_bytes().decode("utf-8-sig")
+
+
+def downloaded_rows(page):
+    return list(csv.DictReader(io.StringIO(downloaded(page, "CSV")[1], newline="")))
+
+
+def examples(http, model):
+    return [each["example"] for each in http.get(f"/examples?model={model}").json()["items"]]
+
+
+def expect_refusals(errors, cause):
+    assert errors
+    assert all(str(cause) in each for each in errors), errors
+    errors.clear()
+
+
+def overflows(page):
+    return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]

@@ -1,0 +1,1 @@
+"""A package, so that its modules share one browser, which closes when they end."""

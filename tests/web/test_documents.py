@@ -1,0 +1,188 @@
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from antilogy.formats.graphs import FORMATS
+from support.pages import (
+    DOCUMENT,
+    analyse,
+    button,
+    downloaded,
+    examples,
+    expect_refusals,
+    file,
+    job_path,
+    link,
+    result,
+    submit,
+)
+
+LONG_DOCUMENT = "\n\n".join(f"The park {n} is a good park for the cars we keep." for n in range(40))
+THESIS = 30
+# Each of the first 28 answers the thesis or, in a chain, the one before. The rest have no link.
+LINKS = [(n, n - 1 if n % 7 else THESIS, "support" if n != 9 else "attack") for n in range(28)]
+
+
+@pytest.fixture
+def long_map():
+    """The tiny model knows no long argument, so a job's row gets this graph on its way."""
+
+    def with_graph(route):
+        found = route.fetch().json()
+        row = found["items"][0] if "items" in found else found
+        relations = [{"source": s, "target": t, "type": k, "probability": 0.9} for s, t, k in LINKS]
+        for each in row["propositions"]:
+            each["role"] = "premise" if each["id"] < len(LINKS) else "none"
+        row["propositions"][THESIS]["role"] = "claim"
+        row |= {"relations": relations, "theses": [THESIS]}
+        route.fulfill(json=found)
+
+    def opened(page):
+        page.route("**/jobs/*/rows**", with_graph)
+        return analyse(page, LONG_DOCUMENT)
+
+    return opened
+
+
+def correct(page, opener, kind, **ends):
+    button(page, opener).click()
+    dialog = page.get_by_role("dialog")
+    for name, value in (ends | {"type": kind}).items():
+        dialog.locator(f"[name={name}]").select_option(str(value))
+    button(dialog, "Save correction").click()
+    return dialog
+
+
+def test_text_and_map_are_linked_on_hover_and_focus(page):
+    shown = analyse(page)
+    expect(shown.locator(".link strong")).to_have_text(["+ supports 0", "× attacks 0"])
+    shown.locator("mark[data-id='2']").hover()
+    expect(shown.locator(".node.lit")).to_contain_text("but it costs")
+    page.mouse.move(0, 0)
+    expect(shown.locator(".lit")).to_have_count(0)
+    shown.locator(".node").first.focus()
+    page.keyboard.press("ArrowDown")
+    expect(shown.locator("mark.lit")).to_contain_text("because it is good")
+
+
+def test_highlights_count_code_points_in_the_text_as_sent(page, http):
+    text = "We should build 🌳🌳 the park.\r\n\r\nIt is 𝕘ood. But it costs."
+    sent = text.replace("\r\n", "\n")
+    found = http.post("/argument-structure", json={"text": sent}).json()["propositions"]
+    marks = analyse(page, text).locator(".text mark").all_text_contents()
+    assert marks == [f"{each['id']}{each['text']}" for each in found]
+    assert downloaded(page, "brat .txt") == ("argument.txt", sent)
+
+
+def test_the_threshold_is_the_models_own_until_it_is_moved(page, http):
+    usual = http.post("/argument-structure", json={"text": DOCUMENT}).json()["threshold"]
+    shown = analyse(page)
+    slider = shown.get_by_label("Threshold")
+    assert float(slider.input_value()) == pytest.approx(usual)
+    expect(shown).to_contain_text(f"The model’s default, {round(100 * usual, 1):g}%")
+    slider.press("End")
+    expect(shown.locator(".map")).to_contain_text("No links were found")
+    assert json.loads(downloaded(page, "JSON")[1])["relations"] == []
+    button(shown, "Use the default").click()
+    expect(shown.locator(".link")).to_have_count(2)
+
+
+def test_every_graph_format_can_be_downloaded(page, http):
+    labels = analyse(page).get_by_label("Download this map").locator("button").all_inner_texts()
+    files = dict(downloaded(page, label) for label in labels)
+    assert files.pop("argument.txt") == DOCUMENT
+    for name, each in FORMATS.items():
+        direct = http.post(f"/argument-structure?format={name}", json={"text": DOCUMENT})
+        parsed = json.loads if name == "json" else str
+        assert parsed(files[f"argument{each.suffix}"]) == parsed(direct.text)
+
+
+def test_corrections_add_up_survive_a_reload_are_downloaded_and_undone(page, http):
+    before, shown = examples(http, "ecase"), analyse(page)
+    drawn = shown.locator(".link strong")
+    correct(page, "Change the link from 2 to 0", "none")
+    expect(drawn).to_have_text(["+ supports 0"])
+    correct(page, "Add a link", "attack", source=2, target=1)
+    expect(drawn).to_have_text(["+ supports 0", "× attacks 1"])
+    page.reload()
+    expect(drawn).to_have_text(["+ supports 0", "× attacks 1"])
+    relations = json.loads(downloaded(page, "JSON")[1])["relations"]
+    assert sorted((each["source"], each["target"]) for each in relations) == [(1, 0), (2, 1)]
+    assert "2 attacks 1" in downloaded(page, "Report")[1]
+    button(shown, "Undo: 2 has no link to 0").click()
+    expect(drawn).to_have_text(["+ supports 0", "× attacks 1", "× attacks 0"])
+    assert examples(http, "ecase") == before
+
+    button(page, "Add a link").click()
+    page.get_by_label("Teach the model").check()
+    button(page, "Save correction").click()
+    expect(shown.locator(".status").last).to_contain_text("Saved your correction: 1 supports 0")
+    taught, *others = examples(http, "ecase")
+    assert (taught["text"], len(taught["relations"]), others) == (DOCUMENT, 2, before)
+
+
+def test_a_failed_save_stays_open_and_a_slow_one_can_be_cancelled(page, http, console_errors):
+    shown, held = analyse(page), []
+    page.route("**/rows/0", lambda route: route.abort(), times=1)
+    dialog = correct(page, "Change the link from 1 to 0", "attack")
+    expect(dialog).to_contain_text("It was not saved.")
+    page.route("**/rows/0", lambda route: held.append(route), times=1)
+    button(dialog, "Save correction").click()
+    expect(dialog).to_contain_text("Saving…")
+    button(dialog, "Cancel").click()
+    expect(shown).to_contain_text("Cancelling…")
+    held[0].fallback()
+    expect(shown).to_contain_text("Cancelled. Nothing was changed.")
+    assert http.get(f"{job_path(page)}/rows").json()["items"][0]["correction"] is None
+    expect_refusals(console_errors, "ERR_FAILED")
+
+
+def test_a_long_map_opens_at_its_thesis_folds_and_keeps_its_place(page, long_map):
+    shown = long_map(page)
+    nodes = shown.locator(".node")
+    expect(nodes.first).to_contain_text("ThesisThe park 30")
+    expect(nodes.first).to_be_in_viewport()
+    expect(shown.locator(".link").first).to_be_in_viewport()
+    expect(shown.locator(".unlinked")).to_have_text("11 passages with no link")
+    expect(button(shown, "5 supporting, 1 attacking, beneath 7")).to_be_visible()
+    while (folded := shown.locator(".map > ul .fold[aria-expanded=false]")).count():
+        folded.first.click()
+    labels = shown.locator(".link button").evaluate_all("all => all.map((each) => each.ariaLabel)")
+    assert sorted(labels) == sorted(f"Change the link from {s} to {t}" for s, t, _ in LINKS)
+
+    button(shown, "Change the link from 22 to 21").click()
+    scrolled = "() => [...document.querySelectorAll('.pane')].map((each) => each.scrollTop)"
+    places = page.evaluate(scrolled)
+    button(page, "Save correction").click()
+    expect(shown).to_contain_text("Saved your correction")
+    assert page.evaluate(scrolled) == places
+    assert min(places) > 0
+
+
+def test_on_a_phone_a_tap_says_how_a_proposition_is_linked_and_leads_there(phone, long_map):
+    shown = long_map(phone)
+    shown.locator("mark[data-id='9']").tap()
+    card = shown.locator(".peek")
+    expect(card).to_contain_text("9 attacks 8: The park 8")
+    expect(card).to_be_in_viewport(ratio=1)
+
+    start = phone.evaluate("scrollY")
+    touch = phone.context.new_cdp_session(phone)
+    for kind, y in [("Start", 150), *(("Move", y) for y in range(170, 400, 20)), ("End", None)]:
+        points = [{"x": 150, "y": y}] if y else []
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
+    assert phone.evaluate("scrollY") < start
+    expect(shown.locator("mark.lit")).to_have_attribute("data-id", "9")
+
+    button(card, "Show in the map").click()
+    expect(shown.locator(".node.lit")).to_contain_text("The park 9")
+    expect(shown.locator(".node.lit")).to_be_in_viewport()
+
+
+def test_several_documents_are_read_one_after_another(page):
+    submit(page, "document", [file(DOCUMENT, "a.txt"), file("The road is bad.", "b.txt")])
+    shown = result(page, ".map")
+    link(shown, "Next").click()
+    expect(shown.get_by_label("Documents")).to_contain_text("b.txt 2 of 2")
+    expect(shown.locator(".pane.text")).to_contain_text("The road is bad.")

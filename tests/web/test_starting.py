@@ -1,0 +1,132 @@
+"""From a file to a finished job, and the list of those."""
+
+import pytest
+from playwright.sync_api import expect
+
+from support.pages import (
+    CONTEXT,
+    TABLE,
+    button,
+    downloaded_rows,
+    expect_counts,
+    expect_refusals,
+    file,
+    job_path,
+    link,
+    panel,
+    result,
+    sort,
+    submit,
+)
+
+
+def keep_running(page):
+    """The tiny model is too quick to be watched, so the job seems to do a row for each poll."""
+    polls = []
+
+    def running(route):
+        if route.request.method != "GET":
+            return route.fallback()
+        polls.append(route)
+        progress = {"done": len(polls), "total": 5000, "failed": 0}
+        state = {"status": "running", "progress": progress, "finished_at": None, "round": None}
+        return route.fulfill(json=route.fetch().json() | state)
+
+    page.route("**/jobs/*", running)
+
+
+def test_a_dropped_table_is_shown_and_its_columns_are_picked_from_lists(page):
+    shown, transfer = panel(page, "table"), page.evaluate_handle("new DataTransfer()")
+    table = "ward,likes,fears\nA,The park is good,It is bad\nB,It is good,The park is bad\n"
+    transfer.evaluate("(made, text) => made.items.add(new File([text], 'dropped.csv'))", table)
+    shown.dispatch_event("drop", {"dataTransfer": transfer})
+    expect(shown.locator(".preview th")).to_have_text(["ward", "likes", "fears"])
+    submit(page, "table", context=CONTEXT)
+    expect(shown).to_contain_text("Choose the column that holds the text.")
+    shown.locator("[name=column]").select_option("fears")
+    shown.locator("[name=grouping]").select_option("ward")
+    expect(shown.locator("td.chosen")).to_have_text(["It is bad", "The park is bad"])
+    expect(shown.locator("[name=model]")).to_have_text("doge, version 1")
+    submit(page, "table")
+    expect_counts(page, 0, 2, 0)
+    expect(page.locator("[aria-label=Groups] a")).to_have_text(["A", "B"])
+
+
+def test_a_sheet_and_an_encoding_can_be_chosen(page, cases):
+    shown = panel(page, "table")
+    shown.locator("[name=file]").set_input_files(cases / "files/sheet-per-question.xlsx")
+    (second,) = shown.locator("[name=sheet]").select_option(index=1)
+    expect(shown.locator(".picker .status")).to_contain_text(second)
+    shown.locator("[name=file]").set_input_files(cases / "files/macroman.csv")
+    expect(shown.locator(".picker .status")).to_contain_text("macroman.csv")
+    shown.get_by_text("If the file is read wrongly").click()
+    shown.get_by_label("Encoding").fill("mac-roman")
+    submit(page, "table", context=CONTEXT)
+    expect(result(page, ".workbench")).to_contain_text("(as mac-roman)")
+
+
+def test_neither_a_refused_file_nor_an_example_takes_the_users_work(page, cases, console_errors):
+    shown = panel(page, "table")
+    shown.locator("[name=file]").set_input_files(file(TABLE))
+    expect(shown.locator(".preview")).to_contain_text("Cars keep a park")
+    shown.locator("[name=file]").set_input_files(cases / "files/hyphens.pdf")
+    expect(shown.locator(".picker .problem")).to_contain_text("not a table")
+    shown.locator("[name=context]").fill(CONTEXT)
+    shown.locator(".samples button").first.click()
+    button(page.get_by_role("dialog"), "Cancel").click()
+    submit(page, "table")
+    expect_counts(page, 2, 1, 2)
+    expect(page.locator(".subject")).to_have_text(CONTEXT)
+    expect_refusals(console_errors, 422)
+
+
+def test_a_job_shows_the_time_left_and_is_not_said_to_be_cancelled_offline(page, console_errors):
+    keep_running(page)
+    submit(page, "table", file(TABLE), context=CONTEXT)
+    shown = result(page, ".progress:has-text('of 5,000 rows, about')")
+    page.route("**/jobs/*?only_open=true", lambda route: route.abort())
+    button(shown, "Cancel").click()
+    expect(shown.get_by_role("alert")).to_contain_text("It was not cancelled, and goes on.")
+    page.goto("about:blank")
+    page.unroute_all(behavior="ignoreErrors")
+    page.go_back()
+    expect_counts(page, 2, 1, 2)
+    expect_refusals(console_errors, "ERR_FAILED")
+
+
+def test_jobs_run_side_by_side_and_each_can_be_cancelled(page, http):
+    table = "text\n" + "".join(f"{row} {'1234567890' * 30}\n" for row in range(10_000))  # Minutes.
+    submit(page, "table", file(table, "long.csv"), context=CONTEXT)
+    result(page, ".progress")
+    long = job_path(page)
+    sort(page)
+    item = panel(page, "results").locator("li", has=link(page, "long.csv"))
+    button(item, "Cancel").click()
+    expect(item).to_contain_text("Cancelled")
+    assert http.get(long).json()["status"] == "cancelled"
+
+
+def test_a_result_is_listed_renamed_kept_opened_and_deleted(page, http):
+    sort(page)
+    job = job_path(page)
+    item = panel(page, "results").locator("li", has=page.locator(f"[href$='{job[6:]}']"))
+    button(item, "Rename").click()
+    page.keyboard.type("Parks, round two\n")
+    expect(item.get_by_role("link")).to_have_text("Parks, round two")
+    button(item, "Keep").click()
+    expect(item).to_contain_text("Kept until you delete it")
+    assert http.get(job).json()["expires_at"] is None
+    item.get_by_role("link").click()
+    expect_counts(page, 2, 1, 2)
+    button(page, "Delete").click()
+    button(page.get_by_role("dialog"), "Delete").click()
+    expect(page.get_by_role("heading", name="Your results")).to_be_visible()
+    assert http.get(job).status_code == 404
+
+
+@pytest.mark.parametrize(("name", "count"), [("seattle-15-per-hour", 54), ("bowling-green", 896)])
+def test_polis_files_come_back_whole(corpora, page, name, count):
+    submit(page, "table", corpora / "polis" / f"{name}.comments.csv", context=CONTEXT)
+    expect(result(page, ".workbench")).to_contain_text(f"{count} statements")
+    rows = downloaded_rows(page)
+    assert len({row["comment-id"] for row in rows if row["camp"]}) == len(rows) == count
