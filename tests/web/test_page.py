@@ -21,6 +21,9 @@ from support.pages import (
 MARKUP = "<img src=x onerror=alert(1)><b id=made>It is good</b>"
 SIGNS = {
     "table": ".workbench",
+    "themes": ".workbench",
+    "evidence": ".findings",
+    "contradictions": ".result > h3",
     "document": ".map .node, .map .unlinked",
     "pair": ".verdict",
 }

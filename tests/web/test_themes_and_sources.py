@@ -1,0 +1,62 @@
+"""The tiny encoder finds texts alike as far as they share words."""
+
+from playwright.sync_api import expect
+
+from support.pages import (
+    CONTEXT,
+    button,
+    downloaded,
+    downloaded_rows,
+    file,
+    link,
+    read_rows,
+    result,
+    submit,
+)
+
+PARK = ["build the park", "build a park", "we build the park", "we should build a park"]
+ROAD = ["close the road", "close a road", "we close the road"]
+SOURCES = [file("Cars cars. The park is good.", "a.txt"), file("The park is bad.", "b.txt")]
+
+
+def test_themes_are_renamed_merged_separated_and_recoded(page):
+    submit(page, "themes", file("\n".join(["text", *PARK, *ROAD])))
+    shown = result(page, ".findings")
+    cards, counts = shown.locator("article"), shown.locator(".ranking b")
+    expect(counts).to_have_text(["4", "3"])
+    cards.first.get_by_text("Rename").click()
+    page.keyboard.type("Parks\n")
+    expect(cards.first.get_by_role("heading")).to_have_text("Parks")
+    cards.last.get_by_text("Merge").click()
+    button(page.get_by_role("dialog"), "Merge").click()
+    expect(counts).to_have_text(["7"])
+    assert {row["theme_label"] for row in downloaded_rows(page)} == {"Parks"}
+    button(shown, "Separate").click()
+    expect(counts).to_have_text(["4", "3"])
+
+    read_rows(page).last.get_by_label("Add a theme").select_option(label="Parks")
+    expect(counts).to_have_text(["5", "3"])
+    link(shown, "Parks").click()
+    expect(shown.locator(".words")).to_have_text([*PARK, ROAD[-1]])
+    button(shown, "Remove the theme Parks").first.click()
+    expect(counts).to_have_text(["4", "3"])
+    page.keyboard.press("u")
+    expect(counts).to_have_text(["5", "3"])
+
+
+def test_claims_get_verdicts_with_their_passages(page):
+    submit(page, "evidence", SOURCES, claims=f"{CONTEXT}\n\nKeep a road")
+    shown = result(page, ".findings")
+    expect(shown.locator(".badge")).to_have_text(["Disputed", "Not addressed"])
+    expect(shown.locator(".passage strong")).to_have_text(["The park is good.", "The park is bad."])
+    expect(shown.locator(".passage bdi")).to_have_text(["a.txt", "b.txt"])
+    button(shown, "Not addressed: 1").click()
+    expect(shown.locator("article h3")).to_have_text(["Keep a road"])
+    assert "The park is bad." in downloaded(page, "Report")[1]
+
+
+def test_a_pasted_text_contradicts_a_file(page):
+    submit(page, "contradictions", SOURCES[:1], text="The park is bad.")
+    shown = result(page, ".findings")
+    expect(shown.locator(".passage strong")).to_have_text(["The park is good.", "The park is bad."])
+    expect(shown.locator(".passage bdi")).to_have_text(["a.txt", "Pasted text.txt"])
