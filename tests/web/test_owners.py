@@ -116,12 +116,13 @@ def test_corrections_from_the_page_retrain_the_model_that_it_then_uses(
     expect_counts(page, 0, 12, 0)
 
     fast = ("optimiser.rate=3e-3", "optimiser.epochs=8", "optimiser.batch_tokens=40")
-    plan = RetrainingPlan(model="doge", overrides=fast, min_held_out=1, tolerance=100, promote=True)
-    settings = Settings(home=team_home, checkpoints=checkpoints, **NEVER_EXPIRES)
+    plan = RetrainingPlan(model="doge", overrides=fast, min_held_out=1)
+    settings = Settings(home=team_home, checkpoints=checkpoints, threads=1, **NEVER_EXPIRES)
     with Store(settings) as store:
         store.schedules.add("page", "0 3 * * 0", plan)
         run = carry_out(store, settings, store.schedules.claim(store.schedules.enqueue("page")))
-    assert run.verdict == "promoted", run.reason
+        assert run.candidate == 2, run.reason
+        store.registry.promote("doge", 2, by="an admin")  # So few examples prove no gain.
 
     unseen = [each.text for each in split(taught).held_out]
     expect(sort(page, "text\n" + "\n".join(unseen))).to_contain_text("doge, version 2")

@@ -17,9 +17,10 @@ export function signed(stance) {
   return size === "0.00" ? size : `${stance < 0 ? "−" : "+"}${size}`;
 }
 
+/** At the end of a word, if one ends near the cut. */
 export function shortened(text, most) {
   const points = Array.from(text);
-  return points.length > most ? `${points.slice(0, most).join("")}…` : text;
+  return points.length > most ? `${points.slice(0, most).join("").replace(/[.,;:]?\s\S{0,12}$/u, "")}…` : text;
 }
 
 /** With a decimal where there is one, as in 27.5%. */

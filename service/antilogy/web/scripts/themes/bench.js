@@ -11,7 +11,8 @@ const NO_THEME = -1;
 
 export const THEMES_BENCH = {
   counts,
-  chart: ({ summary }) => aside(`${number(summary.unthemed)} raise no theme, and ${number(summary.non_answers)} are not answers.`),
+  chart: ({ summary }) =>
+    aside(`Outside the themes: ${counted(summary.unthemed, "statement")} and ${counted(summary.non_answers, "non-answer")}.`),
   views: { overview: (parts) => [themeCards(parts), groupsCard(parts)] },
   describe: (row) => `${row.camp ? `is ${row.camp}, and ` : ""}has ${counted(row.themes.length, "theme")}`,
   filters: ({ summary, context }) => [

@@ -46,7 +46,8 @@ export async function showWorkbench(bench, body, job, visit) {
   visit.onParams = (params) => {
     if (Number(params.question ?? 0) !== question) return false;
     open(params);
-    if (tabs.getBoundingClientRect().top < 0) tabs.scrollIntoView();
+    const { top } = tabs.getBoundingClientRect();
+    if (top < 0 || top > 0.6 * innerHeight) tabs.scrollIntoView();
     return true;
   };
   const undoKey = (event) => event.key === "u" && isPlainKey(event) && bar.undo();
