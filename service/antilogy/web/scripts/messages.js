@@ -29,6 +29,8 @@ const REWORDINGS = [
   [/Send it to \/jobs, add workers.*/, "The server is busy. Try again in a moment."],
   [/Send (?:it|them) (?:to \/jobs|in parts), or raise \w+/, `Use less text, or ${ASK_ADMIN}`],
   [/or raise ANTILOGY_\w+/, `or ${ASK_ADMIN}`],
+  [/ is in (x|y)\b/, (_, name) => ` is in ${FIELDS[name]}`],
+  [/ is in (?:options\.)?(context|text)\b/, " is in the $1"],
   [/^The body has/, "What you sent has"],
   [/^This key has (\d+) open jobs/, "You have $1 analyses running"],
   [/^There is no such job/, "There is no such result"],
