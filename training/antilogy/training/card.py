@@ -20,7 +20,9 @@ _FAILURES = {
         "A statement that argues both ways gets one stance.",
     ],
     "ecase": [
-        "It finds no link between propositions that share no window, or are over {window} apart.",
+        "It finds no link between propositions that are over {window} apart, unless it reads at "
+        "two levels and each is among the main claims of its section.",
+        "A thesis that is only implied is not found, and a lesser claim may be taken for it.",
         "Raw text is split by rules, so a reason inside a clause stays part of that clause.",
         "Attacks are rare in the corpora, and are found less reliably than support.",
         "A link says what the writer offers as a reason, not that the reason is good or true.",
@@ -50,17 +52,23 @@ def model_card(manifest: Manifest) -> str:
         "",
         "Its calibration is its parent's. These are the shares of right answers in each class."
         if PROBES in manifest.metrics
-        else "The epoch and the calibration were chosen on these, so they flatter the model.",
+        else "The run chose its epoch and its calibration on these, so they flatter the model.",
         "",
         *_table(manifest),
         "",
         "## Limits and known failures",
         "",
-        "- It reads English only.",
+        _languages(manifest),
         *(f"- {failure.format_map(manifest.settings)}" for failure in _FAILURES[manifest.task]),
         "- A score describes a text, not a person. People should review what is decided from it.",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _languages(manifest: Manifest) -> str:
+    if manifest.languages == ["en"]:
+        return "- It reads English only."
+    return f"- It has been measured on these languages only: {', '.join(manifest.languages)}."
 
 
 def _terms(manifest: Manifest) -> str:
@@ -69,6 +77,8 @@ def _terms(manifest: Manifest) -> str:
         terms += (
             f" The gist head was distilled from `{manifest.recipe['objective']['gist_teacher']}`."
         )
+    if manifest.recipe.get("distillation"):
+        terms += " It was distilled from another model, whose data is in the table too."
     restricted = [source.name for source in manifest.sources if source.commercial is False]
     if restricted:
         terms += f" **Not for commercial use**, because of {' and '.join(restricted)}."
