@@ -17,10 +17,10 @@ from antilogy.runtime.sequences import Array
 
 _WORDS_SHARE, _ENOUGH_FOR_WORDS = 0.5, 150
 _FEWEST_USES, _MOST_WORDS = 3, 1500
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z]\w+(?: [A-Z]\w+)*")
-_COMMON_NAME, _FEWEST_MENTIONS, _SHARED_WORDING = 0.04, 10, 0.03
+_NAME = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+|(?<=[a-z,] )[A-Z]\w+|\b[A-Z]{2,4}\b")
+_COMMON_NAME, _FEWEST_MENTIONS, _SHARED_WORDING = 0.025, 10, 0.03
 _SMOOTHINGS = 3
-_SAME_SUBJECT = 0.14
+_ONE_QUESTION, _WHOLE_TOWN = 0.33, 0.18  # The mean cosine of texts about either.
 _REFINEMENTS = 5
 
 
@@ -37,7 +37,11 @@ class Space:
         given = stems(context[0]) if context else set()
         self._fit_words(bags, given)
         self._names = [name for name in _common_names(texts) if self._is_setting(name, bags)]
-        self._fit_words(bags, given.union(*self._names))
+        self.setting = given.union(*self._names)
+        """The stems that say where the texts are from, or what they answer, and name no subject."""
+        self._fit_words(bags, self.setting)
+        self.variety = float(np.interp(mean_cosine(vectors), (_WHOLE_TOWN, _ONE_QUESTION), (1, 0)))
+        """From 0, for arguments on one question, to 1, for remarks on anything at all."""
         # With few texts, their mean says as much of each as of what they share.
         mentions = self._mentions(bags)
         self._shared = np.linalg.solve(
@@ -46,6 +50,8 @@ class Space:
         )
         self.points = self.place(texts, vectors)
         """(texts, dimensions), at unit length."""
+        self.meanings = unit(self.points[:, : vectors.shape[1]])
+        """The encoder's part of them."""
         self.smoothed = _smoothed(self.points, self._neighbours)
 
     def place(self, texts: Sequence[str], vectors: Array) -> Array:
@@ -79,12 +85,17 @@ class Space:
     def _is_setting(self, name: set[str], bags: Sequence[set[str]]) -> bool:
         """A town's name is no subject: the texts that use it have no other words in common."""
         others = self._wording([bag - name for bag in bags if name <= bag])
-        pairs = np.square(others.sum(0)).sum() - np.square(others).sum()
-        return bool(pairs < _SHARED_WORDING * len(others) * (len(others) - 1))
+        return mean_cosine(others) < _SHARED_WORDING
 
     def _mentions(self, bags: Sequence[set[str]]) -> Array:
         """(texts, 1 + names): a column of ones, and whether each name is used."""
         return np.array([[1, *(name <= bag for name in self._names)] for bag in bags], np.float32)
+
+
+def mean_cosine(points: Array) -> float:
+    """Over all pairs. It is 1 where there are none."""
+    total = np.square(points.sum(0)).sum() - np.square(points).sum()
+    return float(total / (len(points) * (len(points) - 1))) if len(points) > 1 else 1
 
 
 def _common_names(texts: Sequence[str]) -> Iterator[set[str]]:
@@ -114,24 +125,26 @@ def _smoothed(points: Array, neighbours: int) -> Array:
     return points
 
 
-def groups(points: Array, weights: Array, *, smallest: float, most: int, exactly: bool) -> Array:
+def groups(
+    points: Array, weights: Array, *, smallest: float, most: int, alike: float | None
+) -> Array:
     """The group of each point, numbered from 0, or -1 if there is none.
 
-    Groups are joined while they are alike on average, and until at most `most` weigh `smallest` or
-    more. With `exactly`, they are joined until there are that many. k-means then tidies them.
+    Groups are joined while their mean cosine is `alike`, and until at most `most` weigh `smallest`
+    or more. Without `alike`, they are joined until there are that many. k-means then tidies them.
     """
     chosen = np.arange(len(points))
     for labels, likeness in _joinings(points):
         count = int((np.bincount(labels, weights) >= smallest).sum())
-        if exactly:
+        if alike is None:
             if count >= most:
                 chosen = labels.copy()
-        elif likeness < _SAME_SUBJECT and count <= most:
+        elif likeness < alike and count <= most:
             chosen = labels
             break
     totals = np.bincount(chosen, weights)
-    if exactly and (totals >= smallest).sum() < most and smallest > 1:
-        return groups(points, weights, smallest=smallest // 2, most=most, exactly=True)
+    if alike is None and (totals >= smallest).sum() < most and smallest > 1:
+        return groups(points, weights, smallest=smallest // 2, most=most, alike=None)
     kept = np.flatnonzero(totals >= smallest)
     if not len(kept):
         return np.full(len(points), -1)

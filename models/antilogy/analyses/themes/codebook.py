@@ -11,7 +11,10 @@ from antilogy.runtime.numerics import softmax
 from antilogy.runtime.sequences import Array
 
 _MOST_FOUND = 40
-_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = 0.15, 0.25
+# From no variety to full. The more varied the remarks, the more of them are one of a kind.
+_SAME_SUBJECT, _LEAST_FOUND_FIT = (0.14, 0.32), (0.15, 0.3)
+_LEAST_COHERENCE = 0.2
+_LEAST_GIVEN_FIT = 0.25
 _FURTHER_FIT = 0.3  # What a statement's second theme needs.
 _RIVAL_MARGIN = 0.2
 _OTHER_SIDE = 0.4
@@ -27,6 +30,7 @@ class Match(NamedTuple):
 
 
 class Codebook(Protocol):
+    space: subjects.Space
     least_fit: float
     overlaps: Array
     """(themes, themes): their cosines with each other."""
@@ -36,8 +40,6 @@ class Codebook(Protocol):
 
 
 class Found:
-    least_fit = _LEAST_FOUND_FIT
-
     def __init__(
         self,
         sample: Sequence[Remark],
@@ -46,22 +48,38 @@ class Found:
         count: int | None,
     ) -> None:
         """A form letter is in the sample once. Its copies can only make it a theme of its own."""
-        self._space = space = subjects.Space(*_unzipped(sample), references.context)
+        self.space = space = subjects.Space(*_unzipped(sample), references.context)
+        self.least_fit = float(np.interp(space.variety, (0, 1), _LEAST_FOUND_FIT))
         smallest = max(min(2, len(sample)), min(4, len(sample) // 15), len(sample) // 150)
         labels = subjects.groups(
             space.smoothed,
             np.array([1 + copies.get(each.number, 0) for each in sample]),
             smallest=smallest,
             most=count or _MOST_FOUND,
-            exactly=count is not None,
+            alike=None if count else float(np.interp(space.variety, (0, 1), _SAME_SUBJECT)),
         )
+        if count is None:
+            labels = self._without_leftovers(labels)
         self._smoothed = subjects.centres(space.smoothed, labels)
         self._centres = subjects.centres(space.points, labels)
         self.overlaps = self._centres @ self._centres.T
 
     def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
-        points = self._space.place(*_unzipped(remarks))
-        return self._space.smooth(points) @ self._smoothed.T, points @ self._centres.T
+        points = self.space.place(*_unzipped(remarks))
+        return self.space.smooth(points) @ self._smoothed.T, points @ self._centres.T
+
+    def _without_leftovers(self, labels: Array) -> Array:
+        """Remarks that fit nowhere end up together, in groups that have no subject."""
+        space = self.space
+        kept = [
+            label
+            for label, centre in enumerate(subjects.centres(space.points, labels))
+            if subjects.mean_cosine(
+                space.meanings[(labels == label) & (space.points @ centre >= self.least_fit)]
+            )
+            >= _LEAST_COHERENCE * space.variety
+        ]
+        return np.where(np.isin(labels, kept), np.searchsorted(kept, labels), -1)
 
 
 class Given:
@@ -74,8 +92,8 @@ class Given:
         references: References,
         stances: Sequence[float],
     ) -> None:
-        self._space = subjects.Space(*_unzipped(sample), references.context)
-        self._vectors, self._points = references.themes, self._space.place(texts, references.themes)
+        self.space = subjects.Space(*_unzipped(sample), references.context)
+        self._vectors, self._points = references.themes, self.space.place(texts, references.themes)
         self._stances = np.array(stances or [0] * len(texts))
         self.overlaps = self._vectors @ self._vectors.T
 
@@ -83,7 +101,7 @@ class Given:
         """The encoder names the rivals. Neighbours and sides decide between those."""
         texts, vectors = _unzipped(remarks)
         fits = vectors @ self._vectors.T
-        ranks = self._space.smooth(self._space.place(texts, vectors)) @ self._points.T
+        ranks = self.space.smooth(self.space.place(texts, vectors)) @ self._points.T
         opposition = -np.outer([each.stance for each in remarks], self._stances).clip(max=0)
         best = fits.max(1, keepdims=True)
         is_rival = fits >= np.minimum(best, np.maximum(best - _RIVAL_MARGIN, self.least_fit))

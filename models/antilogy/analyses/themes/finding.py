@@ -59,7 +59,9 @@ class _Tally:
         camps = {m.remark.number: camp for camp, matches in self.typical.items() for m in matches}
         matches = (match for matches in self.typical.values() for match in matches)
         typical = sorted(matches, key=wording.quotability, reverse=True)
-        label, label_index = (given, None) if given else wording.label(typical, keywords)
+        label, label_index = (
+            (given, None) if given else wording.label(typical, self.texts, keywords)
+        )
         return Theme(
             id=id,
             label=label,
@@ -92,7 +94,7 @@ def summarise(answers: Answers) -> Summarised:
         theme: id
         for id, theme in enumerate(range(len(options.themes)) if options.themes else by_size)
     }
-    keywords = _keyword_finder(sample)
+    keywords = _keyword_finder(sample, codebook.space.setting if codebook else set())
     summary = ThemeSummary(
         themes=[
             tallies[theme].described(
@@ -138,6 +140,8 @@ def _coded(
         yield from ((each, found.get(each.number, [])) for each in block)
 
 
-def _keyword_finder(sample: Sequence[Remark]) -> Callable[[Sequence[str]], list[str]]:
+def _keyword_finder(
+    sample: Sequence[Remark], setting: set[str]
+) -> Callable[[Sequence[str]], list[str]]:
     everywhere = Counter(term for each in sample for term in terms(each.text))
-    return lambda texts: wording.keywords(texts, everywhere, len(sample))
+    return lambda texts: wording.keywords(texts, everywhere, len(sample), setting)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from antilogy.analyses.themes.codebook import Match
 from antilogy.analyses.words import Term, stems, terms
@@ -19,36 +19,47 @@ _PHRASE_BONUS = 1.6
 _LEANS_ON_ANOTHER = re.compile(r"\W*(?:and|but|or|so|also|it|they|this|that|these|he|she)\b", re.I)
 
 
-def keywords(own: Sequence[str], everywhere: Counter[Term], total: int) -> list[str]:
+def keywords(
+    own: Sequence[str], everywhere: Counter[Term], total: int, setting: Set[str] = frozenset()
+) -> list[str]:
     """The terms that many of its remarks use, and few of the `total` that `everywhere` counts."""
     spellings: dict[Term, Counter[str]] = defaultdict(Counter)
     for text in own:
         for term, spelling in terms(text).items():
-            spellings[term][spelling] += 1
+            if not set(term) <= setting:
+                spellings[term][spelling] += 1
 
     def weight(term: Term) -> float:
         uses = spellings[term].total()
         lift = (uses / len(own)) / (max(everywhere[term], 1) / (total + 1))
-        return uses * math.log(lift) ** 1.5 * _PHRASE_BONUS ** (len(term) - 1) if lift > 1 else 0
+        return uses * math.log(lift) * _PHRASE_BONUS ** (len(term) - 1) if lift > 1 else 0
 
-    shared = [term for term in spellings if spellings[term].total() > 1]
+    least = max(2, min(3, len(own) / 4), len(own) / 20)
+    shared = [term for term in spellings if spellings[term].total() >= least]
     chosen: list[Term] = []
-    for term in sorted(shared or spellings, key=lambda term: -weight(term)):
+    for term in sorted(shared or spellings, key=lambda term: (-weight(term), term)):
         is_new = not any(set(term) & set(other) for other in chosen)
         if len(chosen) < KEYWORDS and is_new and (weight(term) or not chosen):
             chosen.append(term)
     return [spellings[term].most_common(1)[0][0] for term in chosen]
 
 
-def label(typical: Sequence[Match], keywords: Sequence[str]) -> tuple[str, int]:
+def label(
+    typical: Sequence[Match], texts: Sequence[str], keywords: Sequence[str]
+) -> tuple[str, int]:
     """A typical remark that is short, stands alone and names the subject, and its statement."""
     wanted = [stems(each) for each in keywords]
+    uses = Counter(word for text in texts for word in stems(text))
 
     def merit(text: str, fit: float) -> float:
         own = stems(text)
         named = sum(1 / rank for rank, keyword in enumerate(wanted, 1) if keyword & own)
         brevity = min(1, _BRIEF_LABEL / len(text)) ** 0.5 * min(1, len(own) / 3)
-        return float(fit * brevity * (1 + named / 2) / (1 + bool(_LEANS_ON_ANOTHER.match(text))))
+        # A label with words that are its writer's alone says more than the theme does.
+        usual = sum((uses[word] / len(texts)) ** 0.5 for word in sorted(own)) / max(1, len(own))
+        alone = 1 / (1 + bool(_LEANS_ON_ANOTHER.match(text)))
+        whole = 1 / (1 + (len(text) > LABEL_CHARACTERS))
+        return float(fit * brevity * (1 + named / 2) * usual * alone * whole)
 
     options = [
         (
@@ -60,14 +71,14 @@ def label(typical: Sequence[Match], keywords: Sequence[str]) -> tuple[str, int]:
         for text in _short_parts(each.remark.text)
     ]
     _, text, negated = max(options)
-    return text, -negated
+    return shortened(text), -negated
 
 
 def _short_parts(text: str) -> Iterable[str]:
-    """The whole if it is short, and otherwise the clauses, cut where they are still too long."""
+    """The whole if it is short, and otherwise the clauses."""
     if len(text) <= LABEL_CHARACTERS:
         return [text]
-    return [shortened(text[start:end]) for start, end in proposition_spans(text)]
+    return [text[start:end] for start, end in proposition_spans(text)]
 
 
 def shortened(text: str) -> str:
