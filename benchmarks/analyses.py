@@ -9,23 +9,14 @@ import sys
 from pathlib import Path
 
 import numpy as np
-import torch
-from transformers import AutoModel, AutoTokenizer
 
 from antilogy.client import Client
 from antilogy.core.replies import CAMPS
 from antilogy.training.corpora import catalogue
 from antilogy.training.corpora.microtexts import read_graph
-from antilogy.training.evaluation.figures import bootstrap
+from measuring import show, vectors
 
-SIMILARITY = "sentence-transformers/all-MiniLM-L6-v2"
 QUERIES, CANDIDATES, RIVALS, DRAWS = 10, 40, 15, 30
-
-
-def show(name, values, scale=100):
-    _, value, low, high = bootstrap(name, list(np.array(values, float)[:, None]), np.mean)
-    value, low, high = (f"{scale * each:.{1 if scale > 1 else 2}f}" for each in (value, low, high))
-    print(f"{name:<46}{value:>6}  ({low} to {high}), n={len(values)}", flush=True)
 
 
 def key_points(statements):
@@ -96,10 +87,6 @@ def reciprocal_rank(scores):
 
 
 def true_rebuttal(client, questions):
-    tokenizer, encoder = (
-        AutoTokenizer.from_pretrained(SIMILARITY),
-        AutoModel.from_pretrained(SIMILARITY),
-    )
     ranks = {"/counterarguments": [], "stance alone": [], "similarity alone": []}
     returned = []
     for context, statement, candidates in questions:
@@ -110,12 +97,8 @@ def true_rebuttal(client, questions):
         returned.append(0 in strengths)
         own, *stances = client.embeddings(context, [statement, *candidates]).stances
         ranks["stance alone"].append(reciprocal_rank(np.abs(np.array(stances) - own)))
-        inputs = tokenizer([statement, *candidates], padding=True, return_tensors="pt")
-        with torch.no_grad():
-            sums = (encoder(**inputs).last_hidden_state * inputs.attention_mask[..., None]).sum(1)
-        ranks["similarity alone"].append(
-            reciprocal_rank(torch.cosine_similarity(sums[:1], sums[1:]).numpy())
-        )
+        found = vectors([statement, *candidates])
+        ranks["similarity alone"].append(reciprocal_rank(found[1:] @ found[0]))
     for name, values in ranks.items():
         show(f"Microtexts: MRR of {name}", values)
     ours = np.array(ranks.pop("/counterarguments"))

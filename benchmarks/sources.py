@@ -1,6 +1,6 @@
 """Measures evidence and contradictions.
 
-python benchmarks/sources.py DATA [--claims N] [--baseline] [--development], where DATA holds checks.
+python benchmarks/sources.py DATA, where DATA holds checks.
 """
 
 import random
@@ -11,9 +11,8 @@ from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from measuring import check_rows, show
-
 from antilogy.client import Client
+from measuring import check_rows, show
 
 BUNDLED = Path(__file__).parents[1] / "models/antilogy/bundled/doge"
 MARKED = re.compile(r"\{(\d)\}")

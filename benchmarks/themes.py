@@ -8,12 +8,12 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from measuring import check_rows, show, vectors
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 
 from antilogy.client import Client
 from antilogy.training.corpora import catalogue
+from measuring import check_rows, show, vectors
 
 
 def best_themes(reply):

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antilogy.analyses.polarization.camps import Placed, summarise, warnings_for
+from antilogy.analyses.polarization.camps import summarise, warnings_for
+from antilogy.analyses.polarization.representatives import Placed
 from antilogy.client import Client
 from antilogy.core.replies import REASONS
 from antilogy.doge.duplicates import duplicates
@@ -116,6 +117,19 @@ def test_a_trained_checkpoint_says_why_and_whether_two_share_a_point(adapters):
 def test_representatives_make_different_points_and_count_their_own():
     camp = summary(*[(1, 0)] * 5, *[(0.9, 1)] * 3, (0.8, 2)).camps["for"]
     assert [(each.index, each.count) for each in camp.representatives] == [(0, 5), (5, 3), (8, 1)]
+
+
+def test_a_bare_cheer_is_quoted_only_where_a_camp_says_nothing_else():
+    def quoted(*texts):
+        rows = placed(*((1, point) for point in range(len(texts))))
+        rows = [row._replace(text=text) for row, text in zip(rows, texts, strict=True)]
+        camp = summarise(lambda: rows, CONTEXT).summary.camps["for"]
+        assert camp.count == len(texts)
+        return [each.text for each in camp.representatives]
+
+    cheers = ["Awesome!", "I fully support this great idea", "Yes, build the park"]
+    assert quoted(*cheers, "Children have nowhere to play") == ["Children have nowhere to play"]
+    assert quoted(*cheers) == cheers
 
 
 @given(st.lists(st.tuples(st.floats(-1, 1), st.integers(0, 7)), max_size=60))

@@ -8,6 +8,7 @@ on ArgKP's training topics, and on the even rows of `checks/themes`.
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -51,8 +52,11 @@ class Space:
         self.points = self.place(texts, vectors)
         """(texts, dimensions), at unit length."""
         self.meanings = unit(self.points[:, : vectors.shape[1]])
-        """The encoder's part of them."""
-        self.smoothed = _smoothed(self.points, self._neighbours)
+        """The vectors' part of them."""
+
+    @cached_property
+    def smoothed(self) -> Array:
+        return _smoothed(self.points, self._neighbours)
 
     def place(self, texts: Sequence[str], vectors: Array) -> Array:
         bags = [stems(text) for text in texts]

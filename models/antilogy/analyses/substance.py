@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from antilogy.analyses.vectors import stacked
-from antilogy.analyses.words import content_words
+from antilogy.analyses.words import content_words, stems
 from antilogy.runtime.sequences import Array
 
 _NON_ANSWERS = (
@@ -25,6 +25,12 @@ EMPTY_TEXTS = (*_NON_ANSWERS, *_BARE_OPINIONS)
 """Model-written. They are encoded with the user's texts, which are then compared with them."""
 
 _LIKE_AN_EMPTY_TEXT = 0.6
+_EMPTY_WORDS = frozenset().union(*map(stems, EMPTY_TEXTS))
+
+
+def subject_words(text: str) -> set[str]:
+    """The stems that could name a subject. "I fully support this great idea" has none."""
+    return stems(text) - _EMPTY_WORDS
 
 
 class Emptiness(NamedTuple):

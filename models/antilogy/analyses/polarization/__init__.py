@@ -15,6 +15,7 @@ from antilogy.analyses.analysis import (
     TextRow,
 )
 from antilogy.analyses.polarization import camps, reports
+from antilogy.analyses.polarization.representatives import Placed
 from antilogy.analyses.polarization.review import CampsReview
 from antilogy.analyses.reading import Files, Rows
 from antilogy.core.replies import CAMPS, PolarizationReply
@@ -80,9 +81,10 @@ class Polarization(Analysis):
     def summarise(self, answers: Answers) -> Fields:
         summary, originals, representatives = camps.summarise(
             lambda: (
-                camps.Placed(number, "" if text == BLANK_CELL else storable(text), placement)
+                Placed(number, "" if text == BLANK_CELL else storable(text), placement)
                 for number, text, placement in answers.results(Placement)
-            )
+            ),
+            answers.options.context,
         )
         blanks = sum(each.row == BLANK_CELL for each in answers.of_round(0))
         return summary.model_dump() | {

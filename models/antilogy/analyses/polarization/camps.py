@@ -4,17 +4,17 @@ import heapq
 import zlib
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from antilogy.core.replies import CAMPS, Camp, CampSummary, OpposedPair, Representative
+from antilogy.analyses.polarization.representatives import Panel, Placed, panels_for
+from antilogy.core.replies import CAMPS, Camp, CampSummary, OpposedPair
 from antilogy.doge.duplicates import duplicates
-from antilogy.doge.placement import Placement, unpacked
+from antilogy.doge.placement import unpacked
 from antilogy.runtime.numerics import unit
-from antilogy.runtime.sequences import Array
 
 REPRESENTATIVES = 5
 OPPOSED_PAIRS = 20
@@ -26,17 +26,7 @@ BINS = 11
 """Odd, so that stances near zero share the middle bar of a histogram."""
 _REPEATED = 10
 _SAMPLE = 1500
-_CANDIDATES = 200
 _FIRMEST = 100
-_SAME_POINT = 0.7
-_ANY_LIKENESS = 0.2  # Less covers nothing. Chosen on ArgKP's training topics.
-_QUOTABLE_CHARACTERS = 400
-
-
-class Placed(NamedTuple):
-    number: int
-    text: str
-    placement: Placement
 
 
 @dataclass
@@ -55,28 +45,6 @@ class _Best:
         return [entry for *_, entry in sorted(self._heap, reverse=True)]
 
 
-@dataclass
-class _Panel:
-    """The representatives of a camp, or of the neutrals with one reason."""
-
-    members: list[Placed]
-    centre: Array
-    points: Array
-    counts: Counter[int] = field(default_factory=Counter)
-
-    def count(self, entry: Placed) -> int:
-        """Count a statement towards the member whose point is nearest, and give its number."""
-        nearest = 0
-        if len(self.members) > 1:  # Blanks have no point, and their panel has one member.
-            (point,) = unpacked([entry.placement.point]) - self.centre
-            nearest = int((self.points @ point).argmax())
-        self.counts[nearest] += 1
-        return self.members[nearest].number
-
-    def representatives(self) -> list[Representative]:
-        return [_quoted(self.members[index], count) for index, count in self.counts.most_common()]
-
-
 class Summarised(NamedTuple):
     summary: CampSummary
     originals: dict[int, int]
@@ -85,7 +53,7 @@ class Summarised(NamedTuple):
     """For each statement in turn, the one that it counts towards."""
 
 
-def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
+def summarise(statements: Callable[[], Iterable[Placed]], context: str = "") -> Summarised:
     """Duplicates count in their camp like any statement. Blanks count only as non-answers."""
 
     def written() -> Iterable[Placed]:
@@ -104,16 +72,13 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
             priority = (1 + copies[entry.number]) / (1 + zlib.crc32(entry.text.encode()))
             samples[_panel_of(entry)].offer(priority, entry)
             firmest[entry.placement.camp].offer(abs(entry.placement.stance), entry)
-    panels = {
-        name: _panel(best.entries, copies, _PANEL_SIZES[name])
-        for name, best in samples.items()
-        if best.entries
-    }
+    sampled = {name: best.entries for name, best in samples.items() if best.entries}
+    panels = panels_for(sampled, _PANEL_SIZES, copies, context)
     weights, representatives = dict.fromkeys(CAMPS, 0.0), array("q")
     histograms, shortened, knows_relevance = {camp: [0] * BINS for camp in CAMPS}, 0, False
     for entry in statements():
         if _panel_of(entry) not in panels:  # A blank, and there is no worded non-answer.
-            panels["no_answer"] = _Panel([entry], np.empty(0), np.empty(0))
+            panels["no_answer"] = Panel([entry])
         representatives.append(panels[_panel_of(entry)].count(entry))
         weights[entry.placement.camp] += abs(entry.placement.stance)
         histogram = histograms[entry.placement.camp]
@@ -127,7 +92,7 @@ def summarise(statements: Callable[[], Iterable[Placed]]) -> Summarised:
         polarization=2 * min(weights["for"], weights["against"]) / max(1, addressed),
         addressed=addressed if knows_relevance else None,
         opposed_pairs=_opposed(firmest["for"].entries, firmest["against"].entries),
-        repeated=[_quoted(each, 1 + copies[each.number]) for each in repeated.entries],
+        repeated=[each.quoted(1 + copies[each.number]) for each in repeated.entries],
         duplicates=len(originals),
         shortened=shortened,
         histogram=histogram,
@@ -156,43 +121,10 @@ def _panel_of(entry: Placed) -> str:
     return entry.placement.reason or entry.placement.camp
 
 
-def _quoted(entry: Placed, count: int) -> Representative:
-    reason = entry.placement.reason
-    return Representative(index=entry.number, text=entry.text, count=count, reason=reason)
-
-
-def _camp(name: str, panels: Iterable[_Panel]) -> Camp:
+def _camp(name: str, panels: Iterable[Panel]) -> Camp:
     own = (panel for panel in panels if panel.members[0].placement.camp == name)
     quoted = [each for panel in own for each in panel.representatives()]
     return Camp(count=sum(each.count for each in quoted), representatives=quoted)
-
-
-def _panel(sample: list[Placed], copies: Mapping[int, int], size: int) -> _Panel:
-    """Greedy facility location: each next representative best covers what the others do not."""
-    points = unpacked([each.placement.point for each in sample])
-    centre = points.mean(0)  # What the whole camp shares tells no points apart.
-    points = unit(points - centre)
-    weights = np.array([1 + copies[entry.number] for entry in sample])
-    fitness = np.array([_fitness(entry) for entry in sample])
-    candidates = np.argsort(-fitness * weights, kind="stable")[:_CANDIDATES]
-    similarity = points[candidates] @ points.T  # (candidates, sample)
-    covered, is_new = np.full(len(sample), _ANY_LIKENESS), np.ones(len(candidates), bool)
-    chosen: list[int] = []
-    while is_new.any() and len(chosen) < size:
-        gains = (similarity - covered).clip(0) @ weights * fitness[candidates]
-        gains *= 1 - covered[candidates]  # Prefer what is unlike those already chosen.
-        best = np.where(is_new, gains, -1).argmax()
-        chosen.append(candidates[best])
-        covered = np.maximum(covered, similarity[best])
-        is_new &= similarity[best, candidates] < _SAME_POINT
-        is_new[best] = False
-    return _Panel([sample[index] for index in chosen], centre, points[chosen])
-
-
-def _fitness(entry: Placed) -> float:
-    """A good quotation is surely of its camp, and short enough to read."""
-    brevity: float = min(1, _QUOTABLE_CHARACTERS / len(entry.text)) ** 0.25
-    return entry.placement.confidence**2 * brevity
 
 
 def _opposed(in_favour: list[Placed], against: list[Placed]) -> list[OpposedPair]:
