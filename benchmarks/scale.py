@@ -1,6 +1,7 @@
 """Measures the time and memory of themes and evidence on large inputs, as jobs in this process.
 
 python benchmarks/scale.py DATA, where DATA holds the stance corpora that are named below.
+A number after it replaces 100,000 sentences, and the claims shrink in proportion.
 """
 
 import random
@@ -12,7 +13,7 @@ from pathlib import Path
 from antilogy.client import Client
 from antilogy.training.corpora import catalogue
 
-COMMENTS, CLAIMS, SENTENCES_A_SOURCE = 10_000, 100, 100
+COMMENTS, SENTENCES_A_CLAIM, SENTENCES_A_SOURCE = 10_000, 1000, 100
 
 
 def timed(name, work):
@@ -37,9 +38,10 @@ def themes(client, data, rng):
     timed(f"Themes of {COMMENTS:,} comments of {words:.0f} words", lambda: client.themes(comments))
 
 
-def evidence(client, data, rng):
+def evidence(client, data, rng, most):
     """Each sentence gets a number, since one that is there twice would be read only once."""
-    claims = [each.context for each in catalogue.read("perspectrum", data, "train")[:CLAIMS]]
+    groups = catalogue.read("perspectrum", data, "train")[: most // SENTENCES_A_CLAIM]
+    claims = [each.context for each in groups]
     texts = texts_of(data, "perspectrum")
 
     def search(count):
@@ -48,19 +50,21 @@ def evidence(client, data, rng):
             {"id": first, "text": "\n\n".join(sentences[first : first + SENTENCES_A_SOURCE])}
             for first in range(0, count, SENTENCES_A_SOURCE)
         ]
-        name = f"{CLAIMS} claims against {count:,} sentences"
+        name = f"{len(claims)} claims against {count:,} sentences"
         return timed(name, lambda: client.evidence(claims, sources))
 
     pairs = timed(
         "One claim read with 100 sentences", lambda: client.embeddings(claims[0], texts[:100])
     )
-    small, large = search(10_000), search(100_000)
+    small, large = search(most // 10), search(most)
     print(f"Ten times the sentences take {large / small:.1f} times as long.")
-    print(f"Reading every pair once would take {pairs * CLAIMS * 1000 / large:,.0f} times as long.")
+    every = pairs / 100 * len(claims) * most
+    print(f"Reading every pair once would take {every / large:,.0f} times as long.")
 
 
 if __name__ == "__main__":
-    with Client() as client:
+    data, most = Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 100_000
+    with Client(cache_bytes=0) as client:
         client.themes(["This loads the models."], context="It is not timed.")
-        for section in (themes, evidence):
-            section(client, Path(sys.argv[1]), random.Random(0))
+        themes(client, data, random.Random(0))
+        evidence(client, data, random.Random(0), most)

@@ -1,5 +1,6 @@
 """Pairs each passage with the few nearest to it, has those read, and keeps the contradictions."""
 
+import heapq
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
@@ -12,14 +13,16 @@ from antilogy.analyses.analysis import Answers
 from antilogy.analyses.sources import Place, passages_of
 from antilogy.analyses.vectors import nearest, stacked, vectors_of
 from antilogy.core.replies import Contradiction
-from antilogy.doge.entailment import plan_side_by_side, plan_stance
+from antilogy.doge import verdicts
+from antilogy.doge.entailment import Bearing, plan_stance
 from antilogy.doge.model import Doge
-from antilogy.runtime.sequences import Array, Plan, together
+from antilogy.runtime.sequences import Array, Arrays, Plan, together
 
 ENCODED, SCREENED, CONFIRMED = 1, 2, 3
 _NEIGHBOURS = 3
-_LEAST_COSINE = 0.35
-_WORTH_CONFIRMING = 0.3
+_LEAST_COSINE, _LEAST_COSINE_OF_OPINIONS = 0.25, 0.35
+_WORTH_CONFIRMING = 0.2
+_OVERLAPS = 3  # Room for the results that turn out to overlap another.
 _LEAST_PROBABILITY = 0.5
 
 
@@ -27,6 +30,19 @@ class Pair(NamedTuple):
     x: str
     y: str
     cosine: float
+
+
+class Screened(BaseModel):
+    contradicts: float
+    same_point: float
+
+
+class Suspect(NamedTuple):
+    x: str
+    y: str
+    contradicts: float
+    same_point: float
+    """0 unless their sides of the context are to be compared."""
 
 
 class Judged(BaseModel):
@@ -60,38 +76,49 @@ def pairs(answers: Answers) -> Iterator[Pair]:
             yield Pair(listed[x], listed[y], cosine)
 
 
-def _places(xs: Sequence[Place], ys: Sequence[Place], *, within: bool) -> list[Place]:
+def _places(
+    xs: Sequence[Place], ys: Sequence[Place], *, within: bool
+) -> tuple[Place, Place] | None:
     """The first places at which two texts may be set against each other, in the sources' order."""
     for x, y in product((xs[0], xs[-1]), (ys[0], ys[-1])):
         if x.source != y.source or (within and not x.overlaps(y)):
-            return sorted((x, y), key=lambda place: (place.source, place.window))
-    return []
+            return (x, y) if (x.source, x.window) < (y.source, y.window) else (y, x)
+    return None
 
 
-def screen(model: Doge, options: object, rows: list[Pair]) -> Plan[list[Judged]]:
-    encode = cache(model.tokenizer.encode)
-    plans = (plan_side_by_side(model, encode(x), encode(y)) for x, y, _ in rows)
-    return together(
-        plan.then(lambda found: Judged(probability=found.contradicts)) for plan in plans
-    )
-
-
-def suspects(answers: Answers) -> Iterator[tuple[Pair, float]]:
-    for _, pair, judged in answers.results(Judged, SCREENED):
-        if judged.probability >= _WORTH_CONFIRMING:
-            yield pair, judged.probability
-
-
-def confirm(model: Doge, options: Any, rows: list[tuple[Pair, float]]) -> Plan[list[Judged]]:
+def screen(model: Doge, options: object, rows: list[Pair]) -> Plan[list[Screened]]:
     encode = cache(model.tokenizer.encode)
 
-    def plan_one(pair: Pair, screened: float) -> Plan[Judged]:
-        x, y = encode(pair[0]), encode(pair[1])
-        return together([plan_stance(model, x, y), plan_stance(model, y, x)]).then(
-            lambda both: Judged(
-                probability=(screened * both[0].contradicts * both[1].contradicts) ** (1 / 3)
-            )
-        )
+    def screened(outputs: list[Arrays]) -> Screened:
+        _, contradicts, _ = verdicts.pair_shares(outputs[0]["pair"], model.calibration)
+        same_point = verdicts.same_point(outputs[0], model.calibration)
+        return Screened(contradicts=contradicts, same_point=same_point or 0)
+
+    return together(Plan([model.side_by_side(encode(x), encode(y))], screened) for x, y, _ in rows)
+
+
+def suspects(answers: Answers) -> Iterator[Suspect]:
+    for _, (x, y, cosine), found in answers.results(Screened, SCREENED):
+        may_differ = answers.options.context and cosine >= _LEAST_COSINE_OF_OPINIONS
+        same_point = found.same_point if may_differ and found.same_point > _LEAST_PROBABILITY else 0
+        if found.contradicts >= _WORTH_CONFIRMING or same_point:
+            yield Suspect(x, y, found.contradicts, same_point)
+
+
+def confirm(model: Doge, options: Any, rows: list[Suspect]) -> Plan[list[Judged]]:
+    """Two passages clash if each speaks against the other, or they judge one point oppositely."""
+    encode = cache(model.tokenizer.encode)
+
+    def plan_one(x: str, y: str, contradicts: float, same_point: float) -> Plan[Judged]:
+        def judged(found: list[Bearing]) -> Judged:
+            probability = (contradicts * found[0].contradicts * found[1].contradicts) ** (1 / 3)
+            if same_point:
+                (for_x, against_x), (for_y, against_y) = found[2:]
+                probability = max(probability, same_point * (for_x * against_y + against_x * for_y))
+            return Judged(probability=probability)
+
+        asked = [(x, y), (y, x), *((each, options.context) for each in (x, y) if same_point)]
+        return together(plan_stance(model, *map(encode, each)) for each in asked).then(judged)
 
     return together(plan_one(*row) for row in rows)
 
@@ -99,14 +126,16 @@ def confirm(model: Doge, options: Any, rows: list[tuple[Pair, float]]) -> Plan[l
 def results(answers: Answers) -> list[Contradiction]:
     passages, options = passages_of(answers), answers.options
     likely = [
-        (judged.probability, _places(passages[x], passages[y], within=options.within))
-        for _, ((x, y, _), _), judged in answers.results(Judged, CONFIRMED)
+        (judged.probability, *places)
+        for _, (x, y, *_), judged in answers.results(Judged, CONFIRMED)
         if judged.probability > _LEAST_PROBABILITY
+        and (places := _places(passages[x], passages[y], within=options.within))
     ]
+    best = heapq.nlargest(_OVERLAPS * options.top_k, likely, key=lambda each: each[0])
     kept: list[tuple[float, Place, Place]] = []
-    for probability, (x, y) in sorted(likely, key=lambda each: -each[0]):
-        if len(kept) == options.top_k:
-            break
+    # Where two sentences clash by themselves, longer passages around them add nothing.
+    for probability, x, y in sorted(best, key=lambda each: len(each[1].text + each[2].text)):
         if not any(x.overlaps(a) and y.overlaps(b) for _, a, b in kept):
             kept.append((probability, x, y))
+    kept = heapq.nlargest(options.top_k, kept, key=lambda each: each[0])
     return [Contradiction(x=x.cited(), y=y.cited(), probability=p) for p, x, y in kept]

@@ -89,6 +89,7 @@ class Evidence(sources.OfSources):
         Round(sources.split),
         encoding(verifying.texts),
         Round(verifying.verify, verifying.candidates),
+        Round(verifying.confirm, verifying.suspects),
     )
 
     def summarise(self, answers: Answers) -> Fields:

@@ -1,7 +1,7 @@
 """Retrieves the passages nearest to each claim, has those read, and weighs what they say."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -14,8 +14,9 @@ from antilogy.core.replies import ClaimEvidence, ClaimVerdict, Finding
 from antilogy.doge.entailment import Bearing, plan_side_by_side, plan_stance
 from antilogy.doge.model import Doge
 from antilogy.runtime.sequences import Plan, together
+from antilogy.runtime.tokens import Tokens
 
-ENCODED, VERIFIED = 1, 2
+ENCODED, VERIFIED, CONFIRMED = 1, 2, 3
 _FEWEST_READ = 8
 _LEAST_COSINE = 0.35
 _LEAST_PROBABILITY = 0.5
@@ -30,7 +31,6 @@ _VERDICTS: dict[tuple[bool, bool], ClaimVerdict] = {
 class Candidate(NamedTuple):
     claim: int
     text: str
-    cosine: float
 
 
 class Verified(BaseModel):
@@ -47,29 +47,44 @@ def candidates(answers: Answers) -> Iterator[Candidate]:
     claims = stacked(vectors, len(answers.options.claims))
     count = max(_FEWEST_READ, 2 * answers.options.top_k)
     found = nearest(claims, stacked(vectors, len(passages)), count, least=_LEAST_COSINE)
-    return (Candidate(claim, passages[index], cosine) for claim, index, cosine in found)
+    return (Candidate(claim, passages[index]) for claim, index, _ in found)
 
 
 def verify(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verified]]:
+    return _read(plan_stance, model, options, rows)
+
+
+def suspects(answers: Answers) -> Iterator[Candidate]:
+    """Below this, no second reading could make a passage a likely contradiction."""
+    for _, candidate, verified in answers.results(Verified, VERIFIED):
+        if verified.bearing.contradicts > _LEAST_PROBABILITY**2:
+            yield candidate
+
+
+def confirm(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verified]]:
+    """A stance can come of a fact that is merely near. This asks whether both can be true."""
+    return _read(plan_side_by_side, model, options, rows)
+
+
+def _read(
+    plan: Callable[[Doge, Tokens, Tokens], Plan[Bearing]],
+    model: Doge,
+    options: Any,
+    rows: list[Candidate],
+) -> Plan[list[Verified]]:
     encode = cache(model.tokenizer.encode)
-
-    def plan_one(claim: int, text: str, cosine: float) -> Plan[Verified]:
-        pair = (encode(text), encode(options.claims[claim]))
-        both = together([plan_stance(model, *pair), plan_side_by_side(model, *pair)])
-        return both.then(lambda found: Verified(bearing=_weighed(found[0], found[1], cosine)))
-
-    return together(plan_one(*row) for row in rows)
-
-
-def _weighed(stance: Bearing, side_by_side: Bearing, cosine: float) -> Bearing:
-    return Bearing(stance.supports, (stance.contradicts * side_by_side.contradicts) ** 0.5)
+    plans = (plan(model, encode(text), encode(options.claims[claim])) for claim, text in rows)
+    return together(each.then(lambda found: Verified(bearing=found)) for each in plans)
 
 
 def results(answers: Answers) -> Iterator[ClaimEvidence]:
     places, options = passages_of(answers), answers.options
     read: dict[int, list[tuple[list[Place], Bearing]]] = defaultdict(list)
-    for _, (claim, text, _), verified in answers.results(Verified, VERIFIED):
-        read[claim].append((places[text], verified.bearing))
+    second = {tuple(row): each.bearing for _, row, each in answers.results(Verified, CONFIRMED)}
+    for _, (claim, text), verified in answers.results(Verified, VERIFIED):
+        supports, contradicts = verified.bearing
+        confirmed = second.get((claim, text), Bearing(0, 0)).contradicts
+        read[claim].append((places[text], Bearing(supports, (contradicts * confirmed) ** 0.5)))
     for index, claim in enumerate(options.claims):
         supporting, contradicting = (
             _findings([(copies, bearing[side]) for copies, bearing in read[index]], options.top_k)

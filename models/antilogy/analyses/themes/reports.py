@@ -10,7 +10,7 @@ from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
 
 # The report has to stay small enough to send, however many statements there are.
-_MOST = {"statements": 100, "characters": 400, "groups": 12}
+_MOST = {"statements": 150, "characters": 400, "groups": 12}
 
 
 @dataclass
@@ -72,10 +72,13 @@ def _section(finished: Finished) -> Fields:
 def lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     summary = ThemeSummary(**overview)
     for theme in summary.themes:
-        yield f"{theme.id:>3}. {one_line(theme.label, 120)}"
+        name, gloss = theme.label, ", ".join(theme.keywords)
+        if theme.label_index is not None and gloss:
+            name, gloss = gloss, f"“{name}”"
+        yield f"{theme.id:>3}. {one_line(name, 120)}"
         split = ", ".join(f"{theme.camps[camp]:,} {camp}" for camp in CAMPS) if theme.camps else ""
         count = f"{theme.count:,} ({split})" if split else f"{theme.count:,}"
-        yield f"     Raised by {count}. {one_line(', '.join(theme.keywords))}".rstrip()
+        yield f"     Raised by {count}. {one_line(gloss)}".rstrip()
     yield f"No theme: {summary.unthemed:,}. Non-answers: {summary.non_answers:,}."
     if groups := overview.get("groups"):
         yield ""

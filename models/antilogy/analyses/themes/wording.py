@@ -82,7 +82,11 @@ def _short_parts(text: str) -> Iterable[str]:
 
 
 def shortened(text: str) -> str:
-    return text if len(text) <= LABEL_CHARACTERS else text[:LABEL_CHARACTERS].rsplit(" ", 1)[0]
+    """At a space, in a script that has them."""
+    if len(text) <= LABEL_CHARACTERS:
+        return text
+    space = text.rfind(" ", _BRIEF_LABEL, LABEL_CHARACTERS)
+    return text[: space if space > 0 else LABEL_CHARACTERS]
 
 
 def quotability(match: Match) -> float:
