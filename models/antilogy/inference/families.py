@@ -33,6 +33,8 @@ class Family:
     examples: tuple[type[BaseModel], ...]
     learns_from: str
     """Those examples, in words."""
+    needs_careful_int8: bool = False
+    """Whether the quicker form of int8 moves its answers too far."""
     multilingual: str | None = None
     """The bundled model for text that is not English."""
 
@@ -58,6 +60,7 @@ FAMILIES: dict[FamilyName, Family] = {
         samples=samples.documents,
         examples=(DocumentExample,),
         learns_from="documents",
+        needs_careful_int8=True,
     ),
     "encoder": Family(
         model=Encoder,

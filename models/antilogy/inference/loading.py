@@ -123,7 +123,13 @@ def load_onnx(
         return together(FAMILIES[checkpoint.manifest.task].samples(model))
 
     def opened(precision: Precision) -> tuple[Path, Loaded]:
-        folder = built(checkpoint, settings.home, precision, lambda at: trial_of(model_with(at)))
+        folder = built(
+            checkpoint,
+            settings.home,
+            precision,
+            lambda at: trial_of(model_with(at)),
+            careful=FAMILIES[checkpoint.manifest.task].needs_careful_int8,
+        )
         backend = OnnxBackend(folder / MODEL, device=device, threads=threads)
         model = model_with(folder / TOKENIZER)
         return folder, Loaded(model, backend, batching, precision, checkpoint.manifest)

@@ -18,11 +18,16 @@ _VERSION = 2  # Raise it when the steps of a build change, or the trial's reques
 
 
 def built(
-    checkpoint: Checkpoint, home: Path, precision: Precision, trial: Callable[[Path], Trial]
+    checkpoint: Checkpoint,
+    home: Path,
+    precision: Precision,
+    trial: Callable[[Path], Trial],
+    *,
+    careful: bool = False,
 ) -> Path:
     """A folder with the merged model and its tokenizer. It appears whole or not at all.
 
-    `trial` is given the tokenizer's file, if the precision is a reduced one.
+    `trial` is given the tokenizer's file, if the precision is a reduced one. `careful` is for int8.
     """
     manifest = checkpoint.manifest
     folder = home / "built" / f"{manifest.digest}-{_VERSION}-{precision}"
@@ -40,7 +45,7 @@ def built(
                 try:
                     partial.mkdir(exist_ok=True)
                     tokenizer = shutil.copyfile(checkpoint.tokenizer_file(), partial / TOKENIZER)
-                    compile_into(partial, checkpoint, precision, lambda: trial(tokenizer))
+                    compile_into(partial, checkpoint, precision, lambda: trial(tokenizer), careful)
                     partial.rename(folder)
                 finally:
                     shutil.rmtree(partial, ignore_errors=True)

@@ -18,7 +18,11 @@ from antilogy.runtime.sequences import Array, padded
 
 
 def compile_into(
-    folder: Path, checkpoint: Checkpoint, precision: Precision, trial: Callable[[], Trial]
+    folder: Path,
+    checkpoint: Checkpoint,
+    precision: Precision,
+    trial: Callable[[], Trial],
+    careful: bool,
 ) -> None:
     graph = Graph(checkpoint, exact=precision == "fp32")
     with TemporaryDirectory(dir=folder) as scratch:
@@ -34,7 +38,7 @@ def compile_into(
                 each for each in graph.linear_layers() if not each.weight.shape[1] % int8.BLOCK
             ]
             inputs = list(dict.fromkeys(layer.input for layer in layers))
-            int8.quantise(graph, layers, _watch(graph, draft, trial(), inputs, folder))
+            int8.quantise(graph, layers, _watch(graph, draft, trial(), inputs, folder), careful)
         graph.save(draft)
         del graph
         _fold(draft, folder / MODEL)
