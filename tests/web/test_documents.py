@@ -186,3 +186,10 @@ def test_several_documents_are_read_one_after_another(page):
     link(shown, "Next").click()
     expect(shown.get_by_label("Documents")).to_contain_text("b.txt 2 of 2")
     expect(shown.locator(".pane.text")).to_contain_text("The road is bad.")
+
+
+def test_each_paragraph_of_a_document_has_its_own_direction(page):
+    analyse(page, "It is dear.\n\nهذا مكلف.")
+    english, arabic = (page.locator(f'.text mark[data-id="{n}"]').bounding_box() for n in (0, 1))
+    pane = page.locator(".pane.text").bounding_box()
+    assert english["x"] < pane["x"] + pane["width"] / 2 < arabic["x"]
