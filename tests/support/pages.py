@@ -3,8 +3,11 @@
 import csv
 import io
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+from support.servers import wait_until
 
 CONTEXT = "We should build the park"
 DOCUMENT = "We should build the park because it is good but it costs"
@@ -31,10 +34,16 @@ def file(text, name="comments.csv"):
     return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
 
 
+def choose(place, files):
+    """Waits for a table's first rows, which move whatever is beneath them."""
+    place.locator("[name=file]").set_input_files(files)
+    expect(place.locator(".picker .status", has_text=re.compile("^Reading "))).to_have_count(0)
+
+
 def submit(page, screen, files=None, **fields):
     opened = panel(page, screen)
     if files:
-        opened.locator("[name=file]").set_input_files(files)
+        choose(opened, files)
     for name, value in fields.items():
         opened.locator(f"[name={name}]").fill(value)
     opened.locator(".primary").click()
@@ -93,8 +102,18 @@ def downloaded_rows(page):
     return list(csv.DictReader(io.StringIO(downloaded(page, "CSV")[1], newline="")))
 
 
+@contextmanager
+def holding(page, address):
+    """Holds back the block's request to that address, and gives a list with its route."""
+    held = []
+    page.route(address, lambda route: route.fallback() if held else held.append(route))
+    yield held
+    wait_until(lambda: page.evaluate("true") and held)  # Handlers run only during a call.
+
+
 def examples(http, model):
-    return [each["example"] for each in http.get(f"/examples?model={model}").json()["items"]]
+    found = http.get("/examples", params={"model": model, "limit": 1000})
+    return [each["example"] for each in found.json()["items"]]
 
 
 def expect_refusals(errors, cause):

@@ -1,8 +1,9 @@
 import math
+import re
 
 from playwright.sync_api import expect
 
-from support.pages import CONTEXT, button, compare, examples, expect_refusals
+from support.pages import CONTEXT, button, compare, examples, expect_refusals, holding
 
 PAIR = {"context": CONTEXT, "x": "It is good", "y": "It is bad"}
 
@@ -29,6 +30,7 @@ def test_a_narrow_angle_beside_an_opposed_verdict_is_explained(page, http):
 def test_warnings_are_shown_and_a_refusal_takes_their_place(page, console_errors):
     shown = compare(page, x="Это очень хороший парк для нашего города", y="It is bad. " * 600)
     expect(shown.locator(".notice")).to_contain_text(["English is in Statement A", "was shortened"])
+    expect(shown.locator(".notice").first).to_contain_text(re.compile(r"reads only English\.$"))
     compare(page, x="\u200b")
     expect(shown.get_by_role("alert")).to_contain_text("Statement A is empty")
     expect(shown.locator(".result")).to_be_hidden()
@@ -36,9 +38,8 @@ def test_warnings_are_shown_and_a_refusal_takes_their_place(page, console_errors
 
 
 def test_a_newer_request_abandons_the_older(page):
-    held = []
-    page.route("**/dichotomy", lambda route: route.fallback() if held else held.append(route))
-    compare(page)
+    with holding(page, "**/dichotomy"):
+        compare(page)
     with page.expect_event("requestfailed") as abandoned:
         shown = compare(page, y="The park is good")
     assert abandoned.value.post_data_json["y"] == "It is bad"

@@ -62,8 +62,6 @@ class Languages:
 
     model: str
     codes: Sequence[str]
-    alternative: str | None
-    """A model that reads more, if there is one."""
 
     def warnings(self, request: BaseModel) -> list[str]:
         fields = [field for field, text in _texts(request, "") if is_foreign(text, self.codes)]
@@ -84,8 +82,7 @@ class Languages:
     def _remedy(self) -> str:
         if self.codes[1:]:
             return f"{self.model} has not been measured on other languages."
-        remedy = f" Use the model {self.alternative}." if self.alternative else ""
-        return f"{self.model} reads only {self._names}.{remedy}"
+        return f"{self.model} reads only {self._names}."
 
 
 def _texts(value: object, path: str) -> Iterator[tuple[str, str]]:

@@ -50,8 +50,7 @@ class Loaded:
 
     @property
     def languages(self) -> Languages:
-        alternative = FAMILIES[self.manifest.task].multilingual
-        return Languages(self.model.info.name, self.manifest.languages, alternative)
+        return Languages(self.model.info.name, self.manifest.languages)
 
     def run(self, sequences: Iterable[TokenSequence]) -> Results:
         return run_sequences(self.backend, sequences, self.batching)
