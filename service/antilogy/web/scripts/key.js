@@ -3,6 +3,8 @@ import { recall, remember } from "./session.js";
 const dialog = document.getElementById("key-dialog");
 const opener = document.getElementById("key-open");
 const field = dialog.querySelector("input");
+/** The open dialog's outcome. A refusal that arrives while it closes must not reopen it. */
+let answer;
 
 export const currentKey = () => recall("key") ?? "";
 
@@ -26,10 +28,8 @@ export function noteKey(key, status) {
 /** Resolves to whether the user gave a key to try. */
 export function askForKey() {
   const fault = currentKey() ? "The server did not accept that key." : "This server needs a key.";
-  if (!dialog.open) open(`${fault} Whoever runs the server can give you one.`);
-  return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "save"), { once: true });
-  });
+  if (!answer) open(`${fault} Whoever runs the server can give you one.`);
+  return answer;
 }
 
 function open(reason) {
@@ -38,4 +38,11 @@ function open(reason) {
   dialog.returnValue = "";
   dialog.showModal();
   field.select();
+  answer = new Promise((resolve) => {
+    const closed = () => {
+      answer = null;
+      resolve(dialog.returnValue === "save");
+    };
+    dialog.addEventListener("close", closed, { once: true });
+  });
 }
