@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -12,11 +13,13 @@ from support.pages import (
     examples,
     expect_refusals,
     file,
+    holding,
     job_path,
     link,
     result,
     submit,
 )
+from support.servers import wait_until
 
 LONG_DOCUMENT = "\n\n".join(f"The park {n} is a good park for the cars we keep." for n in range(40))
 THESIS = 30
@@ -92,10 +95,14 @@ def test_every_graph_format_can_be_downloaded(page, http):
     labels = analyse(page).get_by_label("Download this map").locator("button").all_inner_texts()
     files = dict(downloaded(page, label) for label in labels)
     assert files.pop("argument.txt") == DOCUMENT
+    job = http.get(job_path(page)).json()
     for name, each in FORMATS.items():
         direct = http.post(f"/argument-structure?format={name}", json={"text": DOCUMENT})
-        parsed = json.loads if name == "json" else str
-        assert parsed(files[f"argument{each.suffix}"]) == parsed(direct.text)
+        saved = files[f"argument{each.suffix}"]
+        if name == "json":  # A job's model has no precision.
+            assert json.loads(saved) == direct.json() | {"model": job["model"]}
+        else:
+            assert saved == direct.text
 
 
 def test_corrections_add_up_survive_a_reload_are_downloaded_and_undone(page, http):
@@ -123,12 +130,12 @@ def test_corrections_add_up_survive_a_reload_are_downloaded_and_undone(page, htt
 
 
 def test_a_failed_save_stays_open_and_a_slow_one_can_be_cancelled(page, http, console_errors):
-    shown, held = analyse(page), []
+    shown = analyse(page)
     page.route("**/rows/0", lambda route: route.abort(), times=1)
     dialog = correct(page, "Change the link from 1 to 0", "attack")
     expect(dialog).to_contain_text("It was not saved.")
-    page.route("**/rows/0", lambda route: held.append(route), times=1)
-    button(dialog, "Save correction").click()
+    with holding(page, "**/rows/0") as held:
+        button(dialog, "Save correction").click()
     expect(dialog).to_contain_text("Saving…")
     button(dialog, "Cancel").click()
     expect(shown).to_contain_text("Cancelling…")
@@ -168,11 +175,14 @@ def test_on_a_phone_a_tap_says_how_a_proposition_is_linked_and_leads_there(phone
     expect(card).to_be_in_viewport(ratio=1)
 
     start = phone.evaluate("scrollY")
-    touch = phone.context.new_cdp_session(phone)
-    for kind, y in [("Start", 150), *(("Move", y) for y in range(170, 400, 20)), ("End", None)]:
-        points = [{"x": 150, "y": y}] if y else []
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
-    assert phone.evaluate("scrollY") < start
+    touch, now = phone.context.new_cdp_session(phone), time.time()
+    moves = [("Move", y) for y in range(170, 400, 20)]
+    for step, (kind, y) in enumerate([("Start", 150), *moves, ("End", None)]):
+        # The finger rests before it lifts, or the page would glide on.
+        moment = now + (step / 100 if y else 1)
+        event = {"touchPoints": [{"x": 150, "y": y}] if y else [], "timestamp": moment}
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", **event})
+    wait_until(lambda: phone.evaluate("scrollY") < start)
     expect(shown.locator("mark.lit")).to_have_attribute("data-id", "9")
 
     button(card, "Show in the map").click()

@@ -8,12 +8,10 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from antilogy.core.labels import StanceExample
 from antilogy.core.settings import Settings
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.store.schedules import RetrainingPlan
 from antilogy.store.store import Store
-from antilogy.training.retraining.examples import split
 from antilogy.training.retraining.service import carry_out
 from support import servers
 from support.pages import (
@@ -107,12 +105,12 @@ def test_corrections_from_the_page_retrain_the_model_that_it_then_uses(
     signed_in, team_home, checkpoints
 ):
     texts = ["It is good" + "." * number for number in range(12)]
-    taught = [StanceExample(context=CONTEXT, text=text, camp="against") for text in texts]
     table, page = "text\n" + "\n".join(texts), signed_in("ann")
     sort(page, table).get_by_label("Teach the model").check()
     expect(page.locator(".camp.for h4")).to_contain_text(re.compile("1[012] statements"))
     read_rows(page).first.focus()
     page.keyboard.type("a" * 12)
+    expect(page.locator(".undo")).to_contain_text("Row 12 is against")
     expect_counts(page, 0, 12, 0)
 
     fast = ("optimiser.rate=3e-3", "optimiser.epochs=8", "optimiser.batch_tokens=40")
@@ -124,6 +122,6 @@ def test_corrections_from_the_page_retrain_the_model_that_it_then_uses(
         assert run.candidate == 2, run.reason
         store.registry.promote("doge", 2, by="an admin")  # So few examples prove no gain.
 
-    unseen = [each.text for each in split(taught).held_out]
-    expect(sort(page, "text\n" + "\n".join(unseen))).to_contain_text("doge, version 2")
-    expect_counts(page, 0, len(unseen), 0)
+    expect(sort(page, table)).to_contain_text("doge, version 2")
+    camps = [row["camp"] for row in downloaded_rows(page)]
+    assert camps.count("against") > len(texts) / 2

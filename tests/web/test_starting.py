@@ -7,12 +7,12 @@ from support.pages import (
     CONTEXT,
     TABLE,
     button,
+    choose,
     downloaded_rows,
     expect_counts,
     expect_refusals,
     file,
     job_path,
-    link,
     panel,
     result,
     sort,
@@ -35,6 +35,11 @@ def keep_running(page):
     page.route("**/jobs/*", running)
 
 
+def listed(page, job):
+    address = job.replace("/jobs", "#results")
+    return panel(page, "results").locator("li", has=page.locator(f"[href='{address}']"))
+
+
 def test_a_dropped_table_is_shown_and_its_columns_are_picked_from_lists(page):
     shown, transfer = panel(page, "table"), page.evaluate_handle("new DataTransfer()")
     table = "ward,likes,fears\nA,The park is good,It is bad\nB,It is good,The park is bad\n"
@@ -54,22 +59,24 @@ def test_a_dropped_table_is_shown_and_its_columns_are_picked_from_lists(page):
 
 def test_a_sheet_and_an_encoding_can_be_chosen(page, cases):
     shown = panel(page, "table")
-    shown.locator("[name=file]").set_input_files(cases / "files/sheet-per-question.xlsx")
+    choose(shown, cases / "files/sheet-per-question.xlsx")
     (second,) = shown.locator("[name=sheet]").select_option(index=1)
     expect(shown.locator(".picker .status")).to_contain_text(second)
-    shown.locator("[name=file]").set_input_files(cases / "files/macroman.csv")
+    choose(shown, cases / "files/macroman.csv")
     expect(shown.locator(".picker .status")).to_contain_text("macroman.csv")
     shown.get_by_text("If the file is read wrongly").click()
     shown.get_by_label("Encoding").fill("mac-roman")
+    shown.get_by_label("Encoding").blur()
+    expect(shown.locator(".picker .status")).to_contain_text("(as mac-roman)")
     submit(page, "table", context=CONTEXT)
     expect(result(page, ".workbench")).to_contain_text("(as mac-roman)")
 
 
 def test_neither_a_refused_file_nor_an_example_takes_the_users_work(page, cases, console_errors):
     shown = panel(page, "table")
-    shown.locator("[name=file]").set_input_files(file(TABLE))
+    choose(shown, file(TABLE))
     expect(shown.locator(".preview")).to_contain_text("Cars keep a park")
-    shown.locator("[name=file]").set_input_files(cases / "files/hyphens.pdf")
+    choose(shown, cases / "files/hyphens.pdf")
     expect(shown.locator(".picker .problem")).to_contain_text("not a table")
     shown.locator("[name=context]").fill(CONTEXT)
     shown.locator(".samples button").first.click()
@@ -100,7 +107,8 @@ def test_jobs_run_side_by_side_and_each_can_be_cancelled(page, http):
     result(page, ".progress")
     long = job_path(page)
     sort(page)
-    item = panel(page, "results").locator("li", has=link(page, "long.csv"))
+    item = listed(page, long)
+    expect(item).to_contain_text("long.csv")
     button(item, "Cancel").click()
     expect(item).to_contain_text("Cancelled")
     assert http.get(long).json()["status"] == "cancelled"
@@ -109,7 +117,7 @@ def test_jobs_run_side_by_side_and_each_can_be_cancelled(page, http):
 def test_a_result_is_listed_renamed_kept_opened_and_deleted(page, http):
     sort(page)
     job = job_path(page)
-    item = panel(page, "results").locator("li", has=page.locator(f"[href$='{job[6:]}']"))
+    item = listed(page, job)
     button(item, "Rename").click()
     page.keyboard.type("Parks, round two\n")
     expect(item.get_by_role("link")).to_have_text("Parks, round two")

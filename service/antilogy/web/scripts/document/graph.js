@@ -33,8 +33,8 @@ export class Graph {
   }
 
   written(format, signal) {
-    const { model_relations: relations, model_theses: theses, propositions, threshold } = this.#row;
-    const own = { model: this.#job.model, propositions, relations, theses, threshold };
+    const { model_relations: relations, model_theses: theses, propositions, threshold, warnings } = this.#row;
+    const own = { model: this.#job.model, propositions, relations, theses, threshold, warnings };
     const body = { text: this.text, reply: this.#other ?? own, corrections: this.corrections };
     return send("POST", `graphs?format=${format}`, { body, signal });
   }
