@@ -1,9 +1,16 @@
 from contextlib import ExitStack, closing
 
+import psycopg
 import pytest
 import sqlalchemy as sql
 
-from antilogy.store.database import Database
+from antilogy.core.errors import UnavailableError
+from antilogy.core.settings import Settings
+from antilogy.jobs.submission import from_fields, submission
+from antilogy.store import postgres as connections
+from antilogy.store.database import Database, Deadlines
+from antilogy.store.store import Store
+from support import servers
 
 
 def test_a_write_is_one_transaction_even_after_a_read(store):
@@ -30,3 +37,71 @@ def test_only_a_busy_process_keeps_many_connections(postgres, busy, kept):
             for _ in range(6):
                 stack.enter_context(database.reading())
         assert database.engine.pool.checkedin() == kept
+
+
+def test_a_held_lock_is_waited_for_only_so_long(store):
+    database = store.database
+    with (
+        database.writing("one"),
+        pytest.raises(UnavailableError, match="holding a lock"),
+        database.writing("one", Deadlines(reply=2, lock=1)),
+    ):
+        pass
+
+
+def test_a_server_that_freezes_inside_a_transaction_is_given_up(postgres):
+    def interrupted():
+        with ExitStack() as stack, database.writing(deadlines=Deadlines(1, 1)) as connection:
+            stack.enter_context(postgres.frozen())
+            connection.scalar(sql.text("select 1"))
+
+    with closing(Database(postgres.new_database())) as database:
+        with pytest.raises(UnavailableError, match="not answering"):
+            interrupted()
+        with database.reading() as connection:
+            assert connection.scalar(sql.text("select 2")) == 2
+
+
+def test_a_client_that_freezes_inside_a_statement_loses_its_locks(postgres, monkeypatch):
+    url = postgres.new_database()
+    monkeypatch.setattr(connections, "_FROZEN_SECONDS", 0)
+    with closing(Database(url)) as database, ExitStack() as stack:
+        for name in ("antilogy", "psql"):
+            client = stack.enter_context(closing(psycopg.connect(url, application_name=name)))
+            client.pgconn.enter_pipeline_mode()  # It never sends the message that ends a statement.
+            client.pgconn.send_query_params(f"create table {name} ()".encode(), None)
+            client.pgconn.send_flush_request()
+            client.pgconn.flush()
+
+        def writers():
+            query = "select application_name from pg_stat_activity where backend_xid is not null"
+            with database.reading() as connection:
+                return sorted(connection.scalars(sql.text(query)))
+
+        servers.wait_until(lambda: writers() == ["antilogy", "psql"])
+        servers.wait_until(lambda: database.end_frozen_clients() or writers() == ["psql"])
+
+
+def test_a_full_sqlite_names_its_folder_and_is_not_ready(checkpoints, home):
+    def overfill():
+        with store.database.writing() as connection:
+            connection.exec_driver_sql("PRAGMA max_page_count = 1")
+            connection.exec_driver_sql("create table filler as select zeroblob(1000000)")
+
+    with Store(Settings(checkpoints=checkpoints)) as store:
+        for step in (overfill, store.check_ready):
+            with pytest.raises(UnavailableError, match=f"{home} is full.*ANTILOGY_HOME"):
+                step()
+
+
+def test_processes_share_one_connection_through_pgbouncer(postgres, checkpoints, tmp_path):
+    with servers.pgbouncer(postgres.new_database(), tmp_path) as url:
+        settings = Settings(checkpoints=checkpoints, database_url=url)
+        with Store(settings) as api, Store(settings) as worker:
+            for _ in range(8):  # psycopg would prepare a statement at its sixth use.
+                given = from_fields("embeddings", {"context": "a", "texts": ["b"]})
+                with submission(given, api.registry, settings) as ready:
+                    job = api.jobs.create(ready, "")
+                worker.chunks.finish(worker.chunks.claim(), "[]", failed=0)
+                worker.chunks.succeed(worker.chunks.claim(), {})
+                assert api.jobs.get(job.id, "").status == worker.jobs.get(job.id, "").status

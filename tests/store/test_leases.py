@@ -1,10 +1,17 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
-from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError, TooManyJobsError
+from antilogy.core.errors import (
+    ConflictError,
+    InvalidInputError,
+    NotFoundError,
+    TooManyJobsError,
+    UnavailableError,
+)
 from antilogy.core.review import ReviewRow
 from antilogy.core.settings import Settings
 from antilogy.jobs import pacing
@@ -12,6 +19,7 @@ from antilogy.jobs.engine import Engine
 from antilogy.jobs.runner import MOST_ATTEMPTS
 from antilogy.jobs.submission import CHUNK_ROWS, from_fields, submission
 from antilogy.store import tables
+from antilogy.store.activity import read_activity
 from antilogy.store.jobs import Jobs
 from antilogy.store.row_index import Entry
 from antilogy.store.schedules import Result, RetrainingPlan
@@ -116,6 +124,90 @@ def test_newer_jobs_never_bring_an_older_one_to_a_halt(store):
     (last,) = (lease for lease in [store.chunks.claim() for _ in range(4)] if lease.job == old.id)
     store.chunks.finish(last, "", failed=0)
     assert store.chunks.claim().size == 0
+
+
+def test_owners_take_turns_however_many_jobs_they_have(store):
+    for _ in range(20):
+        create(store, 1, owner="bob")
+    create(store, 9 * CHUNK_ROWS, owner="alice")
+    create(store, 2 * CHUNK_ROWS, owner="carol")
+    turns = "".join(store.chunks.claim().owner[0] for _ in range(10))
+    assert turns == "bacbacbaba"
+
+
+def test_an_owner_with_slow_chunks_gets_no_more_of_a_worker(store):
+    for owner in ("bob", "alice"):
+        create(store, 4 * CHUNK_ROWS, owner=owner)
+    slow = store.chunks.claim()
+    turns = [store.chunks.claim(held=[slow]).owner for _ in range(5)]
+    assert turns == ["alice"] * 4 + ["bob"]
+
+
+def test_a_worker_does_not_claim_again_what_it_holds(store):
+    create(store, 1)
+    lease = store.chunks.claim()
+    change_chunks(store, leased_until=0)
+    assert store.chunks.claim(held=[lease]) is None
+
+
+def test_outages_do_not_count_against_a_chunk(store, settings, monkeypatch):
+    job, failures = create(store, 2), dict.fromkeys(["finish", "release"], MOST_ATTEMPTS + 1)
+
+    def failing(name, real):
+        def call(*arguments, **options):
+            failures[name] -= 1
+            if failures[name] >= 0:
+                raise UnavailableError("The disk is full.")
+            return real(*arguments, **options)
+
+        return call
+
+    monkeypatch.setattr("antilogy.jobs.runner._RETRY_SECONDS", 0)
+    for name in failures:
+        monkeypatch.setattr(store.chunks, name, failing(name, getattr(store.chunks, name)))
+    with closing(Engine(store, settings, limit=1)) as engine:
+        wait_until(lambda: engine.jobs.wake() or store.jobs.get(job.id, "desk").finished_at)
+    assert dict(store.jobs.get(job.id, "desk").progress) == {"done": 2, "total": 2, "failed": 0}
+
+
+def test_a_split_chunk_comes_back_once_when_its_parts_are_done(store):
+    job, whole = create(store, 1), store.chunks.claim()
+    store.chunks.split(whole, [(1, "a"), (1, "b")])
+    first, second = store.chunks.claim(), store.chunks.claim()
+    store.chunks.finish_part(first, "A")
+    assert (first.input, second.input, store.chunks.claim()) == ("a", "b", None)
+    store.chunks.finish_part(second, "B")
+    store.chunks.split(whole, [(1, "from a worker that was frozen")])
+    again = store.chunks.claim()
+    assert sorted(store.chunks.outputs_of_parts(again)) == ["A", "B"]
+    store.chunks.finish(again, "whole", failed=0)
+    store.chunks.finish_part(second, "late")
+    assert store.chunks.claim().size == 0
+    assert [output for _, output in store.jobs.chunks(job.id)] == ["whole"]
+    assert store.jobs.get(job.id, "desk").progress.done == 1
+
+
+def test_totals_outlast_their_jobs(store):
+    good = create(store, 3)
+    assert read_activity(store.database).longest_wait > 0
+    store.chunks.finish(store.chunks.claim(), "", failed=0)
+    store.chunks.succeed(store.chunks.claim(), {})
+    create(store, 1)
+    store.chunks.fail(store.chunks.claim(), InvalidInputError("No."))
+    before = read_activity(store.database)
+    store.jobs.delete(good.id, "desk")
+    Jobs(store.database, expiry_seconds=0, most_open=1).sweep()
+    assert store.jobs.page("desk", 9, None).items == []
+    assert before == read_activity(store.database)
+    assert before[:3] == (3, 1, 0)
+
+
+def test_an_expired_job_gives_up_its_key(store):
+    first = create(store, 1, key="k")
+    store.chunks.succeed(store.chunks.claim(), {})
+    brief = Jobs(store.database, expiry_seconds=0, most_open=1)
+    second = create(store, 2, key="k", jobs=brief)
+    assert first.id != second.id == create(store, 2, key="k").id
 
 
 def test_a_chunk_that_kills_workers_fails_only_its_rows(store, settings):

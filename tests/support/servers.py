@@ -16,6 +16,7 @@ from pathlib import Path
 from uuid import uuid4
 
 import httpx
+import psutil
 import psycopg
 import pytest
 import redis
@@ -29,9 +30,15 @@ _PATIENCE_SECONDS = 300  # A first start downloads a backbone.
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Each of pytest's processes has its own share, since a server takes a while to bind one."""
+    share = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    shares = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
+    while True:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
+        if port // 2 % shares == share:  # Linux gives out only odd ones.
+            return port
 
 
 def wait_until(condition, *, process=None):
@@ -46,7 +53,7 @@ def wait_until(condition, *, process=None):
 
 
 def program(name):
-    folders = [os.environ["PATH"], *Path("/usr/lib/postgresql").glob("*/bin"), *_TOOLS]
+    folders = [os.environ["PATH"], "/usr/sbin", *Path("/usr/lib/postgresql").glob("*/bin"), *_TOOLS]
     if path := shutil.which(name, path=os.pathsep.join(map(str, folders))):
         return path
     give_up = pytest.fail if os.environ.get("CI") else pytest.skip
@@ -107,14 +114,64 @@ class Postgres(ExitStack):
         self._process.send_signal(signal.SIGINT)  # Without waiting for its clients.
         self._process.wait()
 
-    def new_database(self):
-        name = f"test_{uuid4().hex}"
+    @contextmanager
+    def frozen(self):
+        server = psutil.Process(self._process.pid)
+        with frozen(server), ExitStack() as backends:
+            for backend in server.children():
+                backends.enter_context(frozen(backend))
+            yield
+
+    def new_database(self, folder=None):
+        name, place = f"test_{uuid4().hex}", ""
         with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
-            connection.execute(f"create database {name}")
+            if folder:
+                shutil.chown(folder, self._options.get("user", os.geteuid()))
+                connection.execute(f"create tablespace {name} location '{folder}'")
+                place = f"tablespace {name}"
+            connection.execute(f"create database {name} {place}")
         return self._url(name)
 
     def _url(self, name):
         return f"postgresql://antilogy@127.0.0.1:{self._port}/{name}"
+
+
+@contextmanager
+def frozen(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+@contextmanager
+def pgbouncer(url, folder):
+    """In transaction mode, with one server connection for all its clients. Gives its URL."""
+    target, port = psycopg.conninfo.conninfo_to_dict(url), free_port()
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\n* = host=127.0.0.1 port={target['port']} user=antilogy\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        "auth_type = any\npool_mode = transaction\ndefault_pool_size = 1\n"
+    )
+    user = ["--user", "nobody"] if os.geteuid() == 0 else []
+    url = url.replace(f":{target['port']}/", f":{port}/")
+    with running(program("pgbouncer"), "--quiet", *user, folder / "pgbouncer.ini") as process:
+        wait_until(lambda: psycopg.connect(url), process=process).close()
+        yield url
+
+
+@contextmanager
+def small_disk(megabytes):
+    """In memory, so that filling it harms nothing else."""
+    with tempfile.TemporaryDirectory() as folder:
+        mount = ["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "tmpfs", folder]
+        if subprocess.run(mount, capture_output=True).returncode:
+            pytest.skip("this user may not mount a tmpfs")
+        try:
+            yield Path(folder)
+        finally:
+            subprocess.check_call(["umount", "--lazy", folder])
 
 
 def environment(**settings):
@@ -135,8 +192,8 @@ def api_server(*, program=(ANTILOGY,), port=None, log=None, **settings):
 
 
 @contextmanager
-def worker(http, *, log=None, **settings):
-    with running(ANTILOGY, "worker", env=environment(**settings), stderr=log) as process:
+def worker(http, *, program=(ANTILOGY,), log=None, **settings):
+    with running(*program, "worker", env=environment(**settings), stderr=log) as process:
         wait_until(lambda: http.get("/readyz").is_success, process=process)
         yield process
 

@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from filelock import FileLock
 
+from antilogy.core.disk import Folder, is_full, temporary_folder
 from antilogy.core.errors import AntilogyError, CheckpointError, SetupError, UnavailableError
 from antilogy.runtime.checkpoint import CARD, MANIFEST, Checkpoint
 
@@ -21,7 +22,8 @@ class Artifacts:
     def put(self, checkpoint: Checkpoint) -> None:
         """The manifest goes last, and each file appears whole."""
         card = [CARD] if (checkpoint.folder / CARD).exists() else []
-        with self._folder(checkpoint.manifest.digest) as (files, folder):
+        store = Folder(Path(self._root), "ANTILOGY_ARTIFACTS")
+        with self._folder(checkpoint.manifest.digest) as (files, folder), store.writing():
             files.makedirs(folder, exist_ok=True)
             for name in (*checkpoint.manifest.files, *card, MANIFEST):
                 partial = f"{folder}/.{uuid4().hex}"
@@ -36,14 +38,13 @@ class Artifacts:
 
     def verify(self, digest: str) -> None:
         """Check the stored copy, which is the one that a new worker would get."""
-        with TemporaryDirectory() as scratch:
+        with temporary_folder().writing(), TemporaryDirectory() as scratch:
             self._download(digest, Path(scratch))
 
     def get(self, digest: str) -> Checkpoint:
         """A sound copy on this machine."""
         folder = self._cache / digest
-        self._cache.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
+        with Folder(self._cache, "ANTILOGY_HOME").writing(), FileLock(folder.with_suffix(".lock")):
             try:
                 return Checkpoint.open(folder)
             except CheckpointError:
@@ -81,6 +82,8 @@ class Artifacts:
         except (ImportError, ValueError) as error:
             raise SetupError(f"Cannot use ANTILOGY_ARTIFACTS: {error}.") from error
         except Exception as error:  # Each store's client has errors of its own.
+            if is_full(error):  # The caller knows which disk it was writing to.
+                raise
             raise UnavailableError(
                 f"The checkpoint store failed ({type(error).__name__}). Check ANTILOGY_ARTIFACTS, "
                 "its credentials and its free space."

@@ -3,7 +3,8 @@
 A transaction that writes both a job and its chunks takes the job first, so none waits in a circle.
 """
 
-from collections.abc import Collection, Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -12,20 +13,12 @@ import sqlalchemy as sql
 from sqlalchemy import Connection
 
 from antilogy.core.errors import AntilogyError
-from antilogy.store.database import Database
+from antilogy.store.database import WHOLE_JOB, Database
 from antilogy.store.jobs import Spec, add_chunk, end, spec_of
 from antilogy.store.tables import chunks, jobs
 
 LEASE_SECONDS = 15
 _OLDEST_EVERY = 4
-_IS_OLDEST = (
-    chunks.c.job
-    == sql.select(jobs.c.id)
-    .where(jobs.c.finished_at.is_(None))
-    .order_by(jobs.c.serial)
-    .limit(1)
-    .scalar_subquery()
-)
 
 ChunkKey = tuple[str, int]
 
@@ -40,6 +33,9 @@ class Lease:
     attempts: int
     input: str
     spec: Spec
+    owner: str
+    part_of: int | None
+    """The number of the chunk that this one was split from."""
 
     @property
     def key(self) -> ChunkKey:
@@ -48,22 +44,53 @@ class Lease:
 
 class Chunks:
     def __init__(self, database: Database) -> None:
-        self._database, self._claims = database, count(1)
+        self._database, self._clock = database, count(1)
+        self._last_turn: dict[str, int] = {}
+        self._turns = Counter[str]()
 
     def depth(self) -> int:
         with self._database.reading() as connection:
             query = sql.select(sql.func.count()).where(chunks.c.finished == sql.false())
             return connection.execute(query).scalar_one()
 
-    def claim(self, skipped_jobs: Collection[str] = ()) -> Lease | None:
+    def claim(
+        self, held: Collection[Lease] = (), skipped_jobs: Collection[str] = ()
+    ) -> Lease | None:
+        """For the owner with the fewest of the chunks `held`, or else the longest wait.
+
+        Every worker shares its own time out in this way, so a fleet needs no agreement.
+        """
+        in_hand, waiting = Counter(lease.owner for lease in held), self._open_jobs(skipped_jobs)
+        # A lease that lapsed during an outage is still being worked on.
+        is_new = sql.and_(sql.true(), *(~_is(lease.key) for lease in held))
+        for owner in sorted(waiting, key=lambda o: (in_hand[o], self._last_turn.get(o, 0))):
+            if lease := self._claim_among(waiting[owner], is_new, self._turns[owner] + 1):
+                self._last_turn[owner] = next(self._clock)
+                self._turns[owner] += 1
+                return lease
+        return None
+
+    def _open_jobs(self, skipped: Collection[str]) -> dict[str, list[str]]:
+        """Each owner's, oldest first."""
+        query = sql.select(jobs.c.owner, jobs.c.id).where(jobs.c.finished_at.is_(None))
+        found: dict[str, list[str]] = {}
+        with self._database.reading() as connection:
+            for owner, job_id in connection.execute(query.order_by(jobs.c.serial)).all():
+                if job_id not in skipped:
+                    found.setdefault(owner, []).append(job_id)
+        return found
+
+    def _claim_among(
+        self, job_ids: list[str], wanted: sql.ColumnElement[bool], turn: int
+    ) -> Lease | None:
         """The lowest number goes first, so a small job never waits for a large one.
 
         Now and then the oldest job goes first, so that new ones never bring it to a halt.
         """
-        wanted = chunks.c.job.not_in(skipped_jobs) if skipped_jobs else sql.true()
-        if next(self._claims) % _OLDEST_EVERY == 0 and (lease := self._claim(wanted & _IS_OLDEST)):
+        is_oldest = chunks.c.job == job_ids[0]
+        if turn % _OLDEST_EVERY == 0 and (lease := self._claim(wanted & is_oldest)):
             return lease
-        return self._claim(wanted)
+        return self._claim(wanted & chunks.c.job.in_(job_ids))
 
     def _claim(self, wanted: sql.ColumnElement[bool]) -> Lease | None:
         now = self._database.now
@@ -80,13 +107,13 @@ class Chunks:
             update = update.values(leased_until=now + LEASE_SECONDS, attempts=chunks.c.attempts + 1)
             row = connection.execute(update.returning(chunks)).one()
             job = connection.execute(jobs.select().where(jobs.c.id == row.job)).one()
-        if job.status == "queued":
-            with self._database.writing() as connection:
-                queued = jobs.update().where(jobs.c.id == job.id, jobs.c.status == "queued")
-                connection.execute(queued.values(status="running"))
-        return Lease(
-            row.job, row.number, row.size, row.round, row.attempts, row.input, spec_of(job)
-        )
+            if job.status == "queued":
+                # Waiting for the job while holding its chunk could close a circle.
+                queued = sql.select(jobs.c.id).where(jobs.c.id == job.id, jobs.c.status == "queued")
+                if connection.execute(queued.with_for_update(skip_locked=True)).first():
+                    _update_job(connection, job.id, status="running")
+        place = (row.job, row.number, row.size, row.round)
+        return Lease(*place, row.attempts, row.input, spec_of(job), job.owner, row.part_of)
 
     def renew(self, keys: Collection[ChunkKey]) -> set[ChunkKey]:
         """Those that are still wanted."""
@@ -109,18 +136,52 @@ class Chunks:
             _advance(connection, lease, lease.size)
             if not _finish(connection, lease, output):
                 return
+            connection.execute(chunks.update().where(_parts(*lease.key)).values(output=None))
             if lease.round == 0:  # Only these are the user's rows.
                 _update_job(connection, lease.job, failed=jobs.c.failed + failed)
             _close_if_finished(connection, lease.job, lease.round)
+
+    def split(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
+        """Set a chunk aside, as if finished, until other workers have done these parts of it."""
+        with self._database.writing() as connection:
+            _take_job(connection, lease.job)
+            is_split = connection.scalar(sql.select(sql.exists().where(_parts(*lease.key))))
+            if is_split or not _update(connection, lease.key, finished=True):
+                return
+            for number, (size, part) in enumerate(inputs, _next_number(connection, lease.job)):
+                add_chunk(connection, lease.job, lease.round, number, size, part, lease.number)
+
+    def finish_part(self, lease: Lease, output: str) -> None:
+        """The last part puts its chunk back in the queue."""
+        assert lease.part_of is not None
+        whole = (lease.job, lease.part_of)
+        left = sql.exists().where(_parts(*whole), chunks.c.finished == sql.false())
+        with self._database.writing() as connection:
+            _take_job(connection, lease.job)
+            is_first = _update(connection, lease.key, finished=True, input="", output=output)
+            if is_first and not connection.scalar(sql.select(left)):
+                again = {"finished": False, "attempts": 0, "leased_until": 0}
+                connection.execute(chunks.update().where(_is(whole)).values(again))
+
+    def outputs_of_parts(self, lease: Lease) -> Iterator[str]:
+        with self._database.reading() as connection:
+            numbers = connection.scalars(
+                sql.select(chunks.c.number).where(_parts(*lease.key))
+            ).all()
+        for number in numbers:
+            query = sql.select(chunks.c.output).where(_is((lease.job, number)))
+            with self._database.reading() as connection:
+                output = connection.scalar(query)
+            if output:
+                yield output
 
     def start_round(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
         """Finish a closing step by adding the next round's chunks, each a size and its rows."""
         with self._database.writing() as connection:
             if not _finish(connection, lease, None):
                 return
-            highest = sql.select(sql.func.max(chunks.c.number)).where(chunks.c.job == lease.job)
-            first, total = connection.execute(highest).scalar_one() + 1, 0
-            for number, (size, rows) in enumerate(inputs, first):
+            total = 0
+            for number, (size, rows) in enumerate(inputs, _next_number(connection, lease.job)):
                 add_chunk(connection, lease.job, lease.round + 1, number, size, rows)
                 total += size
             progress = {"round": lease.round + 1, "round_done": 0, "round_total": total}
@@ -133,8 +194,11 @@ class Chunks:
             _update(connection, lease.key, finished=True)
 
     def fail(self, lease: Lease, error: AntilogyError) -> None:
-        with self._database.writing() as connection:
+        with self._database.writing(deadlines=WHOLE_JOB) as connection:
             end(connection, lease.job, "failed", error={"code": error.code, "detail": error.detail})
+
+    def end_frozen_workers(self) -> None:
+        self._database.end_frozen_clients()
 
     def _update(self, key: ChunkKey, **fields: object) -> bool:
         with self._database.writing() as connection:
@@ -170,6 +234,15 @@ def _close_if_finished(connection: Connection, job_id: str, round: int) -> None:
     left = sql.exists().where(chunks.c.job == job_id, chunks.c.finished == sql.false())
     if not connection.scalar(sql.select(left)):
         add_chunk(connection, job_id, round, -1 - round, 0, "")
+
+
+def _next_number(connection: Connection, job_id: str) -> int:
+    highest = sql.select(sql.func.max(chunks.c.number)).where(chunks.c.job == job_id)
+    return int(connection.execute(highest).scalar_one()) + 1
+
+
+def _parts(job_id: str, number: int) -> sql.ColumnElement[bool]:
+    return (chunks.c.job == job_id) & (chunks.c.part_of == number)
 
 
 def _is(key: ChunkKey) -> sql.ColumnElement[bool]:

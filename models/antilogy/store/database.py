@@ -1,31 +1,54 @@
 """Connections to Postgres or SQLite, and the few things that the two do differently."""
 
+import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
+import psycopg
 import sqlalchemy as sql
 from filelock import FileLock
 from sqlalchemy import Column, ColumnElement, Connection, Double, Engine, Row, Select, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
+from antilogy.core.disk import Folder
 from antilogy.core.errors import SetupError, UnavailableError
 from antilogy.core.records import Page
-from antilogy.store import tables
+from antilogy.store import postgres, tables
 
-_KEPT_CONNECTIONS, _MOST_CONNECTIONS = 2, 15
-_UNREACHABLE = (
-    "The database is not answering. Check that it is running and has room, and "
-    "ANTILOGY_DATABASE_URL."
-)
+_UNREACHABLE = "The database is not answering. Check that it is running, and ANTILOGY_DATABASE_URL."
+_LOCKED = "Another process is holding a lock in the database. Try again shortly."
+_FULL = "The disk of the Postgres server is full. Make room there."
+_FULL_SECONDS = 10
+"""How long a disk counts as full after a write has failed."""
 T = TypeVar("T")
 
 
+class Deadlines(NamedTuple):
+    """In seconds. SQLite has one lock and no server, and waits for the lock as for a reply."""
+
+    reply: int
+    lock: int
+    """A wait for a row may take it twice: once to reach the head of the queue."""
+
+
+USUAL = Deadlines(reply=7, lock=3)
+WHOLE_JOB = Deadlines(reply=60, lock=3)
+_MIGRATION = Deadlines(reply=3600, lock=60)
+
+
 class Database:
-    def __init__(self, url: str, *, busy: bool = False) -> None:
-        """Only a `busy` process keeps a full pool open, or many workers would exhaust Postgres."""
+    def __init__(
+        self, url: str, *, busy: bool = False, setting: str = "ANTILOGY_DATABASE_URL"
+    ) -> None:
+        """Only a `busy` process keeps a full pool open, or many workers would exhaust Postgres.
+
+        `setting` is the one that chose the place.
+        """
+        self._setting = setting
         try:
             parsed = sql.make_url(url)
         except (ValueError, exc.ArgumentError):
@@ -33,7 +56,10 @@ class Database:
                 "ANTILOGY_DATABASE_URL is not a URL. Percent-encode its password."
             ) from None
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
-        self.engine = _sqlite(parsed) if self.is_sqlite else _postgres(parsed, busy=busy)
+        self.engine = (
+            _sqlite(parsed) if self.is_sqlite else postgres.create_engine(parsed, busy=busy)
+        )
+        self._full_until = 0.0
 
     @property
     def now(self) -> ColumnElement[float]:
@@ -48,31 +74,74 @@ class Database:
             return sqlite.insert(table).on_conflict_do_nothing()
         return postgresql.insert(table).on_conflict_do_nothing()
 
-    @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        try:
-            with self.engine.connect() as connection:
-                yield connection
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
-            raise UnavailableError(_UNREACHABLE) from error
+    @property
+    def folder(self) -> Folder | None:
+        """Where its files are, if they are on this machine."""
+        file = Path(self.engine.url.database or "").absolute()
+        return Folder(file.parent, self._setting) if self.is_sqlite else None
 
     @contextmanager
-    def writing(self, lock: str | None = None) -> Iterator[Connection]:
+    def reading(self, deadlines: Deadlines = USUAL) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                if not self.is_sqlite:
+                    postgres.limit_replies(connection, deadlines.reply)
+                yield connection
+        except exc.TimeoutError as error:
+            raise UnavailableError(_UNREACHABLE) from error
+        except exc.DBAPIError as error:
+            is_outage = isinstance(error, exc.OperationalError | exc.InterfaceError)
+            if is_outage or error.connection_invalidated:
+                raise self._outage(error.orig) from error
+            raise
+
+    @contextmanager
+    def writing(
+        self, lock: str | None = None, deadlines: Deadlines = USUAL
+    ) -> Iterator[Connection]:
         """One transaction. Those that name the same lock take turns."""
-        with self.reading() as connection:
+        with self.reading(deadlines) as connection:
             if self.is_sqlite:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * deadlines.reply}")
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                connection.execution_options(isolation_level="READ COMMITTED")
-            if lock and not self.is_sqlite:
-                key = sql.cast(zlib.crc32(lock.encode()), sql.BigInteger)
-                connection.execute(sql.select(sql.func.pg_advisory_xact_lock(key)))
+                postgres.begin(connection, lock_seconds=deadlines.lock)
+            if lock:
+                self.take_lock(connection, lock)
             yield connection
             connection.commit()
 
+    def take_lock(self, connection: Connection, name: str) -> None:
+        """For the rest of a transaction. In SQLite, every write has the only lock already."""
+        if not self.is_sqlite:
+            key = sql.cast(zlib.crc32(name.encode()), sql.BigInteger)
+            connection.execute(sql.select(sql.func.pg_advisory_xact_lock(key)))
+
+    def end_frozen_clients(self) -> None:
+        if not self.is_sqlite:
+            with self.reading() as connection:
+                postgres.end_frozen_clients(connection)
+
     def check_ready(self) -> None:
+        """Reads go on working on a full disk, so a write that has just failed counts too."""
         with self.reading() as connection:
             connection.execute(sql.select(tables.versions.c.name).limit(1))
+        if time.monotonic() < self._full_until:
+            raise self._full()
+
+    def _outage(self, cause: BaseException | None) -> UnavailableError:
+        code = getattr(cause, "sqlite_errorcode", None)
+        if isinstance(cause, psycopg.errors.DiskFull) or code == sqlite3.SQLITE_FULL:
+            self._full_until = time.monotonic() + _FULL_SECONDS
+            return self._full()
+        if isinstance(cause, psycopg.errors.LockNotAvailable) or code == sqlite3.SQLITE_BUSY:
+            return UnavailableError(_LOCKED)
+        if self.folder:  # A full disk can also show as a file that SQLite cannot open or grow.
+            self.folder.check_room()
+        return UnavailableError(_UNREACHABLE)
+
+    def _full(self) -> UnavailableError:
+        return self.folder.full if self.folder else UnavailableError(_FULL)
 
     def revision(self) -> str | None:
         try:
@@ -95,32 +164,18 @@ class Database:
             raise SetupError("The database is from an older release. Run `antilogy db upgrade`.")
         from antilogy.migrations import migrate  # Alembic is slow to import.
 
-        with self.writing("schema") as connection:
+        with self.writing("schema", _MIGRATION) as connection:
             migrate(connection)
 
     def close(self) -> None:
         self.engine.dispose()
 
 
-def _postgres(url: sql.URL, *, busy: bool) -> Engine:
-    kept = _MOST_CONNECTIONS if busy else _KEPT_CONNECTIONS
-    return sql.create_engine(
-        url.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": 3, "tcp_user_timeout": 10_000},
-        # `writing` begins its own transactions. A read would pay two round trips for one.
-        isolation_level="AUTOCOMMIT",
-        pool_size=kept,
-        max_overflow=_MOST_CONNECTIONS - kept,
-        pool_pre_ping=True,
-        pool_timeout=10,
-        hide_parameters=True,  # They hold users' text, and errors are logged.
-    )
-
-
 def _sqlite(url: sql.URL) -> Engine:
     path = Path(url.database or "")
     path.parent.mkdir(parents=True, exist_ok=True)
-    options = {"timeout": 30, "isolation_level": None}  # `writing` begins its own transactions.
+    # `writing` begins its own transactions.
+    options = {"timeout": USUAL.reply, "isolation_level": None}
     engine = sql.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
 
     @sql.event.listens_for(engine, "connect")

@@ -14,10 +14,10 @@ from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
 from antilogy.core.provenance import Provenance
 from antilogy.core.records import Job, LaterRound, Page, Progress
 from antilogy.core.replies import ModelInfo
-from antilogy.store.database import Database, paged
+from antilogy.store.database import USUAL, WHOLE_JOB, Database, paged
 from antilogy.store.reviews import StoredReview
 from antilogy.store.row_index import GONE, RowIndex
-from antilogy.store.tables import chunks, jobs, review_rows, reviews
+from antilogy.store.tables import chunks, deleted_jobs, jobs, review_rows, reviews
 
 _LONGEST_NAME = 200
 
@@ -67,14 +67,10 @@ class Jobs:
     def create(self, submission: Submission, owner: str, key: str | None = None) -> Job:
         """A key that the owner has used before gives back the job that it made then."""
         spec, job_id = submission.spec, uuid4().hex
-        with self._database.writing(f"jobs of {owner}") as connection:
-            self._expire(connection, jobs.c.owner == owner)
-            same_key = jobs.select().where(jobs.c.owner == owner, jobs.c.idempotency_key == key)
-            if key is not None and (earlier := connection.execute(same_key).first()):
-                if earlier.fingerprint != submission.fingerprint:
-                    raise ConflictError("Idempotency-Key was used for another job. Use a new one.")
-                return self._job(earlier)
-            self._check_room(connection, owner)
+        deadlines = WHOLE_JOB if self._database.is_sqlite else USUAL  # Uploads queue for SQLite.
+        with self._database.writing(deadlines=deadlines) as connection:
+            if earlier := self._admit(connection, job_id, submission, owner, key):
+                return earlier
             insert = jobs.insert().values(
                 **_SPEC.dump_python(spec),
                 id=job_id,
@@ -85,13 +81,22 @@ class Jobs:
                 total=submission.total,
                 done=0,
                 failed=0,
-                idempotency_key=key,
                 fingerprint=submission.fingerprint,
                 created_at=time.time(),
             )
             row = connection.execute(insert.returning(jobs)).one()
             for number, (size, rows) in enumerate(submission.chunks):
                 add_chunk(connection, job_id, 0, number, size, rows)
+            # An owner's jobs take turns only now, so none waits while a large one is inserted.
+            self._database.take_lock(connection, f"jobs of {owner}")
+            if earlier := self._admit(connection, job_id, submission, owner, key):
+                connection.rollback()
+                return earlier
+            if key is not None:
+                expired = jobs.update().where(jobs.c.owner == owner, jobs.c.idempotency_key == key)
+                connection.execute(expired.values(idempotency_key=None))
+                this = jobs.update().where(jobs.c.id == job_id)
+                connection.execute(this.values(idempotency_key=key))
         return self._job(row)
 
     def get(self, job_id: str, owner: str) -> Job:
@@ -141,7 +146,7 @@ class Jobs:
 
         No connection is held between two.
         """
-        own = (chunks.c.job == job_id) & (chunks.c.round == round)
+        own = (chunks.c.job == job_id) & (chunks.c.round == round) & chunks.c.part_of.is_(None)
         output = chunks.c.output if with_output else sql.literal("").label("output")
         query = sql.select(chunks.c.input, output).where(own)
         with self._database.reading() as connection:
@@ -161,35 +166,54 @@ class Jobs:
     def delete(self, job_id: str, owner: str, *, only_open: bool = False) -> Job | None:
         """Cancel an open job, or forget a finished one. Either way its text goes."""
         self._row(job_id, owner)
-        with self._database.writing() as connection:
+        with self._database.writing(deadlines=WHOLE_JOB) as connection:
             if not end(connection, job_id, "cancelled"):
                 if only_open:
                     raise ConflictError("The job has just ended, so it was not cancelled.")
-                connection.execute(jobs.delete().where(jobs.c.id == job_id))
+                self._forget(connection, jobs.c.id == job_id)
                 return None
         return self.get(job_id, owner)
 
     def sweep(self) -> None:
-        with self._database.writing() as connection:
-            self._expire(connection)
+        """Delete expired jobs, each in a transaction of its own."""
+        with self._database.reading() as connection:
+            expired = connection.scalars(sql.select(jobs.c.id).where(~self._unexpired())).all()
+        for job_id in expired:
+            with self._database.writing(deadlines=WHOLE_JOB) as connection:
+                self._forget(connection, (jobs.c.id == job_id) & ~self._unexpired())
 
-    def _expire(self, connection: Connection, *only: sql.ColumnElement[bool]) -> None:
-        connection.execute(jobs.delete().where(~self._unexpired(), *only))
+    def _forget(self, connection: Connection, which: sql.ColumnElement[bool]) -> None:
+        removal = jobs.delete().where(which).returning(jobs.c.done, jobs.c.status)
+        if job := connection.execute(removal).first():
+            zeros = {"id": 1, "rows_done": 0, "failed_jobs": 0}
+            connection.execute(self._database.insert_new(deleted_jobs), zeros)
+            update = deleted_jobs.update().values(
+                rows_done=deleted_jobs.c.rows_done + job.done,
+                failed_jobs=deleted_jobs.c.failed_jobs + int(job.status == "failed"),
+            )
+            connection.execute(update)
 
     def _unexpired(self) -> sql.ColumnElement[bool]:
         since = sql.func.coalesce(jobs.c.released_at, jobs.c.finished_at)
         return jobs.c.finished_at.is_(None) | jobs.c.keep | (since > time.time() - self._expiry)
 
-    def _check_room(self, connection: Connection, owner: str) -> None:
-        query = sql.select(sql.func.count()).where(jobs.c.owner == owner)
-        if (
-            connection.execute(query.where(jobs.c.finished_at.is_(None))).scalar_one()
-            >= self._most_open
-        ):
+    def _admit(
+        self, connection: Connection, job_id: str, given: Submission, owner: str, key: str | None
+    ) -> Job | None:
+        """The job that the key has made already, or None if there is room for a new one."""
+        others = (jobs.c.owner == owner) & (jobs.c.id != job_id)
+        same_key = jobs.select().where(others, jobs.c.idempotency_key == key, self._unexpired())
+        if key is not None and (earlier := connection.execute(same_key).first()):
+            if earlier.fingerprint != given.fingerprint:
+                raise ConflictError("Idempotency-Key was used for another job. Use a new one.")
+            return self._job(earlier)
+        open_jobs = sql.select(sql.func.count()).where(others, jobs.c.finished_at.is_(None))
+        if connection.execute(open_jobs).scalar_one() >= self._most_open:
             raise TooManyJobsError(
                 f"This key has {self._most_open} open jobs. Wait for one, cancel one, or raise "
                 "ANTILOGY_MAX_OPEN_JOBS."
             )
+        return None
 
     def _row(self, job_id: str, owner: str) -> Row[Any]:
         query = jobs.select().where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
@@ -218,12 +242,17 @@ def spec_of(row: Row[Any]) -> Spec:
 
 
 def add_chunk(
-    connection: Connection, job_id: str, round: int, number: int, size: int, rows: str
+    connection: Connection,
+    job_id: str,
+    round: int,
+    number: int,
+    size: int,
+    rows: str,
+    part_of: int | None = None,
 ) -> None:
     fields = {"job": job_id, "round": round, "number": number, "size": size, "input": rows}
-    connection.execute(
-        chunks.insert(), fields | {"finished": False, "attempts": 0, "leased_until": 0}
-    )
+    unstarted = {"finished": False, "attempts": 0, "leased_until": 0}
+    connection.execute(chunks.insert(), fields | unstarted | {"part_of": part_of})
 
 
 def end(connection: Connection, job_id: str, status: str, **fields: object) -> bool:

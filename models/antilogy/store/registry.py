@@ -141,6 +141,13 @@ class Registry:
     def champions(self) -> list[ModelInfo]:
         return [self.resolve(model.name) for model in self.models()]
 
+    def aliased(self) -> list[ModelInfo]:
+        """Every version that an alias stands for."""
+        named = (
+            (model.name, version) for model in self.models() for version in model.aliases.values()
+        )
+        return [self.resolve(f"{name}:{version}") for name, version in dict.fromkeys(named)]
+
     def describe(self, name: str) -> ModelDetail:
         self.resolve(f"{name}:1")
         query = versions.select().where(versions.c.name == name).order_by(versions.c.version)

@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 from typing import Self, get_args
 
+from antilogy.core.disk import Folder, temporary_folder
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
@@ -31,7 +32,12 @@ class Store:
         """Migrates the database where that is safe, and registers this release's checkpoints."""
         home = settings.home
         url = settings.database_url or f"sqlite:///{home / 'antilogy.db'}"
-        self.database = Database(url, busy=busy)
+        setting = "ANTILOGY_DATABASE_URL" if settings.database_url else "ANTILOGY_HOME"
+        self.database = Database(url, busy=busy, setting=setting)
+        self.folders = [Folder(home, "ANTILOGY_HOME"), temporary_folder()]
+        """Where this process writes."""
+        if settings.database_url and self.database.folder:
+            self.folders.append(self.database.folder)
         self.database.prepare(upgrade=upgrade)
         artifacts = Artifacts(settings.artifacts or str(home / "checkpoints"), cache=home / "cache")
         self.registry = Registry(self.database, artifacts)
@@ -59,6 +65,11 @@ class Store:
             if name not in get_args(FamilyName)
         }
         return [each for each in self.registry.champions() if each.digest not in optional]
+
+    def check_ready(self) -> None:
+        for folder in self.folders:
+            folder.check_room()
+        self.database.check_ready()
 
     def __enter__(self) -> Self:
         return self

@@ -5,6 +5,7 @@ Times are seconds since the epoch, which mean the same in both databases and eve
 
 from sqlalchemy import (
     JSON,
+    BigInteger,
     Boolean,
     Column,
     Double,
@@ -18,7 +19,7 @@ from sqlalchemy import (
     false,
 )
 
-REVISION = "0003"
+REVISION = "0004"
 
 metadata = MetaData(
     naming_convention={
@@ -105,7 +106,18 @@ chunks = Table(
     Column("output", Text),
     Column("round", Integer, nullable=False, server_default="0"),
     Column("done", Integer, nullable=False, server_default="0"),
+    Column("part_of", Integer),
+    Index("ix_chunks_parts", "job", "part_of"),
     Index("ix_chunks_next", "finished", "number"),
+)
+
+# One row, which counts what deleted jobs did, so that the metrics never fall.
+deleted_jobs = Table(
+    "deleted_jobs",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("rows_done", BigInteger, nullable=False),
+    Column("failed_jobs", BigInteger, nullable=False),
 )
 
 # A question's rows can be searched once it has a row here.

@@ -2,23 +2,23 @@
 
 import json
 import threading
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
 from antilogy.analyses.analysis import Analysis, Fields
 from antilogy.analyses.answering import RunPlan, answer_round, later_rows
 from antilogy.analyses.questions import options_of_each
+from antilogy.core.disk import temporary_folder
 from antilogy.core.errors import (
     AntilogyError,
     InferenceError,
     InvalidInputError,
     NotFoundError,
     TooLargeError,
-    UnavailableError,
     error_with_code,
 )
 from antilogy.core.language import Languages
@@ -26,11 +26,12 @@ from antilogy.core.limits import check_in_job
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
+from antilogy.jobs import parts
 from antilogy.jobs.pacing import Pace
 from antilogy.jobs.results import analysis_of, answers_of, index_rows, questions_of, summarise
 from antilogy.jobs.submission import chunked, spooled
 from antilogy.store.chunks import LEASE_SECONDS, ChunkKey, Chunks, Lease
-from antilogy.store.jobs import Jobs, Spec
+from antilogy.store.jobs import Jobs
 from antilogy.worker.batch_loop import BatchLoop, Submitter
 
 MOST_ATTEMPTS = 5
@@ -46,7 +47,9 @@ class JobRunner:
         self._loop, self._jobs, self._chunks, self._settings = loop, jobs, chunks, settings
         self._held: dict[ChunkKey, Future[Any]] = {}
         """Cancelling a lease's future stops the work on it."""
-        self._specs: dict[ChunkKey, Spec] = {}
+        self._leases: dict[ChunkKey, Lease] = {}
+        self._unreturned = deque[Lease]()
+        """Those that an outage interrupted. Until they go back, it counts against their rows."""
         self._paces: dict[tuple[str, int, str], Pace] = defaultdict(Pace)
         self._claiming = threading.Lock()
         self._closing = False
@@ -54,6 +57,7 @@ class JobRunner:
         self._upkeep = [
             Repeating("leases", self._renew, pause=LEASE_SECONDS / 5),
             Repeating("expiry", jobs.sweep, pause=60),
+            Repeating("frozen", chunks.end_frozen_workers, pause=5),
         ]
 
     def wake(self) -> None:
@@ -70,54 +74,77 @@ class JobRunner:
     def _next(self) -> bool:
         with ExitStack() as claiming:
             claiming.enter_context(self._claiming)
+            self._return_chunks()
             self._loop.check_ready()
-            if self._closing or (lease := self._chunks.claim(self._loading_jobs())) is None:
+            held = list(self._leases.values())
+            if self._closing or not (lease := self._chunks.claim(held, self._loading_jobs(held))):
                 return False
-            self._held[lease.key], self._specs[lease.key] = Future(), lease.spec
+            self._held[lease.key], self._leases[lease.key] = Future(), lease
             # One that has failed twice may be crashing workers, so nothing is claimed beside it.
             if lease.attempts <= 2:
                 claiming.close()
             try:
-                self._attempt(lease)
+                with temporary_folder().writing():
+                    self._attempt(lease)
+            except AntilogyError:  # Not the chunk's fault. Later, or on another worker, it may do.
+                self._unreturned.append(lease)
+                raise
             finally:
                 self._held.pop(lease.key).cancel()
-                del self._specs[lease.key]
+                del self._leases[lease.key]
         return True
 
-    def _loading_jobs(self) -> set[str]:
+    def _return_chunks(self) -> None:
+        while self._unreturned:
+            self._chunks.release(self._unreturned[0], delay=_RETRY_SECONDS)
+            self._unreturned.popleft()
+
+    def _loading_jobs(self, held: list[Lease]) -> set[str]:
         """While one thread waits for a job's model, the other should work on other jobs."""
-        return {
-            job
-            for (job, _), spec in self._specs.copy().items()
-            if not all(map(self._loop.models.has, (spec.model, *spec.other_models.values())))
-        }
+        needed = {each.job: (each.spec.model, *each.spec.other_models.values()) for each in held}
+        return {job for job, own in needed.items() if not all(map(self._loop.models.has, own))}
 
     def _attempt(self, lease: Lease) -> None:
         try:
             if self._closing:
                 raise CancelledError
-            if lease.size:
+            if lease.part_of is not None:
+                self._answer_part(lease)
+            elif lease.size:
                 self._answer(lease)
             elif lease.attempts > MOST_ATTEMPTS:
                 self._chunks.fail(lease, _ABANDONED)
             else:
                 self._close_round(lease)
+        except parts.SplitError as split:
+            with spooled(split.parts()) as inputs:
+                self._chunks.split(lease, inputs)
+            self.wake()
         except (CancelledError, NotFoundError):
             self._chunks.release(lease)
         except InvalidInputError as error:  # Trying again would give the same.
             self._chunks.fail(lease, error)
-        except AntilogyError:  # Not the chunk's fault. Later, or on another worker, it may do.
-            with suppress(UnavailableError):
-                self._chunks.release(lease, delay=_RETRY_SECONDS)
-            raise
+
+    def _submitter(self, lease: Lease) -> Submitter:
+        work = (lease.spec.model, lease.spec.other_models, self._held[lease.key], lease.job)
+        if lease.part_of is not None or len(lease.input) < parts.LONG_CHUNK_CHARACTERS:
+            return Submitter(self._loop, *work, background=True)
+        known = parts.results_of(self._chunks.outputs_of_parts(lease))
+        return parts.LongChunkSubmitter(self._loop, *work, background=True, known=known)
+
+    def _answer_part(self, lease: Lease) -> None:
+        if lease.attempts > MOST_ATTEMPTS:
+            output = parts.fail_part(lease.input, _ABANDONED)
+        else:
+            output = parts.answer_part(lease.input, self._submitter(lease))
+        self._chunks.finish_part(lease, output)
 
     def _answer(self, lease: Lease) -> None:
         spec = lease.spec
         if lease.attempts > MOST_ATTEMPTS:
             rows = [failure(_ABANDONED)] * lease.size
         else:
-            models, answer = (spec.model, spec.other_models), self._held[lease.key]
-            submitter = Submitter(self._loop, *models, answer, lease.job, background=True)
+            submitter = self._submitter(lease)
             slices = partial(
                 self._paces[spec.task, lease.round, spec.model.digest].slices,
                 advance=lambda share: self._chunks.advance(lease, int(share * lease.size)),

@@ -12,9 +12,9 @@ from antilogy.core.logs import without_message
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import Loaded, LoadedModels
-from antilogy.runtime.backend import finish
+from antilogy.runtime.backend import Results, finish
 from antilogy.runtime.cache import Cache
-from antilogy.runtime.sequences import Plan
+from antilogy.runtime.sequences import Plan, TokenSequence
 from antilogy.worker.batcher import Batcher, Done, Work
 from antilogy.worker.messages import deliver
 
@@ -109,16 +109,19 @@ class Submitter:
                 self._loaded[name] = self.loop.models.get(info, self.answer.done)
         return self._loaded
 
+    def outputs(self, model: str | None, sequences: list[TokenSequence]) -> Results:
+        future = self.loop.submit(Work(self.load()[model], sequences, self.id, self.background))
+        self.answer.add_done_callback(lambda _: future.cancel())
+        if isinstance(ending := future.result(), UnavailableError):
+            raise ending
+        self.batch = max(self.batch, ending.batch)
+        return ending.results
+
     def run(self, model: str | None, make_plan: Callable[[Any], Plan[T]]) -> T:
         loaded = self.load()[model]
         try:
             plan = make_plan(loaded.model)
-            future = self.loop.submit(Work(loaded, plan.sequences, self.id, self.background))
-            self.answer.add_done_callback(lambda _: future.cancel())
-            if isinstance(ending := future.result(), UnavailableError):
-                raise ending
-            self.batch = max(self.batch, ending.batch)
-            return finish(plan, ending.results)
+            return finish(plan, self.outputs(model, plan.sequences))
         except (AntilogyError, CancelledError):
             raise
         except Exception as error:
