@@ -189,6 +189,9 @@ class LoadedModels:
         self._loading: dict[tuple[str, int, str], threading.Lock] = {}
         self._evicting = threading.Lock()
 
+    def digests(self) -> set[str]:
+        return {digest for _, _, digest in self._loaded.copy()}
+
     def has(self, info: ModelInfo) -> bool:
         return (info.name, info.version, info.digest) in self._loaded
 

@@ -1,8 +1,10 @@
 """Builds a checkpoint into a model that ONNX Runtime can load, once for each machine."""
 
 import logging
+import os
 import shutil
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -32,6 +34,8 @@ def built(
     manifest = checkpoint.manifest
     folder = home / "built" / f"{manifest.digest}-{_VERSION}-{precision}"
     if folder.is_dir():
+        with suppress(OSError):  # Pruning goes by this time, and cannot touch a read-only folder.
+            os.utime(folder)
         return folder
     from antilogy.runtime.compiling import compile_into  # Most starts can do without onnx.
 

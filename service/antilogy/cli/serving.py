@@ -34,7 +34,7 @@ def serve(
 def worker() -> None:
     """Answer the requests that `antilogy serve` puts on Redis, and work through jobs."""
     from antilogy.jobs.engine import Engine
-    from antilogy.worker import rq_worker
+    from antilogy.worker import rq_worker, watchdog
 
     settings = load_settings()
     if not settings.redis_url:
@@ -46,7 +46,8 @@ def worker() -> None:
         closing(Engine(store, settings, limit=sys.maxsize)) as engine,
     ):
         _beat(settings, store, engine.queue.check_ready)
-        rq_worker.work(settings.redis_url, engine.queue)
+        with watchdog.watching(engine.queue.check_ready, settings.deadline_seconds):
+            rq_worker.work(settings.redis_url, engine.queue)
 
 
 def scheduler() -> None:
@@ -78,7 +79,7 @@ def _beat(settings: Settings, store: "Store", *checks: Callable[[], None]) -> No
     from antilogy.core.repeating import Repeating
 
     def touch(path: Path) -> None:
-        store.database.check_ready()
+        store.check_ready()
         for check in checks:
             check()
         path.touch()

@@ -6,6 +6,7 @@ from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import LoadedModels
 from antilogy.jobs.runner import JobRunner
+from antilogy.runtime.pruning import prune
 from antilogy.store.store import Store
 from antilogy.worker.batch_loop import BatchLoop
 from antilogy.worker.local_queue import LocalQueue
@@ -14,7 +15,7 @@ from antilogy.worker.local_queue import LocalQueue
 class Engine:
     def __init__(self, store: Store, settings: Settings, *, limit: int) -> None:
         """Returns once the preloaded models can answer. Others load when they are asked for."""
-        self._registry = store.registry
+        self._registry, self._home = store.registry, settings.home
         self._models = LoadedModels(store.registry.artifacts.get, settings)
         self._preload = settings.preload
         self._followed: list[ModelInfo] = []
@@ -23,9 +24,11 @@ class Engine:
         self.queue = LocalQueue(loop, limit=limit)
         self.jobs = JobRunner(loop, store.jobs, store.chunks, settings)
         self._follower = Repeating("champions", self._follow, pause=2)
+        self._pruner = Repeating("builds", self._prune, pause=300)
 
     def close(self) -> None:
         self._follower.stop()
+        self._pruner.stop()
         self.jobs.close()
         self.queue.close()
 
@@ -43,3 +46,7 @@ class Engine:
             return self._registry.resolve(reference)
         except UnknownModelError as error:
             raise SetupError(f"ANTILOGY_PRELOAD holds {reference}: {error.detail}") from error
+
+    def _prune(self) -> None:
+        aliased = {each.digest for each in self._registry.aliased()}
+        prune(self._home, aliased | self._models.digests())

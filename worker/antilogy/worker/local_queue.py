@@ -40,6 +40,10 @@ class LocalQueue:
     def depth(self) -> int:
         return len(self._unstarted)
 
+    def workers(self) -> int:
+        self.check_ready()
+        return 1
+
     def wait_for_room(self, timeout: float) -> bool:
         """Whether one more request could start at once, if its model is loaded."""
         if self.depth() >= _MOST_WAITING:

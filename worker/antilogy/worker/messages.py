@@ -61,6 +61,9 @@ class Queue(Protocol):
     def depth(self) -> int:
         """How many direct requests wait for a worker."""
 
+    def workers(self) -> int:
+        """How many can answer now."""
+
     def close(self) -> None: ...
 
 

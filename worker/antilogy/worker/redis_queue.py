@@ -15,6 +15,7 @@ from uuid import uuid4
 
 import rq
 from redis import Redis, RedisError
+from redis import TimeoutError as RedisTimeoutError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 from rq import Worker, worker_registration
@@ -51,6 +52,8 @@ class RedisQueue:
         self._pending: dict[str, Future[Outcome]] = {}
         self._enqueued: set[str] = set()
         self._was_ready = -math.inf
+        self._is_silent = False
+        """While Redis is frozen, a crowd must not queue up to wait out its timeouts."""
         self._lock = threading.Lock()
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._read, name="antilogy-inbox", daemon=True)
@@ -73,13 +76,17 @@ class RedisQueue:
         return future
 
     def check_ready(self) -> None:
-        try:
-            alive = self._live_workers()
-        except RedisError as error:
-            raise UnavailableError(_NO_REDIS) from error
-        if not alive:
+        if not self.workers():
             raise UnavailableError(_NO_WORKER)
         self._was_ready = time.monotonic()
+
+    def workers(self) -> int:
+        if self._is_silent:
+            raise UnavailableError(_NO_REDIS)
+        try:
+            return len(self._live_workers())
+        except RedisError as error:
+            raise UnavailableError(_NO_REDIS) from error
 
     def depth(self) -> int:
         try:
@@ -127,10 +134,12 @@ class RedisQueue:
         while not self._closed.is_set():
             try:
                 self._collect()
+                self._is_silent = False
                 if time.monotonic() - checked > _CHECK_SECONDS:
                     checked = time.monotonic()
                     self._reconcile()
-            except RedisError:
+            except RedisError as error:
+                self._is_silent = isinstance(error, RedisTimeoutError)
                 self._fail(list(self._pending), _NO_REDIS)
                 self._closed.wait(_CHECK_SECONDS)
 
