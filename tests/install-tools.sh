@@ -3,7 +3,7 @@
 # is skipped and says so, except under CI, where it fails.
 cd "$(dirname "$0")/.." || exit
 venv=$1
-PATH=$PATH:$PWD/.tools/conda/bin$(printf ':%s' /usr/lib/postgresql/*/bin)
+PATH=$PATH:/usr/sbin:$PWD/.tools/conda/bin$(printf ':%s' /usr/lib/postgresql/*/bin)
 
 lacks() { ! command -v "$1" >/dev/null; }
 
@@ -15,7 +15,8 @@ needed() {
     done
 }
 
-packages=$(needed redis-server redis-server initdb postgresql chromium chromium npm npm)
+packages=$(needed redis-server redis-server initdb postgresql chromium chromium npm npm \
+    pgbouncer pgbouncer promtool prometheus)
 if [ -n "$packages" ] && [ "$(id -u)" = 0 ] && ! lacks apt-get; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $packages >/dev/null

@@ -1,3 +1,4 @@
+import sys
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -5,13 +6,42 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 import psycopg
 import pytest
+import redis
 
 from support import jobs, servers
 
 PAIR = {"context": "We should build the park", "x": "It is good", "y": "It is bad"}
-ROWS = 1000
+ROWS = 600
+SOON = 20
+"""Seconds. The deadlines add up to under 10, and a busy machine adds to that."""
+
+
+def submit(http):
+    items = [PAIR | {"id": n, "y": f"{n} " + "road " * 100} for n in range(ROWS)]
+    return jobs.submit(http, "dichotomy", items=items)
+
+
+def assert_finished_once(http, location):
+    rows = jobs.result(http, location).json()["results"]
+    assert [row["id"] for row in rows if "score" in row] == list(range(ROWS))
+    assert http.get(location).json()["progress"] == {"done": ROWS, "total": ROWS, "failed": 0}
+
+
+def refusal(http, method, route, **options):
+    """The detail of a 503 that comes soon."""
+    response = http.request(method, route, timeout=SOON, **options)
+    assert response.status_code == 503, response.text
+    return response.json()["detail"]
+
+
+@pytest.fixture
+def fleet(tiny_models):
+    """The settings that an API and its workers share, apart from the database."""
+    with servers.redis_server() as url:
+        yield {"checkpoints": tiny_models, "redis_url": url, "threads": 1}
 
 
 def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
@@ -37,16 +67,15 @@ def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
             return connection.execute(f"{query} and job = %s", [accepted[-1][6:]]).fetchone()[0]
 
     def busy():
-        items = [PAIR | {"id": n, "y": f"{n} " + "road " * 100} for n in range(ROWS)]
-        accepted.append(jobs.submit(caller, "dichotomy", items=items))
+        accepted.append(submit(caller))
         servers.wait_until(chunks_in_hand)
 
     def recovered():
         servers.wait_until(lambda: caller.post("/dichotomy", json=PAIR).is_success)
 
     with ExitStack() as stack:
-        redis = stack.enter_context(ExitStack())
-        redis.enter_context(servers.redis_server(redis_port))
+        broker = stack.enter_context(ExitStack())
+        broker.enter_context(servers.redis_server(redis_port))
         api = stack.enter_context(servers.api_server(port=api_port, **settings))
         caller = stack.enter_context(httpx.Client(base_url=api.base_url, timeout=40))
         worker = stack.enter_context(servers.worker(caller, **settings))
@@ -62,9 +91,9 @@ def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
             api.process.wait()
             with servers.api_server(port=api_port, **settings):
                 busy()
-                redis.close()
+                broker.close()
                 assert caller.post("/dichotomy", json=PAIR).status_code == 503
-                redis.enter_context(servers.redis_server(redis_port))
+                broker.enter_context(servers.redis_server(redis_port))
                 recovered()
 
                 busy()
@@ -79,12 +108,118 @@ def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
                 recovered()
 
                 for location in accepted:
-                    rows = jobs.result(caller, location).json()["results"]
-                    assert [row["id"] for row in rows if "score" in row] == list(range(ROWS))
+                    assert_finished_once(caller, location)
                 stop.set()
                 assert [each.result() for each in load] == [None] * 3
     assert statuses[200]
     assert set(statuses) <= {200, 503, 504}
+
+
+def test_every_accepted_job_finishes_once_whatever_freezes(postgres, fleet):
+    fleet["database_url"] = postgres.new_database()
+
+    def waits_for_a_job():
+        waiting = "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = %s"
+        return watcher.execute(waiting, [watcher.info.dbname]).fetchone()
+
+    with ExitStack() as stack:
+        http = stack.enter_context(servers.api_server(**fleet))
+        watcher, rival = (
+            stack.enter_context(psycopg.connect(fleet["database_url"], autocommit=each))
+            for each in (True, False)
+        )
+        held = submit(http)
+        rival.execute("select from jobs for update")
+        first = stack.enter_context(servers.worker(http, **fleet))
+        servers.wait_until(waits_for_a_job)
+        with ExitStack() as second, servers.frozen(first):
+            rival.rollback()  # The frozen worker's transaction gets the lock.
+            deleting = stack.enter_context(ThreadPoolExecutor()).submit(
+                refusal, http, "DELETE", held
+            )
+            second.enter_context(servers.worker(http, **fleet))
+            assert "holding a lock" in deleting.result()
+            assert_finished_once(http, held)
+
+        interrupted = submit(http)  # For the first worker, which has thawed.
+        servers.wait_until(lambda: http.get(interrupted).json()["status"] != "queued")
+        with postgres.frozen(), ThreadPoolExecutor(90) as crowd:
+            routes = ["/readyz", "/jobs", interrupted] * 30
+            details = crowd.map(lambda route: refusal(http, "GET", route), routes)
+            assert all("not answering" in detail for detail in details)
+            assert http.get("/healthz").is_success
+        servers.wait_until(lambda: http.get("/readyz").is_success)
+        with redis.from_url(fleet["redis_url"]) as connection:
+            server = psutil.Process(connection.info()["process_id"])
+        with servers.frozen(server), ThreadPoolExecutor(90) as crowd:
+            details = crowd.map(lambda _: refusal(http, "POST", "/dichotomy", json=PAIR), range(90))
+            assert all("Redis" in detail for detail in details)
+        servers.wait_until(lambda: http.post("/dichotomy", json=PAIR).is_success)
+        for location in (held, interrupted):
+            assert_finished_once(http, location)
+
+
+def test_every_accepted_job_finishes_once_after_a_full_disk(fleet, tmp_path, monkeypatch):
+    with ExitStack() as stack:
+        disk = stack.enter_context(servers.small_disk(40))
+        for name in ("postgres", "temporary"):
+            (disk / name).mkdir()
+        postgres = stack.enter_context(servers.Postgres())
+        fleet["database_url"] = postgres.new_database(disk / "postgres")
+        with monkeypatch.context() as patch:
+            patch.setenv("TMPDIR", str(disk / "temporary"))
+            http = stack.enter_context(servers.api_server(**fleet))
+        accepted, log = submit(http), tmp_path / "worker.log"
+        with pytest.raises(OSError, match="No space"):
+            (disk / "filler").write_bytes(bytes(40 * 2**20))
+
+        body = {"task": "dichotomy", "input": {"items": [PAIR]}}
+        upload = {"data": {"task": "argument-structure"}, "files": {"file": ("a.txt", b"Go.")}}
+        assert "TMPDIR" in refusal(http, "POST", "/jobs", json=body)
+        assert "TMPDIR" in refusal(http, "POST", "/jobs", **upload)
+        assert "TMPDIR" in refusal(http, "GET", "/readyz")
+        examples = {"model": "doge", "examples": [PAIR | {"relation": "opposed"}]}
+        assert "Postgres server is full" in refusal(http, "POST", "/examples", json=examples)
+
+        options = {
+            "env": servers.environment(**fleet),
+            "stderr": stack.enter_context(log.open("w")),
+        }
+        worker = stack.enter_context(servers.running(servers.ANTILOGY, "worker", **options))
+        servers.wait_until(lambda: "Postgres server is full" in log.read_text(), process=worker)
+        (disk / "filler").unlink()
+        assert_finished_once(http, accepted)
+        assert len(http.get("/jobs").json()["items"]) == 1
+        servers.wait_until(lambda: http.get("/readyz").is_success)
+
+
+_FAULTY_WORKER = """
+import pathlib, time
+from antilogy.cli.app import main
+from antilogy.runtime.onnx_backend import OnnxBackend
+run = OnnxBackend.run
+OnnxBackend.run = lambda *given: {fault} if pathlib.Path({trigger!r}).exists() else run(*given)
+main()
+"""
+
+
+def test_a_worker_whose_model_breaks_or_hangs_exits(fleet, tmp_path):
+    fleet["deadline_seconds"], trigger = 3, tmp_path / "trigger"
+    with servers.api_server(**fleet) as http, ExitStack() as stack:
+        workers = []
+        for fault in ("1 / 0", "time.sleep(600)"):
+            program = (
+                sys.executable,
+                "-c",
+                _FAULTY_WORKER.format(fault=fault, trigger=str(trigger)),
+            )
+            workers.append(stack.enter_context(servers.worker(http, program=program, **fleet)))
+        servers.wait_until(lambda: "antilogy_workers 2.0" in http.get("/metrics").text)
+        trigger.touch()
+        accepted = submit(http)
+        assert [worker.wait(60) for worker in workers] == [1, 1]
+        assert http.get(accepted).json()["progress"]["failed"] == 0
+        assert "antilogy_workers 0.0" in http.get("/metrics").text
 
 
 def resident_bytes(process):

@@ -31,6 +31,8 @@ class Settings(BaseSettings):
     redis_url: str | None = Field(default=None, repr=False)
     queue_limit: PositiveInt = 512
     deadline_seconds: PositiveFloat = 120
+    stall_seconds: PositiveFloat = 30
+    max_uploads: PositiveInt = 4
     max_open_jobs: PositiveInt = 20
     job_expiry_hours: float = Field(default=168, gt=0, le=10**6)
 

@@ -11,10 +11,12 @@ from importlib.metadata import version
 
 import uvicorn
 from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
 
 from antilogy.api.context import Parts
 from antilogy.api.gate import Gate
-from antilogy.api.observer import Metrics, Observer
+from antilogy.api.metrics import Metrics
+from antilogy.api.observer import Observer
 from antilogy.api.problems import handle_errors
 from antilogy.api.routes import examples, files, health, inference, jobs, models, page, reviews
 from antilogy.core.errors import SetupError
@@ -30,12 +32,14 @@ _GRACE_SECONDS = 25
 
 
 def create_app(parts: Parts) -> FastAPI:
-    app = FastAPI(
+    app = FastAPIOffline(
         title="Antilogy",
         summary="Finds disagreement in text.",
         description="Later releases may add fields and enum values. Clients should tolerate both.",
         version=version("antilogy"),
         redoc_url=None,
+        static_url="/static/docs",
+        swagger_ui_parameters={"validatorUrl": None},  # Or the page would ask swagger.io.
     )
     app.state.parts = parts
     app.include_router(inference.create_routes())
@@ -76,7 +80,7 @@ def _parts(settings: Settings) -> Iterator[Parts]:
         else:
             engine = Engine(store, settings, limit=limit)
             queue = engine.queue
-        metrics = Metrics({"direct": queue.depth, "chunks": store.chunks.depth})
+        metrics = Metrics(store, queue)
         wake = engine.jobs.wake if engine else lambda: None  # Other workers poll.
         with closing(engine or queue):
             dispatcher = Dispatcher(store.registry, queue, settings.deadline_seconds)

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPBearer
 
 from antilogy.api.gate import Caller
-from antilogy.api.observer import Metrics
+from antilogy.api.metrics import Metrics
 from antilogy.api.problems import MEDIA_TYPE, Problem
 from antilogy.core.errors import ForbiddenError
 from antilogy.core.settings import Settings

@@ -1,17 +1,18 @@
 """Turns away a request without a key, from another site or with too large a body."""
 
+import asyncio
 import hashlib
 import hmac
 import ipaddress
+from contextlib import closing
 from typing import NamedTuple
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from antilogy.api.bodies import Body
 from antilogy.api.problems import problem
 from antilogy.core.errors import AntilogyError, ForbiddenError, UnauthorizedError
-from antilogy.core.limits import enforce
 from antilogy.core.settings import Settings
 
 _OPEN = frozenset({"/", "/healthz", "/readyz", "/docs", "/openapi.json"})
@@ -29,32 +30,21 @@ class Gate:
         self._app, self._settings = app, settings
         self._callers = [_parsed(entry, is_admin=True) for entry in settings.admin_keys]
         self._callers += [_parsed(entry, is_admin=False) for entry in settings.api_keys]
+        self._uploads = asyncio.Semaphore(settings.max_uploads)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers, path = Headers(scope=scope), scope["path"]
-        setting = "max_job_body_bytes" if path in _TAKE_FILES else "max_body_bytes"
-        remedy, size = "in parts" if path in _TAKE_FILES else "to /jobs", 0
-
-        async def counted() -> Message:
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
-            try:
-                enforce(self._settings, setting, "The body", size, "bytes or more", remedy=remedy)
-            except AntilogyError as error:  # FastAPI lets only its own errors out of a body's read.
-                raise HTTPException(error.status, error.detail) from error
-            return message
-
+        body = Body(receive, self._settings, self._uploads if path in _TAKE_FILES else None)
         try:
             if path not in _OPEN and not path.startswith(_PAGE_FILES):
                 scope["state"]["caller"] = self._caller(headers)
-            length = int(headers.get("content-length", 0))
-            enforce(self._settings, setting, "The body", length, "bytes", remedy=remedy)
+            body.check_size(int(headers.get("content-length", 0)), "bytes")
         except AntilogyError as error:
             return await problem(error)(scope, receive, send)
-        return await self._app(scope, counted, send)
+        with closing(body):
+            return await self._app(scope, body.receive, send)
 
     def _caller(self, headers: Headers) -> Caller:
         if not self._callers:

@@ -1,7 +1,6 @@
 """Reads the body of `POST /jobs`, which is JSON or uploaded files, and that of a preview."""
 
 import json
-import shutil
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,14 +10,14 @@ from typing import Annotated, Any
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
-from starlette.datastructures import FormData, UploadFile
 
 from antilogy.analyses.reading import File, Files
 from antilogy.analyses.registry import ANALYSES, analysis_named
+from antilogy.api.forms import Form, read_form
+from antilogy.api.json_job import read_job
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.requests import Strict
 from antilogy.core.settings import Settings
-from antilogy.core.text import storable
 from antilogy.core.validation import validated
 from antilogy.jobs.submission import JobInput, from_fields, from_files
 
@@ -68,49 +67,50 @@ PREVIEW_OPENAPI = {"requestBody": {"required": True, "content": _upload_content(
 @asynccontextmanager
 async def job_input(http: Request, settings: Settings) -> AsyncIterator[JobInput]:
     media_type = http.headers.get("content-type", "").partition(";")[0].strip().lower()
-    if media_type == "application/json":
-        request = validated(
-            JobRequest, await run_in_threadpool(_json, await http.body(), "The body")
-        )
-        yield from_fields(request.task, request.input)
-    elif media_type == "multipart/form-data":
-        async with http.form(max_files=_MOST_FILES, max_fields=10) as form:
-            with TemporaryDirectory() as folder:
-                yield await run_in_threadpool(_uploaded, form, Path(folder), settings)
-    else:
-        raise InvalidInputError("Content-Type must be application/json or multipart/form-data.")
+    with TemporaryDirectory() as folder:
+        if media_type == "application/json":
+            body = await _saved(http, Path(folder, "body"))
+            request = validated(JobRequest, await run_in_threadpool(read_job, body, settings))
+            yield from_fields(request.task, request.input)
+        elif media_type == "multipart/form-data":
+            form = await read_form(http, Path(folder), most_files=_MOST_FILES)
+            yield await run_in_threadpool(_uploaded, form, settings)
+        else:
+            raise InvalidInputError("Content-Type must be application/json or multipart/form-data.")
 
 
 @asynccontextmanager
 async def table_upload(http: Request) -> AsyncIterator[tuple[File, dict[str, Any]]]:
     """One file, and the options that say how to read it."""
-    async with http.form(max_files=1, max_fields=10) as form:
-        upload = validated(Upload, dict(form))
-        with TemporaryDirectory() as folder:
-            file = await run_in_threadpool(_saved, upload.file, Path(folder, "table"))
-            yield file, _json(upload.options or "{}", "options")
+    with TemporaryDirectory() as folder:
+        upload = validated(Upload, dict(await read_form(http, Path(folder), most_files=1)))
+        yield _file(upload.file), _json(upload.options or "{}", "options")
 
 
-def _saved(part: object, path: Path) -> File:
-    if not isinstance(part, UploadFile):
-        raise InvalidInputError("file must be a file. With curl, write -F file=@comments.csv.")
+async def _saved(http: Request, path: Path) -> Path:
     with path.open("wb") as copy:
-        shutil.copyfileobj(part.file, copy)
-    return File(path, storable(part.filename or "file"))
+        async for block in http.stream():
+            await run_in_threadpool(copy.write, block)
+    return path
 
 
-def _uploaded(form: FormData, folder: Path, settings: Settings) -> JobInput:
+def _file(part: object) -> File:
+    if not isinstance(part, File):
+        raise InvalidInputError("file must be a file. With curl, write -F file=@comments.csv.")
+    return part
+
+
+def _uploaded(form: Form, settings: Settings) -> JobInput:
     """Several documents are read as a folder of them would be."""
     upload, parts, files = validated(JobUpload, dict(form)), form.getlist("file"), []
-    for number, part in enumerate(parts):
-        file = _saved(part, folder / str(number))
+    for file in map(_file, parts):
         files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
     limit = settings.max_job_body_bytes
     options = _json(upload.options or "{}", "options")
     return from_files(analysis_named(upload.task), Files(files, limit, limit), options)
 
 
-def _json(text: str | bytes, what: str) -> dict[str, Any]:
+def _json(text: str, what: str) -> dict[str, Any]:
     try:
         fields = json.loads(text)
     except json.JSONDecodeError as error:

@@ -23,7 +23,9 @@ _ROUTING: dict[int, tuple[str, str | None]] = {
     400: ("invalid_input", "The body cannot be read. Send JSON in UTF-8, or a well-formed upload."),
     404: ("not_found", "There is no such route. /docs lists them."),
     405: ("method_not_allowed", "This route takes another method. See the Allow header."),
+    408: ("stalled", None),
     413: ("too_large", None),
+    429: ("queue_full", None),
 }
 
 

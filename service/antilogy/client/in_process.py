@@ -120,7 +120,7 @@ class InProcess:
         with self._opening:
             if self._opened is None:
                 folder = Path(self._stack.enter_context(TemporaryDirectory()))
-                database = Database(f"sqlite:///{folder / 'jobs.db'}")
+                database = Database(f"sqlite:///{folder / 'jobs.db'}", setting="TMPDIR")
                 self._stack.callback(database.close)
                 with database.writing() as connection:
                     tables.metadata.create_all(connection)

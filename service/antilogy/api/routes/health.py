@@ -16,8 +16,8 @@ async def healthz() -> dict[str, str]:
 
 @routes.get("/readyz")
 def readyz(service: Service) -> dict[str, str]:
-    """The database is there, and a worker can answer now."""
-    service.store.database.check_ready()
+    """The database is there, the disks have room, and a worker can answer now."""
+    service.store.check_ready()
     service.dispatcher.queue.check_ready()
     return {"status": "ready"}
 
