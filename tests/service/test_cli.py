@@ -57,3 +57,18 @@ def test_answering_imports_no_torch(tiny_models):
     )
     env = servers.environment(checkpoints=tiny_models)
     assert subprocess.check_output([sys.executable, "-c", program], env=env, text=True) == "[]\n"
+
+
+def test_sigterm_cancels_the_job_of_a_command(tiny_models, tmp_path):
+    (tmp_path / "a.csv").write_text("Comment\nIt is good\n")
+    no_workers = f"redis://127.0.0.1:{servers.free_port()}"
+    with servers.api_server(checkpoints=tiny_models, redis_url=no_workers) as http:
+        command = ("polarization", "a.csv", "--context", "a", "--output", "b.csv")
+        with servers.running(
+            servers.ANTILOGY, *command, "--url", http.base_url, cwd=tmp_path
+        ) as run:
+            polled = 'antilogy_requests_total{route="/jobs/{id}"'
+            servers.wait_until(lambda: polled in http.get("/metrics").text, process=run)
+        assert run.returncode == 143
+        assert [job["status"] for job in http.get("/jobs").json()["items"]] == ["cancelled"]
+    assert [each.name for each in tmp_path.iterdir()] == ["a.csv"]

@@ -39,7 +39,7 @@ def fetch(backbone: Backbone, name: str) -> Path:
             if is_folder(backbone.source)
             else "Check the network, the proxy and free disk space, and start again. HF_ENDPOINT "
             "names a mirror. For a machine without a network, run `antilogy models pull` "
-            "elsewhere and copy ANTILOGY_HOME over."
+            "elsewhere and copy Hugging Face's cache (HF_HOME) over."
         )
         raise SetupError(
             f"Could not get {name} of {backbone.source} ({type(error).__name__}). {remedy}"

@@ -44,6 +44,11 @@ class Checkpoint:
             return self.folder / backbone.TOKENIZER
         return backbone.fetch(self.manifest.backbone, backbone.TOKENIZER)
 
+    def fetch_backbone(self) -> None:
+        self.tokenizer_file()
+        if json.loads((self.folder / BORROWED).read_bytes()):
+            backbone.fetch(self.manifest.backbone, backbone.WEIGHTS)
+
     def weights(self) -> Iterator[tuple[str, Array]]:
         """Every weight of the network in fp32, one at a time, with the adapter merged in."""
         with safe_open(self.folder / WEIGHTS, "numpy") as file:

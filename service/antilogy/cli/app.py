@@ -1,6 +1,7 @@
 """The command's entry point. Servers, runtimes and torch are imported only when they are used."""
 
 import logging
+import signal
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -9,7 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from antilogy.analyses.registry import ANALYSES
-from antilogy.cli import analysis, evaluation, models, precision, schedules, serving, training
+from antilogy.cli import (
+    analysis,
+    doctor,
+    evaluation,
+    models,
+    precision,
+    schedules,
+    serving,
+    training,
+)
+from antilogy.core.disk import is_full, temporary_folder
 from antilogy.core.errors import AntilogyError
 from antilogy.core.logs import JsonFormatter, TextFormatter
 from antilogy.core.settings import load_settings
@@ -18,7 +29,7 @@ from antilogy.formats.terminal import one_line
 _Commands = Sequence[Any]
 
 _COMMANDS: dict[str, _Commands] = {
-    "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer],
+    "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer, doctor.doctor],
     "Train": [training.train, evaluation.evaluate, precision.precision],
 }
 _GROUPS: dict[str, tuple[str, str, _Commands]] = {
@@ -86,12 +97,17 @@ def _start_logging() -> None:
 
 
 def main() -> None:
+    # Like Ctrl-C, it unwinds the command, which cancels its job and removes half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         _start_logging()
         create_cli()()
     except AntilogyError as error:
         sys.exit(f"antilogy: {one_line(error.detail)}")
     except OSError as error:
+        if is_full(error) and not error.filename:
+            places = f"the output, or {temporary_folder().path} (TMPDIR)"
+            sys.exit(f"antilogy: A disk is full. It holds {places}. Make room there.")
         if not error.filename:
             raise
         sys.exit(f"antilogy: Cannot use {error.filename}: {error.strerror}.")

@@ -108,5 +108,7 @@ def pull(
         wanted = map(registry.resolve, models) if models else None
         usual = [*store.usual_models(), *map(registry.resolve, settings.preload)]
         for info in registry.with_encoders(wanted or usual):
-            precision = load(registry.artifacts.get(info.digest), info, settings).precision
+            checkpoint = registry.artifacts.get(info.digest)
+            checkpoint.fetch_backbone()  # Even if it is built: another device needs another build.
+            precision = load(checkpoint, info, settings).precision
             print(f"{info.name}:{info.version} is ready in {settings.home}, in {precision}.")
