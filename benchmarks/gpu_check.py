@@ -22,6 +22,7 @@ from transformers import AutoConfig, AutoModel
 from antilogy.core.errors import AntilogyError
 from antilogy.core.settings import Settings
 from antilogy.inference.comparison import Measurement, compare_with_cpu, measure_on_cpu
+from antilogy.inference.families import FAMILIES
 from antilogy.inference.loading import load
 from antilogy.runtime.backbone import TOKENIZER, sha256
 from antilogy.runtime.checkpoint import BORROWED, ENCODER_CONFIG, MANIFEST, WEIGHTS, Checkpoint
@@ -113,7 +114,9 @@ def checks(source: Path, device: str, scratch: Path) -> Iterator[tuple[str, bool
         )
         for backend, precision in SERVING[device]
     }
-    for name, check in (planned | {"training": partial(train, checkpoint, settings())}).items():
+    if checkpoint.manifest.recipe:  # The sentence encoder is not trained here.
+        planned["training"] = partial(train, checkpoint, settings())
+    for name, check in planned.items():
         try:
             yield name, *check()
         except (AntilogyError, RuntimeError) as error:
@@ -129,7 +132,7 @@ def main() -> None:
     if not options.cpu and not torch.cuda.is_available():
         sys.exit("PyTorch finds no CUDA card. Check nvidia-smi, or run this on the CPU with --cpu.")
     failures = 0
-    for source in options.folders or [BUNDLED / "doge", BUNDLED / "ecase"]:
+    for source in options.folders or [BUNDLED / name for name in FAMILIES]:
         if not (source / MANIFEST).exists():
             sys.exit(f"{source} holds no checkpoint.")
         with TemporaryDirectory() as scratch:

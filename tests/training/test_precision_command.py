@@ -35,11 +35,16 @@ def test_a_finding_is_recorded_and_leaves_the_digest_alone(
 
 
 @pytest.mark.parametrize(
-    ("arguments", "phrase"), [(["--record"], "folder"), (["--corpus", "cdcp"], "use one of")]
+    ("arguments", "phrase"),
+    [
+        (["doge", "fp16", "--record"], "folder"),
+        (["doge", "fp16", "--corpus", "cdcp"], "use one of"),
+        (["encoder", "fp16"], "no probes"),
+    ],
 )
 def test_what_cannot_be_measured_is_refused(tiny_models, monkeypatch, arguments, phrase):
     monkeypatch.setenv("ANTILOGY_CHECKPOINTS", tiny_models)
-    assert phrase in measure("doge", "fp16", *arguments).exception.detail
+    assert phrase in measure(*arguments).exception.detail
 
 
 @pytest.mark.parametrize(
@@ -59,4 +64,4 @@ def test_the_gpu_check_serves_and_trains_without_the_backbone(adapters, monkeypa
         runpy.run_path(str(GPU_CHECK), run_name="__main__")
     lines = capsys.readouterr().out.splitlines()
     assert not ended.value.code, lines
-    assert [line.split()[0] for line in lines] == ["ok"] * 6
+    assert [line.split()[0] for line in lines] == ["ok"] * 8

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import cycle
 
+from antilogy.core.errors import DataError
 from antilogy.core.labels import (
     DocumentExample,
     Extent,
@@ -23,6 +24,8 @@ STRAYS = "strays under the examples' contexts"
 
 
 def probes(task: FamilyName) -> list[Question]:
+    if task == "encoder":
+        raise DataError("There are no probes for an encoder. Name a doge or an ecase model.")
     if task == "ecase":
         return questions_of(native.documents(FOLDER / "documents", "test"))
     groups = native.groups(FOLDER / "groups", "test")

@@ -25,6 +25,8 @@ from antilogy.training.run import fit
 
 log = logging.getLogger(__name__)
 
+_INHERITED = {"harmless_precisions", "languages", "encoder"}
+
 
 def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result:
     plan, registry = run.plan, store.registry
@@ -77,7 +79,7 @@ def _trained(
         use_device(settings)
         fit(recipe, datasets, sources, folder, champion, is_retraining=True)
         release_memory()
-    inherited = {"harmless_precisions": champion.manifest.harmless_precisions}
+    inherited = champion.manifest.model_dump(include=_INHERITED)
     return Checkpoint(folder, Checkpoint.open(folder).manifest.model_copy(update=inherited))
 
 
