@@ -5,17 +5,22 @@ SERVE := .venv-serve$(FLAVOUR)
 DEV := .venv$(FLAVOUR)
 PEER := .venv-peer
 DATA ?= data
+TORCH_INDEX ?= $(if $(FLAVOUR),,https://download.pytorch.org/whl/cpu)
 PINS := --constraint constraints.txt
 SPECIFICATIONS := pyproject.toml constraints.txt
 
-.PHONY: run test lint bench pin
+.PHONY: run test images lint bench pin
 
 run: $(SERVE)/installed
 	$(SERVE)/bin/antilogy serve $(ARGS)
 
 test: $(DEV)/installed
 	tests/install-tools.sh $(DEV)
-	$(DEV)/bin/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(DEV)/bin/pytest --numprocesses 2 $(ARGS)
+
+images: $(DEV)/installed
+	tests/install-tools.sh $(DEV)
+	$(DEV)/bin/pytest --capture no tests/images/check_images.py $(ARGS)
 
 lint: $(DEV)/installed
 	$(DEV)/bin/ruff check .
@@ -52,9 +57,10 @@ pin: $(DEV)/installed
 $(SERVE)/installed: EXTRAS :=
 $(DEV)/installed: EXTRAS := [dev]
 $(SERVE)/installed $(DEV)/installed: $(SPECIFICATIONS)
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Antilogy needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	@$(PYTHON) scripts/check_system.py
 	$(PYTHON) -m venv $(@D)
 	@echo "Installing into $(@D). This happens once."
+	$(if $(EXTRAS),sh scripts/install-cpu-torch.sh $(@D)/bin/pip '$(TORCH_INDEX)')
 	$(@D)/bin/pip install --quiet --disable-pip-version-check $(PINS) --editable '.$(EXTRAS)'
 ifdef FLAVOUR
 	$(@D)/bin/pip uninstall --quiet --yes onnxruntime onnxruntime-gpu

@@ -1,21 +1,13 @@
 name: antilogy
 
-x-settings: &settings
-  ANTILOGY_DATABASE_URL: postgresql://antilogy@postgres:5432/antilogy
-  PGPASSWORD: ${POSTGRES_PASSWORD:-antilogy}
-  ANTILOGY_REDIS_URL: redis://redis:6379
-  ANTILOGY_HOME: /data/home
-  ANTILOGY_LOG_FORMAT: json
-  ANTILOGY_HEARTBEAT_FILE: /tmp/antilogy-alive
-  HF_HOME: /data/huggingface
-
 x-antilogy: &antilogy
   build: &build
     context: .
     dockerfile: docker/Dockerfile
     target: serve
-  environment: *settings
+  # A later file wins. Anything under `environment` would beat both.
   env_file:
+    - docker/defaults.env
     - path: .env
       required: false
   volumes:
@@ -38,11 +30,9 @@ services:
     <<: *antilogy
     command: [antilogy, serve]
     environment:
-      <<: *settings
+      # Inside the container. In .env, ANTILOGY_PORT chooses the port that is published.
       ANTILOGY_HOST: 0.0.0.0
       ANTILOGY_PORT: 8000
-      # The port is published on loopback alone. Keys in .env apply all the same.
-      ANTILOGY_ALLOW_OPEN: "true"
     ports:
       - 127.0.0.1:${ANTILOGY_PORT:-8000}:8000
     healthcheck:
@@ -50,7 +40,10 @@ services:
         - CMD
         - python
         - -c
-        - import os, urllib.request as r; r.urlopen(f"http://127.0.0.1:{os.environ['ANTILOGY_PORT']}/readyz")
+        # Without a ProxyHandler of its own, urllib would ask HTTP_PROXY.
+        - |
+          import os, urllib.request as r
+          r.build_opener(r.ProxyHandler({})).open(f"http://127.0.0.1:{os.environ['ANTILOGY_PORT']}/readyz")
       interval: 10s
       start_period: 15m
 

@@ -1,7 +1,9 @@
 # Three images: `serve` on a CPU, `serve-gpu`, and `train`, which adds PyTorch.
-FROM python:3.11-slim AS base
+ARG BASE=python:3.11-slim
+FROM $BASE AS base
 ENV PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore PYTHONUNBUFFERED=1
 RUN useradd --uid 1000 --create-home antilogy && install -d -o antilogy /data
+WORKDIR /data
 # The dependencies have a layer of their own, which a change to the code leaves alone.
 COPY pyproject.toml constraints.txt /requirements/
 RUN python -c "import tomllib; print(*tomllib.load(open('/requirements/pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" \
@@ -19,11 +21,15 @@ USER antilogy
 CMD ["antilogy", "worker"]
 
 FROM base AS train
+# On CUDA, PyTorch would compile some products with Triton, which needs a C compiler.
+ENV TORCH_DISABLE_NATIVE_JIT=1
 # The GPU override empties this, which gives PyPI's CUDA build.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
-RUN pip install -c /requirements/constraints.txt ${TORCH_INDEX:+--extra-index-url $TORCH_INDEX} torch
-RUN --mount=from=wheel,source=/wheel,target=/wheel \
-    pip install -c /requirements/constraints.txt "$(echo /wheel/*.whl)[train]"
+COPY scripts/install-cpu-torch.sh /requirements/
+RUN cd /requirements && sh install-cpu-torch.sh pip "$TORCH_INDEX" \
+ && python -c "import tomllib; extras = tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']; print(*extras['torch'], *extras['train'], sep='\n')" \
+    | grep -v ^antilogy | pip install -c constraints.txt -r /dev/stdin
+RUN --mount=from=wheel,source=/wheel,target=/wheel pip install --no-deps /wheel/*.whl
 USER antilogy
 CMD ["antilogy", "trainer"]
 

@@ -13,7 +13,7 @@ services:
       target: serve-gpu
     image: antilogy-worker-gpu
     environment:
-      ANTILOGY_DEVICE: cuda
+      ANTILOGY_DEVICE: ${ANTILOGY_DEVICE:-cuda}
     deploy: *gpu
 
   trainer:

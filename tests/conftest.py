@@ -22,6 +22,14 @@ hypothesis.settings.load_profile("seeded")
 _CORPORA = os.environ.get("ANTILOGY_TEST_CORPORA")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With several processes, a file stays in one, and so does all that needs trained models."""
+    for item in items:
+        group = "trained" if "adapters" in item.fixturenames else item.path.stem
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_settings():
     """No test sees the developer's own."""

@@ -12,15 +12,10 @@ import httpx
 import pytest
 
 from support import servers
+from support.compose import configuration
 
 ROOT = Path(__file__).parents[2]
 PAIR = {"context": "We should build the park", "x": "It is good", "y": "It is bad"}
-
-
-def configuration(*files):
-    options = [part for name in ("docker-compose.yml", *files) for part in ("-f", name)]
-    command = [servers.program("docker-compose"), *options, "config", "--format", "json"]
-    return json.loads(subprocess.check_output(command, cwd=ROOT))["services"]
 
 
 def test_only_the_api_is_published_and_only_on_loopback():
@@ -38,6 +33,24 @@ def test_every_image_is_a_stage_that_drops_root():
     services = [*configuration().values(), *configuration("docker/compose.gpu.yml").values()]
     assert {each["build"]["target"] for each in services if "build" in each} == unprivileged
     assert all(each["user"] != "root" for each in services if "build" not in each)
+
+
+def test_settings_in_dot_env_win():
+    own = {
+        "ANTILOGY_DATABASE_URL": "postgresql://elsewhere/antilogy",
+        "ANTILOGY_REDIS_URL": "redis://elsewhere",
+        "ANTILOGY_LOG_FORMAT": "text",
+        "ANTILOGY_ALLOW_OPEN": "false",
+        "ANTILOGY_DEVICE": "auto",
+        "HF_HOME": "/data/other",
+    }
+    others = {"POSTGRES_PASSWORD": "secret", "ANTILOGY_PORT": "9000"}
+    services = configuration("docker/compose.gpu.yml", dot_env=own | others)
+    for name in ("api", "worker", "scheduler", "trainer", "migrate"):
+        assert services[name]["environment"].items() >= (own | {"PGPASSWORD": "secret"}).items()
+    assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] == "secret"
+    (port,), inside = services["api"]["ports"], services["api"]["environment"]["ANTILOGY_PORT"]
+    assert (port["published"], port["target"], inside) == ("9000", 8000, "8000")
 
 
 @pytest.fixture
@@ -66,10 +79,9 @@ def deployment(postgres, tiny_models, tmp_path):
         def is_healthy(name, copy):
             kind, *check = services[name]["healthcheck"]["test"]
             command = ["sh", "-c", check[0].replace("$$", "$")] if kind == "CMD-SHELL" else check
-            return (
-                subprocess.run(command, env=environment(name, copy), capture_output=True).returncode
-                == 0
-            )
+            proxy = {"http_proxy": f"http://127.0.0.1:{servers.free_port()}", "no_proxy": ""}
+            env = environment(name, copy) | proxy
+            return subprocess.run(command, env=env, capture_output=True).returncode == 0
 
         started = {}
         order = TopologicalSorter({name: each["depends_on"] for name, each in services.items()})
