@@ -29,6 +29,8 @@ from antilogy.worker.redis_queue import RedisQueue
 log = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 25
+_IDLE_SECONDS = 75
+"""Longer than clients and proxies keep a connection, or one would close just as it is reused."""
 
 
 def create_app(parts: Parts) -> FastAPI:
@@ -64,6 +66,7 @@ def serve(settings: Settings) -> None:
             create_app(parts),
             log_config=None,
             access_log=False,
+            timeout_keep_alive=_IDLE_SECONDS,
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
         uvicorn.Server(config).run([listener])
