@@ -36,6 +36,8 @@ def _no_settings():
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("ANTILOGY_")]:
             patch.delenv(name)
+        if "PYTEST_XDIST_WORKER" in os.environ:  # Threads that spin would slow the other process.
+            patch.setenv("ANTILOGY_THREADS", "1")
         yield
 
 

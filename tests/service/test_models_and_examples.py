@@ -16,7 +16,10 @@ def test_a_promotion_fails_no_request_and_splits_no_job(tiny_models, checkpoints
     second = recalibrated(checkpoints["doge"], tmp_path / "second", neutral_bias=30)
     registered = servers.antilogy("models", "register", second.folder, checkpoints=tiny_models)
     assert "Registered doge:2" in registered.stdout
-    with servers.api_server(checkpoints=tiny_models) as http, ThreadPoolExecutor(4) as pool:
+    with (
+        servers.api_server(checkpoints=tiny_models, shared=True) as http,
+        ThreadPoolExecutor(4) as pool,
+    ):
         items = [PAIR | {"x": "It is good" + " " * n} for n in range(2000)]
         job, answering = jobs.submit(http, "dichotomy", items=items), threading.Event()
 

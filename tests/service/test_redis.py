@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import psutil
 import pytest
 import redis
 import rq
@@ -25,7 +26,7 @@ def service(tiny_models, tmp_path):
         url = redis_stack.enter_context(servers.redis_server(port))
         settings = {"checkpoints": tiny_models, "redis_url": url, "queue_limit": 70}
         settings["cache_bytes"] = 0  # Or a repeated request would never reach a batch.
-        http = stack.enter_context(servers.api_server(**settings))
+        http = stack.enter_context(servers.api_server(shared=True, **settings))
         log = tmp_path / "worker.log"
         worker = servers.worker(http, log=stack.enter_context(log.open("w")), **settings)
         yield SimpleNamespace(
@@ -73,6 +74,7 @@ def test_64_callers_get_what_they_get_alone_from_shared_batches(service):
 
 def test_a_full_queue_is_429_and_a_killed_worker_is_503(service):
     service.worker.send_signal(signal.SIGSTOP)
+    servers.wait_until(lambda: psutil.Process(service.worker.pid).status() == "stopped")
     # A stopped worker sends no heartbeats. Its lease must not end before the queue has filled.
     for key in rq.Worker.all_keys(queue=service.queue):
         service.queue.connection.persist(key)

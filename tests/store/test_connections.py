@@ -44,7 +44,7 @@ def test_a_held_lock_is_waited_for_only_so_long(store):
     with (
         database.writing("one"),
         pytest.raises(UnavailableError, match="holding a lock"),
-        database.writing("one", Deadlines(reply=2, lock=1)),
+        database.writing("one", Deadlines(reply=1 if database.is_sqlite else 60, lock=1)),
     ):
         pass
 

@@ -12,6 +12,7 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import cycle
 from pathlib import Path
 from uuid import uuid4
 
@@ -27,18 +28,35 @@ ANTILOGY = str(Path(sys.executable).with_name("antilogy"))
 _CONDA = Path(__file__).parents[2] / ".tools/conda"
 _TOOLS = (_CONDA / "bin", _CONDA / "lib/docker/cli-plugins")
 _PATIENCE_SECONDS = 300  # A first start downloads a backbone.
+_BLOCK_OF_PORTS = 500
 
 
-def free_port():
-    """Each of pytest's processes has its own share, since a server takes a while to bind one."""
-    share = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-    shares = int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1))
-    while True:
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            port = probe.getsockname()[1]
-        if port // 2 % shares == share:  # Linux gives out only odd ones.
-            return port
+def _own_ports():
+    """From a block that this process holds by keeping its first port bound.
+
+    A server takes a while to bind its port, and the system would meanwhile give one of its own
+    range to anybody. These lie below that range.
+    """
+    for first in range(20_000, 32_000, _BLOCK_OF_PORTS):
+        if claim := _bound(first):
+            with claim:
+                for port in cycle(range(first + 1, first + _BLOCK_OF_PORTS)):
+                    if probe := _bound(port):
+                        probe.close()
+                        yield port
+    raise OSError("Every block of ports is taken.")
+
+
+def _bound(port):
+    made = socket.socket()
+    try:
+        made.bind(("127.0.0.1", port))
+    except OSError:
+        return made.close()
+    return made
+
+
+free_port = partial(next, _own_ports())
 
 
 def wait_until(condition, *, process=None):
@@ -140,6 +158,7 @@ class Postgres(ExitStack):
 def frozen(process):
     process.send_signal(signal.SIGSTOP)
     try:
+        wait_until(lambda: psutil.Process(process.pid).status() in ("stopped", "zombie"))
         yield
     finally:
         process.send_signal(signal.SIGCONT)
@@ -179,12 +198,22 @@ def environment(**settings):
     return os.environ | named
 
 
+def http_client(port, *, shared=False):
+    """One that is `shared` among threads keeps no connections.
+
+    httpcore may take another thread's connection for one that the server has closed, and close it.
+    """
+    headers = {"Connection": "close"} if shared else {}
+    url = f"http://127.0.0.1:{port}"
+    return httpx.Client(base_url=url, headers=headers, timeout=200, limits=LIMITS)
+
+
 @contextmanager
-def api_server(*, program=(ANTILOGY,), port=None, log=None, **settings):
+def api_server(*, program=(ANTILOGY,), port=None, log=None, shared=False, **settings):
     port = port or free_port()
     with (
         running(*program, "serve", env=environment(port=port, **settings), stderr=log) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=200, limits=LIMITS) as http,
+        http_client(port, shared=shared) as http,
     ):
         wait_until(lambda: http.get("/healthz").is_success, process=process)
         http.process = process

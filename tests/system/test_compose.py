@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import httpx
 import pytest
 
 from support import servers
@@ -96,14 +95,14 @@ def deployment(postgres, tiny_models, tmp_path):
         for (name, copy), process in started.items():
             servers.wait_until(lambda name=name, copy=copy: is_healthy(name, copy), process=process)
         yield (
-            stack.enter_context(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=60)),
+            stack.enter_context(servers.http_client(port)),
             lambda *arguments: subprocess.check_output(
                 ["antilogy", *arguments], env=environment("api"), text=True
             ),
         )
         for process in started.values():
             process.terminate()
-        assert {key: process.wait(30) for key, process in started.items()} == dict.fromkeys(
+        assert {key: process.wait(200) for key, process in started.items()} == dict.fromkeys(
             started, 0
         )
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -16,6 +17,7 @@ from support.replies import close_to
 
 UPLOAD_MIB = int(os.environ.get("ANTILOGY_TEST_UPLOAD_MIB", 16))
 JSON = {"Content-Type": "application/json"}
+SMALL = {"task": "embeddings", "input": {"context": "a", "texts": ["b"]}}
 
 
 @pytest.fixture(scope="module")
@@ -149,22 +151,31 @@ def test_millions_of_empty_objects_are_refused_in_flat_memory(
 
 
 def begin_upload(http, route, sent):
-    connection = socket.create_connection((http.base_url.host, http.base_url.port), timeout=60)
+    connection = socket.create_connection((http.base_url.host, http.base_url.port), timeout=200)
     head = f"POST {route} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
     connection.sendall(f"{head}Content-Length: {2**23}\r\n\r\n".encode() + b" " * sent)
     return connection
 
 
-def test_a_stalled_body_is_closed_and_a_crowd_of_uploads_is_turned_away(tiny_models):
-    small = {"task": "embeddings", "input": {"context": "a", "texts": ["b"]}}
-    large = json.dumps(small) + " " * 2**21
-    with servers.api_server(checkpoints=tiny_models, max_uploads=1, stall_seconds=11) as http:
+def test_a_crowd_of_uploads_is_turned_away(tiny_models):
+    with (
+        servers.api_server(checkpoints=tiny_models, max_uploads=1, stall_seconds=600) as http,
+        begin_upload(http, "/jobs", 2**20 + 1) as one,
+        begin_upload(http, "/jobs", 2**20 + 1) as other,
+    ):
+        assert http.post("/jobs", json=SMALL).status_code == 202
+        (refused,), _, _ = select.select([one, other], [], [], 200)
+        assert refused.recv(12).endswith(b"429")
+
+
+def test_a_stalled_body_is_closed_and_gives_up_its_turn(tiny_models):
+    with servers.api_server(checkpoints=tiny_models, max_uploads=1, stall_seconds=4) as http:
         with (
-            begin_upload(http, "/jobs", 2**21) as one,
-            begin_upload(http, "/jobs", 2**21) as other,
+            begin_upload(http, "/jobs", 2**21) as upload,
             begin_upload(http, "/dichotomy", 10) as direct,
         ):
-            assert http.post("/jobs", json=small).status_code == 202
-            assert sorted(each.recv(12)[-3:] for each in (one, other)) == [b"408", b"429"]
-            assert b"ANTILOGY_STALL_SECONDS" in direct.makefile("rb").read()  # To its closing.
+            for each in (upload, direct):
+                reply = each.makefile("rb").read()  # To its closing.
+                assert (reply[9:12], b"ANTILOGY_STALL_SECONDS" in reply) == (b"408", True)
+        large = json.dumps(SMALL) + " " * 2**21
         assert http.post("/jobs", content=large, headers=JSON).status_code == 202

@@ -3,6 +3,7 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 
 import httpx
@@ -15,12 +16,18 @@ from support import jobs, servers
 
 PAIR = {"context": "We should build the park", "x": "It is good", "y": "It is bad"}
 ROWS = 600
-SOON = 20
-"""Seconds. The deadlines add up to under 10, and a busy machine adds to that."""
+_JOBS = count()
+_RUNNING = (
+    "state = 'active' and wait_event_type is distinct from 'Client'"
+    " and pg_blocking_pids(pid) = '{}'"
+)
+"""A session of Postgres that waits neither for its client nor for another session."""
 
 
 def submit(http):
-    items = [PAIR | {"id": n, "y": f"{n} " + "road " * 100} for n in range(ROWS)]
+    """Each job's texts are new, so that no cache answers for a worker."""
+    words = f"{next(_JOBS)} " + "road " * 100
+    items = [PAIR | {"id": n, "y": f"{n} {words}"} for n in range(ROWS)]
     return jobs.submit(http, "dichotomy", items=items)
 
 
@@ -31,8 +38,8 @@ def assert_finished_once(http, location):
 
 
 def refusal(http, method, route, **options):
-    """The detail of a 503 that comes soon."""
-    response = http.request(method, route, timeout=SOON, **options)
+    """The detail of a 503. The fault lasts until it has come, so only a deadline can bring it."""
+    response = http.request(method, route, **options)
     assert response.status_code == 503, response.text
     return response.json()["detail"]
 
@@ -61,14 +68,17 @@ def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
             with suppress(httpx.NetworkError, httpx.RemoteProtocolError):
                 statuses[caller.post("/dichotomy", json=PAIR).status_code] += 1
 
-    def chunks_in_hand():
+    def is_busy():
+        """A job that has ended between two looks is followed by another."""
+        if caller.get(accepted[-1]).json().get("finished_at"):
+            accepted.append(submit(caller))
         with psycopg.connect(settings["database_url"]) as connection:
             query = "select count(*) from chunks where not finished and size > 0 and attempts = 1"
             return connection.execute(f"{query} and job = %s", [accepted[-1][6:]]).fetchone()[0]
 
     def busy():
         accepted.append(submit(caller))
-        servers.wait_until(chunks_in_hand)
+        servers.wait_until(is_busy)
 
     def recovered():
         servers.wait_until(lambda: caller.post("/dichotomy", json=PAIR).is_success)
@@ -77,7 +87,7 @@ def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
         broker = stack.enter_context(ExitStack())
         broker.enter_context(servers.redis_server(redis_port))
         api = stack.enter_context(servers.api_server(port=api_port, **settings))
-        caller = stack.enter_context(httpx.Client(base_url=api.base_url, timeout=40))
+        caller = stack.enter_context(servers.http_client(api_port, shared=True))
         worker = stack.enter_context(servers.worker(caller, **settings))
         pool = stack.enter_context(ThreadPoolExecutor(3))
         stack.callback(stop.set)
@@ -118,12 +128,24 @@ def test_every_accepted_job_finishes_whole_whatever_dies(postgres, tiny_models):
 def test_every_accepted_job_finishes_once_whatever_freezes(postgres, fleet):
     fleet["database_url"] = postgres.new_database()
 
-    def waits_for_a_job():
-        waiting = "select 1 from pg_stat_activity where wait_event_type = 'Lock' and datname = %s"
-        return watcher.execute(waiting, [watcher.info.dbname]).fetchone()
+    def sessions(condition):
+        others = "select pid from pg_stat_activity where datname = %s and pid != pg_backend_pid()"
+        return set(watcher.execute(f"{others} and {condition}", [watcher.info.dbname]))
+
+    def freeze_with_the_lock(worker):
+        """Its wait for the lock may run out just before it freezes. Then it gets another go."""
+        while True:
+            with ExitStack() as attempt:
+                servers.wait_until(lambda: sessions("wait_event_type = 'Lock'"))
+                attempt.enter_context(servers.frozen(worker))
+                rival.rollback()  # The frozen worker's transaction gets the lock.
+                servers.wait_until(lambda: not sessions(_RUNNING))
+                if not rival.execute("select 1 from jobs for update skip locked").fetchall():
+                    rival.rollback()
+                    return attempt.pop_all()
 
     with ExitStack() as stack:
-        http = stack.enter_context(servers.api_server(**fleet))
+        http = stack.enter_context(servers.api_server(shared=True, **fleet))
         watcher, rival = (
             stack.enter_context(psycopg.connect(fleet["database_url"], autocommit=each))
             for each in (True, False)
@@ -131,9 +153,7 @@ def test_every_accepted_job_finishes_once_whatever_freezes(postgres, fleet):
         held = submit(http)
         rival.execute("select from jobs for update")
         first = stack.enter_context(servers.worker(http, **fleet))
-        servers.wait_until(waits_for_a_job)
-        with ExitStack() as second, servers.frozen(first):
-            rival.rollback()  # The frozen worker's transaction gets the lock.
+        with ExitStack() as second, freeze_with_the_lock(first):
             deleting = stack.enter_context(ThreadPoolExecutor()).submit(
                 refusal, http, "DELETE", held
             )
@@ -217,9 +237,9 @@ def test_a_worker_whose_model_breaks_or_hangs_exits(fleet, tmp_path):
         servers.wait_until(lambda: "antilogy_workers 2.0" in http.get("/metrics").text)
         trigger.touch()
         accepted = submit(http)
-        assert [worker.wait(60) for worker in workers] == [1, 1]
+        assert [worker.wait(200) for worker in workers] == [1, 1]
         assert http.get(accepted).json()["progress"]["failed"] == 0
-        assert "antilogy_workers 0.0" in http.get("/metrics").text
+        servers.wait_until(lambda: "antilogy_workers 0.0" in http.get("/metrics").text)
 
 
 def resident_bytes(process):
@@ -235,7 +255,7 @@ def test_bursts_past_the_limit_get_429_and_leave_memory_flat(postgres, tiny_mode
     with servers.redis_server() as url, ThreadPoolExecutor(90) as pool:
         settings = {"checkpoints": tiny_models, "redis_url": url, "queue_limit": 4}
         settings["database_url"] = postgres.new_database()
-        with servers.api_server(**settings) as http, servers.worker(http, **settings):
+        with servers.api_server(shared=True, **settings) as http, servers.worker(http, **settings):
             statuses, memory = Counter(), []
             for _ in range(4):
                 statuses.update(pool.map(ask, range(200)))
