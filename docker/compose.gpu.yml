@@ -22,5 +22,5 @@ services:
         TORCH_INDEX: ""
     image: antilogy-trainer-gpu
     environment:
-      ANTILOGY_DEVICE: cuda
+      ANTILOGY_DEVICE: ${ANTILOGY_DEVICE:-cuda}
     deploy: *gpu
