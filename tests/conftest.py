@@ -26,7 +26,8 @@ _CORPORA = os.environ.get("ANTILOGY_TEST_CORPORA")
 def pytest_collection_modifyitems(items):
     """With several processes, a file stays in one, and so does all that needs trained models."""
     for item in items:
-        group = "trained" if "adapters" in item.fixturenames else item.path.stem
+        own = f"{item.path.parent.name}.{item.path.stem}"
+        group = "trained" if "adapters" in item.fixturenames else own
         item.add_marker(pytest.mark.xdist_group(group))
 
 

@@ -143,6 +143,21 @@ def test_an_owner_with_slow_chunks_gets_no_more_of_a_worker(store):
     assert turns == ["alice"] * 4 + ["bob"]
 
 
+def test_closing_a_job_costs_no_turn_and_never_fills_a_worker(store):
+    for _ in range(2):
+        create(store, 1, owner="bob")
+    for lease in [store.chunks.claim() for _ in range(2)]:
+        store.chunks.finish(lease, "", failed=0)
+    create(store, 2 * CHUNK_ROWS, owner="alice")
+    assert store.chunks.claim().owner == "alice"
+    closing = store.chunks.claim()
+    assert (closing.owner, closing.size) == ("bob", 0)
+    create(store, 1, owner="bob")
+    turns = [store.chunks.claim(held=[closing]) for _ in range(2)]
+    assert [(each.owner, each.size) for each in turns] == [("bob", 1), ("alice", CHUNK_ROWS)]
+    assert store.chunks.claim(held=[closing]) is None
+
+
 def test_a_worker_does_not_claim_again_what_it_holds(store):
     create(store, 1)
     lease = store.chunks.claim()

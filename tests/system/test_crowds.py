@@ -76,6 +76,7 @@ def test_twenty_jobs_get_no_more_rows_than_one(fleet, owners, query):
 
     with servers.worker(alice, **fleet):
         done = servers.wait_until(rows_done)
+    print(f"Rows done: {done}")
     assert min(done.values()) >= 0.4 * sum(done.values())
 
 

@@ -58,14 +58,20 @@ class Chunks:
     ) -> Lease | None:
         """For the owner with the fewest of the chunks `held`, or else the longest wait.
 
-        Every worker shares its own time out in this way, so a fleet needs no agreement.
+        Every worker shares its own time out in this way, so a fleet needs no agreement. A step that
+        closes a round answers no rows, so it costs no turn, but among several owners each has only
+        one such step in hand.
         """
-        in_hand, waiting = Counter(lease.owner for lease in held), self._open_jobs(skipped_jobs)
+        waiting = self._open_jobs(skipped_jobs)
+        in_hand = Counter(lease.owner for lease in held if lease.size)
+        closing = {lease.owner for lease in held if not lease.size and len(waiting) > 1}
         # A lease that lapsed during an outage is still being worked on.
         is_new = sql.and_(sql.true(), *(~_is(lease.key) for lease in held))
         for owner in sorted(waiting, key=lambda o: (in_hand[o], self._last_turn.get(o, 0))):
-            if lease := self._claim_among(waiting[owner], is_new, self._turns[owner] + 1):
-                self._last_turn[owner] = next(self._clock)
+            wanted = is_new & (chunks.c.size > 0) if owner in closing else is_new
+            if lease := self._claim_among(waiting[owner], wanted, self._turns[owner] + 1):
+                if lease.size:
+                    self._last_turn[owner] = next(self._clock)
                 self._turns[owner] += 1
                 return lease
         return None
