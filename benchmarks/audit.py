@@ -20,7 +20,7 @@ from antilogy.core.replies import CAMPS
 
 ANSWERS = Path(__file__).with_name("audit-answers.json")
 """For each row, people's label and the model's probabilities. It holds no text."""
-FILES = ("tweets", "reviews")
+FILES = ("consultation", "tweets", "reviews")
 SIZES = (50, 100, 300)
 ROWS = 10_000
 SMALL = 0.05
@@ -93,7 +93,7 @@ def simulate(table: Table, size: int, audits: int) -> list[Outcome]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path)
-    parser.add_argument("--audits", type=int, default=4000)
+    parser.add_argument("--audits", type=int, default=2000)
     arguments = parser.parse_args()
     if arguments.data:
         record(arguments.data)
