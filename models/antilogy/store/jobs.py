@@ -124,6 +124,11 @@ class Jobs:
     def spec(self, job_id: str, owner: str) -> Spec:
         return spec_of(self._row(job_id, owner))
 
+    def grouping(self, job_id: str, owner: str) -> str | None:
+        """Without reading the summary, which grows with the rows."""
+        column: str | None = self._row(job_id, owner, sql.select(jobs.c.group_by)).group_by
+        return column
+
     def finished(self, job_id: str, owner: str) -> tuple[Spec, dict[str, Any]]:
         """A job that has succeeded, and its summary."""
         row = self._row(job_id, owner)
@@ -215,8 +220,9 @@ class Jobs:
             )
         return None
 
-    def _row(self, job_id: str, owner: str) -> Row[Any]:
-        query = jobs.select().where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
+    def _row(self, job_id: str, owner: str, wanted: sql.Select[Any] | None = None) -> Row[Any]:
+        query = jobs.select() if wanted is None else wanted
+        query = query.where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
         with self._database.reading() as connection:
             row = connection.execute(query).first() if job_id.isalnum() else None
         if row is None:

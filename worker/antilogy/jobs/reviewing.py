@@ -126,7 +126,7 @@ class JobReview:
 
     def _is_grouped(self) -> bool:
         """The rows are brought up to date with the job's grouping when it is first needed."""
-        group_by = self._jobs.get(self._id, self._owner).group_by
+        group_by = self._jobs.grouping(self._id, self._owner)
         if group_by and self._notes().grouped_by != group_by:
             regroup(self._jobs, self._id, self._spec, self._stored, group_by)
         return bool(group_by)
