@@ -152,7 +152,8 @@ def test_a_long_map_opens_at_its_thesis_folds_and_keeps_its_place(page, long_map
     expect(nodes.first).to_be_in_viewport()
     expect(shown.locator(".link").first).to_be_in_viewport()
     expect(shown.locator(".unlinked")).to_have_text("11 passages with no link")
-    expect(button(shown, "5 supporting, 1 attacking, beneath 7")).to_be_visible()
+    expect(button(shown, "4 supporting, and 24 deeper with 1 attack, beneath 30")).to_be_visible()
+    expect(button(shown, "1 supporting, and 5 deeper with 1 attack, beneath 7")).to_be_visible()
     while (folded := shown.locator(".map > ul .fold[aria-expanded=false]")).count():
         folded.first.click()
     labels = shown.locator(".link button").evaluate_all("all => all.map((each) => each.ariaLabel)")
@@ -199,7 +200,8 @@ def test_several_documents_are_read_one_after_another(page):
 
 
 def test_each_paragraph_of_a_document_has_its_own_direction(page):
-    analyse(page, "It is dear.\n\nهذا مكلف.")
+    shown = analyse(page, "It is dear.\n\nهذا مكلف.")
+    expect(shown.locator("h2")).to_have_text("It is dear.")
     english, arabic = (page.locator(f'.text mark[data-id="{n}"]').bounding_box() for n in (0, 1))
     pane = page.locator(".pane.text").bounding_box()
     assert english["x"] < pane["x"] + pane["width"] / 2 < arabic["x"]

@@ -124,10 +124,14 @@ export class ArgumentMap {
   }
 }
 
-/** An attack must not be lost from sight when its branch is folded. */
-function folded(tree) {
-  const all = beneath(tree);
-  const attacks = all.filter(({ link }) => link.type === "attack").length;
-  const supports = all.length - attacks;
-  return [supports && `${number(supports)} supporting`, attacks && `${number(attacks)} attacking`].filter(Boolean).join(", ");
+/** Its own branches, apart from what is deeper: a rebuttal is no attack on the thesis. */
+function folded({ branches }) {
+  const attacks = (some) => some.filter(({ link }) => link.type === "attack").length;
+  const own = { supporting: branches.length - attacks(branches), attacking: attacks(branches) };
+  const deeper = branches.flatMap(beneath);
+  const more = `and ${number(deeper.length)} deeper`;
+  return [
+    ...Object.entries(own).map(([words, count]) => count && `${number(count)} ${words}`),
+    deeper.length && (attacks(deeper) ? `${more} with ${counted(attacks(deeper), "attack")}` : more),
+  ].filter(Boolean).join(", ");
 }

@@ -42,9 +42,12 @@ export function announcement({ relation, probabilities }) {
 function verdict({ relation, probabilities, same_point: samePoint }) {
   const word = html("h3", { class: `verdict ${relation}` }, capitalised(relation));
   const doubt = probabilities[relation] < SURE && " The model is unsure of this.";
-  const point =
-    samePoint != null && ` The chance that they speak to one point is ${percent(samePoint)}.`;
-  return html("div", {}, word, html("p", {}, MEANINGS[relation], doubt, point));
+  return html("div", {}, word, html("p", {}, MEANINGS[relation], doubt, samePoint != null && points(samePoint)));
+}
+
+function points(same) {
+  const [words, chance] = same < 0.5 ? ["different points", 1 - same] : ["the same point", same];
+  return ` They are about ${words} (${percent(chance)} likely).`;
 }
 
 function stance(name, text, value) {

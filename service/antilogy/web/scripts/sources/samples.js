@@ -18,7 +18,7 @@ const files = [
 const claims = [
   "The bridge went over budget.",
   "The bridge opened in May.",
-  "The bridge has no room for cyclists.",
+  "The bridge has no cycle lane.",
   "The mayor has resigned.",
 ];
 

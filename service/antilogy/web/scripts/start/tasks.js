@@ -3,7 +3,7 @@
 import { ask, upload } from "../api.js";
 import { SAMPLES as TABLES } from "../camps/samples.js";
 import { SAMPLES as DOCUMENTS } from "../document/samples.js";
-import { fill } from "../dom.js";
+import { fill, on } from "../dom.js";
 import { lines, onSubmit } from "../forms.js";
 import { attempting, problemArea, statusLine } from "../notices.js";
 import { CONTRADICTIONS, EVIDENCE } from "../sources/samples.js";
@@ -49,8 +49,7 @@ const FORMS = {
     request(picker, { text = "", model }) {
       const [task, chosen] = ["argument-structure", picker.chosen(text)];
       if (picker.files.length) return fromFiles(task, chosen, { model });
-      const name = shortened(text.trim().replace(/\s+/g, " "), LONGEST_NAME);
-      return { body: { task, input: { items: [{ text }], model } }, changes: { name } };
+      return { body: { task, input: { items: [{ text }], model } }, changes: { name: opening(text) } };
     },
   },
 };
@@ -65,6 +64,7 @@ function start(name, { samples, picker: makePicker, request }) {
   const form = panel.querySelector("form");
   const [picker, problem, status] = [makePicker(panel), problemArea(), statusLine()];
   form.append(problem, status);
+  on(form, "input", () => fill(problem));
   offerSamples(panel, samples, picker);
   onSubmit(form, async () => {
     if (status.textContent) return;
@@ -74,6 +74,12 @@ function start(name, { samples, picker: makePicker, request }) {
     if (id && !panel.hidden) location.hash = `results/${id}`;
   });
   return modelChoice(form);
+}
+
+/** A title by itself, and otherwise the first words. A salutation such as "Sir," is no title. */
+function opening(text) {
+  const [first] = text.trim().split(/(?<![,:\s])\s*\n\s*\n/);
+  return shortened(first.replace(/\s+/g, " "), LONGEST_NAME);
 }
 
 /** Fields that were left empty are left out. */

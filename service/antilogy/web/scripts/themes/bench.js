@@ -11,8 +11,8 @@ const NO_THEME = -1;
 
 export const THEMES_BENCH = {
   counts,
-  chart: ({ summary }) =>
-    aside(`Outside the themes: ${counted(summary.unthemed, "statement")} and ${counted(summary.non_answers, "non-answer")}.`),
+  chart: ({ summary: { unthemed, non_answers: none } }) =>
+    aside(`Outside the themes: ${counted(unthemed, "statement")}`, none > 0 && ` and ${counted(none, "non-answer")}`, "."),
   views: { overview: (parts) => [themeCards(parts), groupsCard(parts)] },
   describe: (row) => `${row.camp ? `is ${row.camp}, and ` : ""}has ${counted(row.themes.length, "theme")}`,
   filters: ({ summary, context }) => [
