@@ -76,9 +76,9 @@ def test_onnx_is_pytorch_in_fp32_and_near_it_in_int8(bundled, built):
     assert short(bundled) == close_to(expected[0], 0.05)
 
 
-def test_both_pass_their_int8_check_on_this_machine(bundled, built):
+def test_each_passes_its_int8_check_on_this_machine(bundled, built):
     surface.answers(bundled)
-    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"] * 2
+    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"] * 3
 
 
 def test_each_checkpoint_answers_as_it_did_when_it_was_bundled(bundled):
@@ -144,7 +144,12 @@ def test_the_counterargument_on_the_same_point_comes_first(bundled):
 
 def test_the_python_in_the_docs_runs(bundled, monkeypatch, capsys):
     monkeypatch.setattr(Client, "close", lambda _: None)
-    for block in re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S):
+    pages = "".join(
+        (ROOT / "docs" / n).read_text() for n in ("python.md", "how-to/vector-store.md")
+    )
+    for block in re.findall(r"```python\n(.*?)```", pages, re.S):
         exec(block.replace("from antilogy.client import Client", ""), {"Client": lambda: bundled})
     monkeypatch.undo()
-    assert capsys.readouterr().out.startswith("opposed")
+    printed = capsys.readouterr().out
+    assert printed.startswith("opposed")
+    assert printed.endswith("disputed ['minutes#12']\n['minutes#12']\n")
