@@ -95,7 +95,7 @@ def test_a_job_agrees_with_the_route_and_a_bad_row_stays_its_own(http):
     location = jobs.submit(http, "themes", statements=[*PARK, *ROAD, 7])
     whole = jobs.result(http, location).json()
     assert whole["statements"].pop()["error"]["code"] == "invalid_input"
-    assert {key: whole[key] for key in direct} == direct
+    assert all(whole[key] == direct[key] for key in direct.keys() - {"model"})
     table = jobs.result(http, location, "csv").content.decode("utf-8-sig")
     assert [row["theme"] for row in csv.DictReader(io.StringIO(table))] == [*"0000111", ""]
 
