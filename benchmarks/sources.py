@@ -74,10 +74,10 @@ def planted(client, name):
 def untuned(folder):
     """The bundled model's backbone with its own NLI head, in the bundled model's place."""
     from antilogy.runtime.manifest import Manifest
-    from antilogy.training.evaluation.baseline import write_nli_baseline
+    from antilogy.training.evaluation.baseline import write_baseline
 
     backbone = Manifest.model_validate_json((BUNDLED / "manifest.json").read_text()).backbone
-    write_nli_baseline(backbone.source, backbone.revision, folder)
+    write_baseline(backbone.source, backbone.revision, folder, nli=True)
     store = {"database_url": f"sqlite:///{folder}/db", "artifacts": f"{folder}/artifacts"}
     return {"checkpoints": {"doge": folder}, **store}
 
