@@ -1,7 +1,7 @@
 """The candidates that most oppose a statement, and where each stands in its file."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Self
 
@@ -159,7 +159,7 @@ class Counterarguments(Analysis):
         "rows": Layout(("rank", "score", "probability", "note")),
         "ranked": Layout(("probability", "score", "strength"), _ranked, digits=None),
     }
-    rounds = (
+    rounds: Sequence[Round] = (
         Round(_measure, model=ENCODER),
         Round(
             lambda model, options, rows: _verify(model, options, [t for _, t in rows]), _shortlist

@@ -94,8 +94,8 @@ def quotability(match: Match) -> float:
     text = match.remark.text
     fullness = min(1, len(stems(text)) / _FULL_QUOTE_WORDS)
     alone = 1 / (1 + bool(match.remark.start and _LEANS_ON_ANOTHER.match(text)))
-    brevity: float = min(1, _BRIEF_QUOTE / len(text)) ** 0.5
-    return match.fit * match.probability**0.5 * fullness * alone * brevity
+    brevity = min(1, _BRIEF_QUOTE / len(text))
+    return match.fit * math.sqrt(match.probability * brevity) * fullness * alone
 
 
 def quotes(typical: Sequence[Match], camps: Mapping[int, CampName | None]) -> list[Quote]:
