@@ -1,11 +1,10 @@
 """Measures camps, representatives and counter-arguments.
 
-python benchmarks/analyses.py DATA, where DATA holds argkp and microtexts. With `train` after it,
-only the camps are measured, on ArgKP's training topics.
+python benchmarks/analyses.py DATA, where DATA holds argkp and microtexts.
 """
 
 import random
-import sys
+from argparse import ArgumentParser
 from pathlib import Path
 
 import numpy as np
@@ -51,10 +50,10 @@ def camps(client, topics, rng):
         show(f"Key points, {name}: the gain", ours - by_chance, 1)
 
 
-def other_side(client, topics, rng):
+def other_side(client, topics, queries, rng):
     shares = []
     for topic in topics:
-        for _ in range(QUERIES):
+        for _ in range(queries):
             query, *others = rng.sample(topic.statements, 1 + CANDIDATES)
             found = client.counterarguments(
                 topic.context, query.text, [each.text for each in others]
@@ -108,11 +107,15 @@ def true_rebuttal(client, questions):
 
 
 if __name__ == "__main__":
-    data, split = Path(sys.argv[1]), "train" if sys.argv[2:] == ["train"] else "validation"
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--train", action="store_true", help="Only camps, on training topics.")
+    parser.add_argument("--share", type=float, default=1, help="Of the counter-argument queries.")
+    given = parser.parse_args()
     with Client() as client:
-        topics = catalogue.read("argkp", data, split)
+        topics = catalogue.read("argkp", given.data, "train" if given.train else "validation")
         camps(client, topics, random.Random(0))
-        if split == "train":
-            sys.exit()
-        other_side(client, topics, random.Random(0))
-        true_rebuttal(client, rebuttals(data, ["validation", "test"]))
+        if not given.train:
+            other_side(client, topics, round(QUERIES * given.share), random.Random(0))
+            asked = list(rebuttals(given.data, ["validation", "test"]))
+            true_rebuttal(client, random.Random(0).sample(asked, round(len(asked) * given.share)))

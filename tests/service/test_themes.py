@@ -3,14 +3,17 @@
 import csv
 import io
 import json
+from collections import Counter
 
 import openpyxl
 import pandas
 import pytest
 
+from antilogy.analyses.themes.wording import keywords
 from antilogy.client import AntilogyError
 from antilogy.core.replies import CAMPS
 from support import jobs, servers
+from support.replies import close_to
 
 PARK = ["build the park", "build a park", "we build the park", "we should build a park"]
 ROAD = ["close the road", "close a road", "we close the road"]
@@ -88,6 +91,23 @@ def test_a_context_splits_each_theme_by_the_camps_of_polarization(client):
     assert [each.camp for each in reply.statements] == [each.camp for each in placed]
     assert reply.themes[0].camps == {"for": 1, "against": 2, "neutral": 0}
     assert {each.camp for each in reply.themes[0].quotes} == {"for", "against"}
+
+
+def test_a_close_call_between_themes_that_take_a_side_is_read_in_a_job_too(http):
+    fields = {
+        "statements": ["The park is good", "The road is good", "The park road is good"],
+        "context": CONTEXT,
+        "themes": ["A road is good", "A park is good"],
+    }
+    direct = http.post("/themes", json=fields).json()
+    assert [each["themes"][0]["id"] for each in direct["statements"][:2]] == [1, 0]
+    whole = jobs.result(http, jobs.submit(http, "themes", **fields)).json()
+    assert whole["statements"] == close_to(direct["statements"], 0.01)
+
+
+def test_two_forms_of_a_word_are_one_keyword():
+    own = ["lower taxes", "a lower tax", "taxes on wages", "the wage tax"]
+    assert keywords(own, Counter(), 100) == ["lower", "tax", "wages"]
 
 
 def test_a_job_agrees_with_the_route_and_a_bad_row_stays_its_own(http):

@@ -67,7 +67,11 @@ class Space:
 
     def smooth(self, points: Array) -> Array:
         """Any texts' points, each moved towards its neighbours in the sample."""
-        return unit(points + _weights(points @ self.points.T, self._neighbours) @ self.smoothed)
+        return unit(points + self.neighbour_weights(points @ self.points.T) @ self.smoothed)
+
+    def neighbour_weights(self, cosines: Array) -> Array:
+        """(texts, sample): shares of 1 for each text's nearest, given its cosines with them all."""
+        return _weights(cosines, self._neighbours)
 
     def _fit_words(self, bags: Sequence[set[str]], ignored: set[str]) -> None:
         uses = Counter(word for bag in bags for word in sorted(bag - ignored))

@@ -20,7 +20,7 @@ from antilogy.analyses.analysis import (
 )
 from antilogy.analyses.polarization import Statement
 from antilogy.analyses.reading import Files, Rows
-from antilogy.analyses.themes import finding, remarks, reports
+from antilogy.analyses.themes import finding, remarks, reports, rivals
 from antilogy.analyses.themes.review import ThemesReview
 from antilogy.analyses.vectors import encoding
 from antilogy.core.limits import Limit
@@ -118,6 +118,7 @@ class Themes(Analysis):
         Round(remarks.cut),
         encoding(remarks.texts),
         Round(remarks.place, remarks.given_themes),
+        Round(rivals.decide, finding.close_calls),
     )
     private = ("codings", "originals")
     has_groups = True

@@ -1,6 +1,6 @@
 """The themes that remarks are coded against: found among them, or given by the user."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -16,8 +16,9 @@ _SAME_SUBJECT, _LEAST_FOUND_FIT = (0.14, 0.32), (0.15, 0.3)
 _LEAST_COHERENCE = 0.2
 _LEAST_GIVEN_FIT = 0.25
 _FURTHER_FIT = 0.3  # What a statement's second theme needs.
-_RIVAL_MARGIN = 0.2
-_OTHER_SIDE = 0.4
+_RIVAL_MARGIN = (0.4, 0.2)
+_OTHER_SIDE = 0.5
+_OWN_WEIGHT, _PROPAGATIONS = 0.2, 3  # Chosen on ArgKP's training topics.
 _RANK_TEMPERATURE, _FIT_TEMPERATURE = 0.1, 0.05
 
 
@@ -83,6 +84,8 @@ class Found:
 
 
 class Given:
+    """Label propagation: a remark's own words count for less than its neighbours' themes."""
+
     least_fit = _LEAST_GIVEN_FIT
 
     def __init__(
@@ -92,32 +95,67 @@ class Given:
         references: References,
         stances: Sequence[float],
     ) -> None:
-        self.space = subjects.Space(*_unzipped(sample), references.context)
-        self._vectors, self._points = references.themes, self.space.place(texts, references.themes)
-        self._stances = np.array(stances or [0] * len(texts))
+        self.space = space = subjects.Space(*_unzipped(sample), references.context)
+        self._vectors, self._points = references.themes, space.place(texts, references.themes)
+        self.stances, self._sample_stances = np.array(stances or [0] * len(texts)), _sides(sample)
+        self._margin = float(np.interp(space.variety, (0, 1), _RIVAL_MARGIN))
         self.overlaps = self._vectors @ self._vectors.T
+        self._shares = self._own_shares(space.points, self._sample_stances)
+        for _ in range(_PROPAGATIONS):
+            self._shares = self._propagated(space.points, self._sample_stances)
 
     def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
         """The encoder names the rivals. Neighbours and sides decide between those."""
         texts, vectors = _unzipped(remarks)
         fits = vectors @ self._vectors.T
-        ranks = self.space.smooth(self.space.place(texts, vectors)) @ self._points.T
-        opposition = -np.outer([each.stance for each in remarks], self._stances).clip(max=0)
+        shares = self._propagated(self.space.place(texts, vectors), _sides(remarks))
         best = fits.max(1, keepdims=True)
-        is_rival = fits >= np.minimum(best, np.maximum(best - _RIVAL_MARGIN, self.least_fit))
-        return np.where(is_rival, ranks - _OTHER_SIDE * opposition, -np.inf), fits
+        is_rival = fits >= np.minimum(best, np.maximum(best - self._margin, self.least_fit))
+        return np.where(is_rival, _RANK_TEMPERATURE * np.log(shares), -np.inf), fits
+
+    def _own_shares(self, points: Array, stances: Array) -> Array:
+        """(remarks, themes): how likely each theme is, going by the remark alone."""
+        ranks = points @ self._points.T - _side_penalty(stances, self.stances)
+        return softmax(ranks / _RANK_TEMPERATURE)
+
+    def _propagated(self, points: Array, stances: Array) -> Array:
+        cosines = points @ self.space.points.T - _side_penalty(stances, self._sample_stances)
+        around = self.space.neighbour_weights(cosines) @ self._shares
+        shares: Array = around + _OWN_WEIGHT * (self._own_shares(points, stances) - around)
+        return shares
+
+
+def _sides(remarks: Sequence[Remark]) -> Array:
+    return np.array([each.stance for each in remarks], np.float32)
+
+
+def _side_penalty(xs: Array, ys: Array) -> Array:
+    """(xs, ys): what is taken off a cosine where the two stances are opposite."""
+    return _OTHER_SIDE * (-np.outer(xs, ys)).clip(0)
 
 
 def _unzipped(remarks: Sequence[Remark]) -> tuple[list[str], Array]:
     return [each.text for each in remarks], np.stack([each.vector for each in remarks])
 
 
-def code(codebook: Codebook, remarks: Sequence[Remark]) -> dict[int, list[Match]]:
-    """By statement: its themes, best first, each with the remark that fits it best."""
+def odds(rank: float, other: float) -> float:
+    return float(np.exp((rank - other) / _RANK_TEMPERATURE))
+
+
+def code(
+    codebook: Codebook, remarks: Sequence[Remark], overruled: Container[tuple[int, int]] = ()
+) -> dict[int, list[Match]]:
+    """By statement: its themes, best first, each with the remark that fits it best.
+
+    A remark whose number and start are in `overruled` has its two best themes change places.
+    """
     if not remarks or not len(codebook.overlaps):
         return {}
     found: dict[int, list[Match]] = {}
     for remark, ranks, fits in zip(remarks, *codebook.scores(remarks), strict=True):
+        if (remark.number, remark.start) in overruled:
+            best = (-ranks).argsort(kind="stable")[:2]
+            ranks[best] = ranks[best[::-1]]
         found.setdefault(remark.number, []).extend(_matches(codebook, remark, ranks, fits))
     return {number: _distinct(matches) for number, matches in found.items()}
 

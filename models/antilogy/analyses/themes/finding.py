@@ -3,13 +3,13 @@
 import heapq
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
 from antilogy.analyses.analysis import Answers
-from antilogy.analyses.themes import remarks, wording
+from antilogy.analyses.themes import remarks, rivals, wording
 from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
 from antilogy.analyses.themes.remarks import Remark, Statement
 from antilogy.analyses.words import terms
@@ -74,15 +74,20 @@ class _Tally:
         )
 
 
+def close_calls(answers: Answers) -> Iterator[rivals.Rivals]:
+    if remarks.given_themes(answers) and (sample := _sample(answers, _originals(answers))):
+        codebook = _given(answers, sample)
+        for block in _blocks(answers):
+            yield from rivals.among(codebook, [r for each in block for r in each.remarks])
+
+
 def summarise(answers: Answers) -> Summarised:
-    options = answers.options
-    cuts = remarks.cuts_of(answers)
-    originals = duplicates((number, cut.camp or "", text) for number, text, cut in cuts if text)
-    sample = _sample(remarks.statements_of(answers), originals)
+    options, originals = answers.options, _originals(answers)
+    sample = _sample(answers, originals)
     codebook = _codebook(answers, sample, Counter(originals.values())) if sample else None
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     codings: list[Coding | None] = []
-    for statement, matches in _coded(codebook, remarks.statements_of(answers)):
+    for statement, matches in _coded(codebook, answers):
         if statement.is_non_answer:
             originals.pop(statement.number, None)
         for match in matches:
@@ -113,9 +118,14 @@ def summarise(answers: Answers) -> Summarised:
     return Summarised(summary, renumbered, originals)
 
 
-def _sample(statements: Iterable[Statement], originals: Mapping[int, int]) -> list[Remark]:
+def _originals(answers: Answers) -> dict[int, int]:
+    cuts = remarks.cuts_of(answers)
+    return duplicates((number, cut.camp or "", text) for number, text, cut in cuts if text)
+
+
+def _sample(answers: Answers, originals: Mapping[int, int]) -> list[Remark]:
     """Random, and the same for the same texts in any order. A much copied one is likelier."""
-    copies = Counter(originals.values())
+    statements, copies = remarks.statements_of(answers), Counter(originals.values())
 
     def priority(remark: Remark) -> float:
         return (1 + copies[remark.number]) / (1 + zlib.crc32(remark.text.encode()))
@@ -125,18 +135,28 @@ def _sample(statements: Iterable[Statement], originals: Mapping[int, int]) -> li
 
 
 def _codebook(answers: Answers, sample: Sequence[Remark], copies: Mapping[int, int]) -> Codebook:
-    options, references = answers.options, remarks.references_of(answers)
-    if options.themes is None:
-        return Found(sample, copies, references, options.count)
+    if answers.options.themes is None:
+        return Found(sample, copies, remarks.references_of(answers), answers.options.count)
+    return _given(answers, sample)
+
+
+def _given(answers: Answers, sample: Sequence[Remark]) -> Given:
     stances = [each.stance for *_, each in answers.results(Placement, remarks.GIVEN_THEMES)]
-    return Given(sample, options.themes, references, stances)
+    return Given(sample, answers.options.themes, remarks.references_of(answers), stances)
 
 
-def _coded(
-    codebook: Codebook | None, statements: Iterator[Statement]
-) -> Iterator[tuple[Statement, list[Match]]]:
+def _blocks(answers: Answers) -> Iterator[list[Statement]]:
+    statements = remarks.statements_of(answers)
     while block := list(islice(statements, _STATEMENTS_AT_ONCE)):
-        found = code(codebook, [r for each in block for r in each.remarks]) if codebook else {}
+        yield block
+
+
+def _coded(codebook: Codebook | None, answers: Answers) -> Iterator[tuple[Statement, list[Match]]]:
+    decided = answers.results(rivals.Decided, remarks.RIVALS)
+    overruled = {(number, start) for _, (number, start, *_), each in decided if each.is_overruled}
+    for block in _blocks(answers):
+        own = [remark for each in block for remark in each.remarks]
+        found = code(codebook, own, overruled) if codebook else {}
         yield from ((each, found.get(each.number, [])) for each in block)
 
 

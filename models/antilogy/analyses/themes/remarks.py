@@ -20,7 +20,7 @@ from antilogy.doge.placement import BLANK, Placement, plan_placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array, Plan, together
 
-ENCODED, GIVEN_THEMES = 1, 2
+ENCODED, GIVEN_THEMES, RIVALS = 1, 2, 3
 _FEWEST_WORDS = 2
 _NEIGHBOURS_WEIGHT = 0.35
 

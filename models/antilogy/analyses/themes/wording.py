@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from itertools import product
 
 from antilogy.analyses.themes.codebook import Match
 from antilogy.analyses.words import Term, stems, terms
@@ -38,10 +39,15 @@ def keywords(
     shared = [term for term in spellings if spellings[term].total() >= least]
     chosen: list[Term] = []
     for term in sorted(shared or spellings, key=lambda term: (-weight(term), term)):
-        is_new = not any(set(term) & set(other) for other in chosen)
+        is_new = not any(_share_a_word(term, other) for other in chosen)
         if len(chosen) < KEYWORDS and is_new and (weight(term) or not chosen):
             chosen.append(term)
     return [spellings[term].most_common(1)[0][0] for term in chosen]
+
+
+def _share_a_word(x: Term, y: Term) -> bool:
+    """Stems are crude, and leave "tax" apart from "taxe", or "swim" from "swimmi"."""
+    return any(a.startswith(b) or b.startswith(a) for a, b in product(x, y))
 
 
 def label(
