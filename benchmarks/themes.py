@@ -5,6 +5,7 @@ python benchmarks/themes.py DATA, where DATA holds argkp and checks.
 
 import csv
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -47,21 +48,33 @@ def found_key_points(client, topics):
         show(f"ArgKP: adjusted Rand index of {name}", values)
 
 
-def given_key_points(client, topics, listed):
-    """An argument is right if its best theme is the first key point that people matched it with."""
-    ours, nearest = [], []
+def table(data, name):
+    with (data / f"argkp/{name}_dev.csv").open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def given_key_points(client, topics, data):
+    """People matched some arguments with several key points. `point` is the first of those."""
+    listed, arguments = table(data, "key_points"), table(data, "arguments")
+    matched = {(r["arg_id"], r["key_point_id"]) for r in table(data, "labels") if r["label"] == "1"}
+    right = defaultdict(list)
     for topic in topics:
         own = [each for each in listed if each["topic"] == topic.context]
-        ids, themes = ([each[key] for each in own] for key in ("key_point_id", "key_point"))
+        points, themes = ([each[key] for each in own] for key in ("key_point_id", "key_point"))
+        ids = [each["arg_id"] for each in arguments if each["topic"] == topic.context]
         texts = [each.text for each in topic.statements]
-        reply = client.themes(texts, context=topic.context, themes=themes)
-        plain = (vectors(texts) @ vectors(themes).T).argmax(1)
-        for each, best, near in zip(topic.statements, best_themes(reply), plain, strict=True):
-            if each.point:
-                ours.append(best >= 0 and ids[best] == each.point)
-                nearest.append(ids[near] == each.point)
-    show("ArgKP: matched to the right key point", ours)
-    show("ArgKP: the same, by the nearest vector", nearest)
+        choices = {
+            "themes": best_themes(client.themes(texts, context=topic.context, themes=themes)),
+            "the nearest vector": (vectors(texts) @ vectors(themes).T).argmax(1),
+        }
+        for name, chosen in choices.items():
+            for id, each, best in zip(ids, topic.statements, chosen, strict=True):
+                if each.point:
+                    point = points[best] if best >= 0 else None
+                    right[f"its first key point, by {name}"].append(point == each.point)
+                    right[f"any of its key points, by {name}"].append((id, point) in matched)
+    for name, values in right.items():
+        show(f"ArgKP: matched to {name}", values)
 
 
 def aspects(client, rows, name):
@@ -85,5 +98,4 @@ if __name__ == "__main__":
         aspects(client, rows[1::2], "odd rows")
         topics = catalogue.read("argkp", data, "validation")
         found_key_points(client, topics)
-        with (data / "argkp/key_points_dev.csv").open(encoding="utf-8") as file:
-            given_key_points(client, topics, list(csv.DictReader(file)))
+        given_key_points(client, topics, data)

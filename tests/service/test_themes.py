@@ -110,6 +110,11 @@ def test_two_forms_of_a_word_are_one_keyword():
     assert keywords(own, Counter(), 100) == ["lower", "tax", "wages"]
 
 
+def test_a_name_keeps_its_capitals_as_a_keyword():
+    own = ["Buses to Leeds", "Buses from Leeds", "More buses, LESS talk"]
+    assert keywords(own, Counter(), 100) == ["buses", "Leeds"]
+
+
 def test_a_job_agrees_with_the_route_and_a_bad_row_stays_its_own(http):
     direct = http.post("/themes", json={"statements": [*PARK, *ROAD]}).json()
     location = jobs.submit(http, "themes", statements=[*PARK, *ROAD, 7])

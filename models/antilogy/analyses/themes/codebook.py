@@ -15,6 +15,7 @@ _MOST_FOUND = 40
 _SAME_SUBJECT, _LEAST_FOUND_FIT = (0.14, 0.32), (0.15, 0.3)
 _LEAST_COHERENCE = 0.2
 _LEAST_GIVEN_FIT = 0.25
+_LEAST_LIKENESS, _SOME_VARIETY = 0.17, 0.2
 _FURTHER_FIT = 0.3  # What a statement's second theme needs.
 _RIVAL_MARGIN = (0.4, 0.2)
 _OTHER_SIDE = 0.5
@@ -107,8 +108,11 @@ class Given:
     def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
         """The encoder names the rivals. Neighbours and sides decide between those."""
         texts, vectors = _unzipped(remarks)
-        fits = vectors @ self._vectors.T
-        shares = self._propagated(self.space.place(texts, vectors), _sides(remarks))
+        points, fits = self.space.place(texts, vectors), vectors @ self._vectors.T
+        if (variety := self.space.variety) > _SOME_VARIETY:
+            # Half of a town's affairs resemble "Parking", until what they share is taken out.
+            fits *= self.space.smooth(points) @ self._points.T >= _LEAST_LIKENESS * variety
+        shares = self._propagated(points, _sides(remarks))
         best = fits.max(1, keepdims=True)
         is_rival = fits >= np.minimum(best, np.maximum(best - self._margin, self.least_fit))
         return np.where(is_rival, _RANK_TEMPERATURE * np.log(shares), -np.inf), fits

@@ -42,7 +42,14 @@ def keywords(
         is_new = not any(_share_a_word(term, other) for other in chosen)
         if len(chosen) < KEYWORDS and is_new and (weight(term) or not chosen):
             chosen.append(term)
-    return [spellings[term].most_common(1)[0][0] for term in chosen]
+    return [_cased(spellings[term].most_common(1)[0][0], own) for term in chosen]
+
+
+def _cased(keyword: str, texts: Sequence[str]) -> str:
+    """As it is mostly written inside a sentence, so that a name keeps its capitals."""
+    inside = re.compile(rf"(?<=[\w,] ){re.escape(keyword)}\b", re.IGNORECASE)
+    forms = Counter([keyword, *(form for text in texts for form in inside.findall(text))])
+    return forms.most_common(1)[0][0]
 
 
 def _share_a_word(x: Term, y: Term) -> bool:
