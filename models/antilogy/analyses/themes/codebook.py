@@ -135,7 +135,8 @@ def _sides(remarks: Sequence[Remark]) -> Array:
 
 def _side_penalty(xs: Array, ys: Array) -> Array:
     """(xs, ys): what is taken off a cosine where the two stances are opposite."""
-    return _OTHER_SIDE * (-np.outer(xs, ys)).clip(0)
+    penalty: Array = _OTHER_SIDE * (-np.outer(xs, ys)).clip(0)
+    return penalty
 
 
 def _unzipped(remarks: Sequence[Remark]) -> tuple[list[str], Array]:
