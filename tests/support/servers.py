@@ -100,9 +100,16 @@ def redis_server(port=None):
         yield url
 
 
+def _memory_folder():
+    """If there is a roomy one. Deleting many databases from a disk can take minutes."""
+    folder = Path("/dev/shm")
+    return folder if folder.is_dir() and shutil.disk_usage(folder).free > 4 * 2**30 else None
+
+
 class Postgres(ExitStack):
     def __enter__(self):
-        self._port, self._folder = free_port(), self.enter_context(tempfile.TemporaryDirectory())
+        self._port = free_port()
+        self._folder = self.enter_context(tempfile.TemporaryDirectory(dir=_memory_folder()))
         self._options = {"cwd": self._folder, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # Postgres refuses to run as root.
             self._options["user"] = "nobody"
