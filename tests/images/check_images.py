@@ -6,6 +6,7 @@ Its name keeps it out of `make test`. Redis and Postgres run on the host, and th
 import subprocess
 import tempfile
 from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -22,12 +23,9 @@ FIXTURES = Path(__file__).parents[1] / "fixtures"
 class Deployment(ExitStack):
     def __init__(self, postgres, checkpoints):
         super().__init__()
-        self._engine, self._services, self.port = (
-            find_engine(),
-            configuration(),
-            servers.free_port(),
-        )
-        self._images = {target: self._engine.build(target) for target in ("serve", "train")}
+        self._engine, self._services = find_engine(), configuration()
+        self.port = servers.free_port()
+        self._image = cache(self._engine.build)  # Tests chosen with -k may need only one.
         self._postgres = postgres
         self._tiny = ",".join(
             f"{name}=/fixtures/{folder.relative_to(FIXTURES)}"
@@ -63,8 +61,8 @@ class Deployment(ExitStack):
 
     def _container(self, name, command, **streams):
         service = self._services[name]
-        image, settings = self._images[service["build"]["target"]], service["environment"]
-        settings = settings | self._settings
+        image = self._image(service["build"]["target"])
+        settings = service["environment"] | self._settings
         return self._engine.container(image, command, settings, self._volumes, **streams)
 
 
