@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from antilogy.client import Client
+from antilogy.formats.graphs.trees import trees
 from antilogy.training.evaluation import probes
 from antilogy.training.evaluation.dichotomy import DogeJudge, verdict_accuracy, verdict_recall
 from antilogy.training.evaluation.structure import EcaseJudge
@@ -55,6 +56,16 @@ def test_support_attack_and_no_argument(bundled):
         bundled.argument_structure("We met at ten. Tea was served. The room faces east.").relations
         == []
     )
+
+
+def test_an_opinion_piece_leads_to_its_thesis_and_its_objections_attack_it(bundled, cases):
+    graph = bundled.argument_structure((cases / "opinion-piece.txt").read_text("utf-8"))
+    texts = [each.text for each in graph.propositions]
+    assert all(re.search("free|abolish bus fares", texts[each]) for each in graph.theses)
+    theses = trees(graph)[: len(graph.theses)]
+    assert sum(1 + each.count() for each in theses) >= 2 / 3 * len(texts)
+    attacks = [r.source for r in graph.relations if r.type == "attack" and r.target in graph.theses]
+    assert {"Opponents", "Others", "A"} <= {texts[each].split()[0] for each in attacks}
 
 
 def test_onnx_is_pytorch_in_fp32_and_near_it_in_int8(bundled, built):

@@ -91,10 +91,10 @@ def test_the_outline_that_is_read_grows_in_proportion():
     assert tokens(1000) <= 10.5 * tokens(100)
 
 
-def joined_by(support, thesis):
+def joined_by(support, thesis, concluding=()):
     sources, targets = np.array(list(support)).T
     shares = np.array([(each, 0) for each in support.values()])
-    found = joins(Candidates(sources, targets, shares), shares, thesis, (0.5, 0.5))
+    found = joins(Candidates(sources, targets, shares), shares, thesis, (0.5, 0.5), concluding)
     return found.theses, {(r.source, r.target): round(r.probability, 3) for r in found.relations}
 
 
@@ -151,3 +151,14 @@ def test_a_job_and_a_request_join_a_long_document_alike(two_levels):
 def test_given_heads_keep_their_reach(two_levels):
     reply = two_levels.argument_structure(propositions=["It is good"] * 90, heads=[0], threshold=0)
     assert {r.source for r in reply.relations} == set(range(1, 21))
+
+
+def test_restatements_that_split_the_probability_are_all_theses():
+    support = {(1, 0): 0.2, (1, 8): 0.2, (1, 9): 0.25}
+    theses, links = joined_by(support, {0: 0.3, 1: 0.05, 8: 0.1, 9: 0.2})
+    assert (theses, links) == ([9, 0, 8], {(1, 9): 0.65})
+
+
+def test_a_sections_conclusion_joins_the_thesis_more_readily_than_its_other_claims():
+    support = {(1, 0): 0.2, (2, 0): 0.2, (3, 0): 0.01, (3, 2): 0.2}
+    assert joined_by(support, {0: 0.9, 2: 0}, concluding=[1, 3]) == ([0], {(1, 0): 0.667})

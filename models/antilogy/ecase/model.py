@@ -94,7 +94,7 @@ class Ecase:
             relations=relations,
             threshold=self._thresholds(heads, threshold)[0],
             theses=[] if scores.sections else theses.main_root(relations),
-            outline=self._outline(scores) if scores.sections else [],
+            outline=self._outline(scores, relations) if scores.sections else [],
         )
 
     def plan_joins(self, outline: Sequence[OutlineEntry], threshold: float | None) -> Plan[Joins]:
@@ -102,6 +102,8 @@ class Ecase:
         anchors = [each.id for each in sorted(outline, key=lambda each: -each.thesis)]
         covering = excerpts(claims, anchors, self.tokenizer, self.settings)
         unlinked = {each.id: each.unlinked for each in outline}
+        concluding = [each.id for each in outline if each.concludes]
+        least = self._thresholds(None, threshold)
 
         def finish(outputs: list[Arrays]) -> Joins:
             logits = [output["relations"] for output in outputs]
@@ -109,7 +111,7 @@ class Ecase:
             free = np.array([unlinked[source] for source in candidates.sources])
             shares = self._shares(candidates) * free[:, None]
             thesis = decoding.thesis_shares(covering, logits)
-            return theses.joins(candidates, shares, thesis, self._thresholds(None, threshold))
+            return theses.joins(candidates, shares, thesis, least, concluding)
 
         return Plan([excerpt.sequence for excerpt in covering], finish)
 
@@ -124,11 +126,12 @@ class Ecase:
         shares = self._shares(candidates, heads_given=heads is not None)
         return decoding.relations(candidates, shares, self._thresholds(heads, threshold))
 
-    def _outline(self, scores: Scores) -> list[OutlineEntry]:
+    def _outline(self, scores: Scores, relations: Sequence[Relation]) -> list[OutlineEntry]:
         """The propositions that may link to another section. Every section has one at least."""
         candidates, count = scores.candidates, len(scores.propositions)
         linked = np.bincount(candidates.sources, self._shares(candidates).sum(-1), count)
         unlinked = (1 - linked).clip(0, 1)
+        concluding = theses.conclusions(scores.sections, relations)
         return [
             OutlineEntry(
                 id=index,
@@ -136,6 +139,7 @@ class Ecase:
                 text=scores.propositions[index].text,
                 unlinked=float(unlinked[index]),
                 thesis=scores.thesis[index],
+                concludes=index in concluding,
             )
             for number, section in enumerate(scores.sections)
             for index in section

@@ -1,7 +1,7 @@
 """Finds a document's main claims, and joins its sections' graphs under them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from pydantic import BaseModel
@@ -11,8 +11,10 @@ from antilogy.ecase import decoding
 from antilogy.ecase.decoding import Candidates
 from antilogy.runtime.sequences import Array
 
-_LIKELY = 0.5
 _POSSIBLE = 0.1  # Enough for the best candidate, if other propositions link to it.
+_RESTATED = 0.25  # Of the best candidate's probability, which its restatements tend to split.
+# The outline does not show which claim a section argued for, and that one seldom stands apart.
+_CONCLUSION_ODDS = 8
 
 
 class OutlineEntry(BaseModel):
@@ -23,6 +25,8 @@ class OutlineEntry(BaseModel):
     """The probability that it has no target in its own section."""
     thesis: float
     """The probability that it states a thesis, as far as its section shows."""
+    concludes: bool = False
+    """Whether it is the claim that most of its section leads to."""
 
 
 class Draft(Graph):
@@ -54,16 +58,30 @@ def main_root(relations: Sequence[Relation]) -> list[int]:
     return [max(roots, key=weight)] if roots else []
 
 
+def conclusions(sections: Sequence[range], relations: Sequence[Relation]) -> set[int]:
+    """The main root of each section that has links."""
+    numbers = {index: number for number, section in enumerate(sections) for index in section}
+    within: dict[int, list[Relation]] = defaultdict(list)
+    for relation in relations:
+        within[numbers[relation.source]].append(relation)
+    return {root for links in within.values() for root in main_root(links)}
+
+
 def joins(
-    candidates: Candidates, shares: Array, thesis: dict[int, float], least: tuple[float, float]
+    candidates: Candidates,
+    shares: Array,
+    thesis: dict[int, float],
+    least: tuple[float, float],
+    concluding: Collection[int] = (),
 ) -> Joins:
-    best = max(thesis, key=thesis.__getitem__)
-    theses = [
-        each for each, share in thesis.items() if share >= (_POSSIBLE if each == best else _LIKELY)
-    ]
+    best = max(thesis.values())
+    theses = [e for e, share in thesis.items() if best >= _POSSIBLE and share >= _RESTATED * best]
     shares = np.where(np.isin(candidates.sources, theses)[:, None], 0, shares)
     drawn = {each: shares[candidates.targets == each].sum() for each in theses}
     pooled = _pooled(candidates, shares, drawn)
+    favoured = np.isin(candidates.sources, list(concluding)) & np.isin(candidates.targets, theses)
+    odds = np.where(favoured, _CONCLUSION_ODDS, 1)[:, None]
+    pooled = odds * pooled / (1 + (odds - 1) * pooled.sum(-1, keepdims=True))
     relations = [each for each in decoding.relations(candidates, pooled, least) if each.probability]
     linked = Counter(each.target for each in relations)
     theses.sort(key=lambda each: (-linked[each], -thesis[each]))

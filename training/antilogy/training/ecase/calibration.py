@@ -30,7 +30,7 @@ class _Pool(NamedTuple):
 
 
 def calibrate(model: Ecase, corpora: Sequence[Sequence[Scored]]) -> EcaseCalibration:
-    """Every corpus counts the same, whatever its size."""
+    """For the temperature and biases every corpus counts the same, whatever its size."""
     every = [_pool(corpus, heads_given=False) for corpus in corpora]
     given = [_pool(corpus, heads_given=True) for corpus in corpora]
 
@@ -92,15 +92,20 @@ def _surprise(pool: _Pool, shares: Array) -> float:
 
 
 def _threshold(corpora: list[tuple[_Pool, Array]], kind: int) -> float:
-    """The peak of the mean F1, smoothed because validation sets are small."""
-    curves = []
+    """The peak of the mean F1, smoothed because validation sets are small.
+
+    A corpus weighs as the root of its true links, or one with a handful would decide it by chance.
+    """
+    curves, weights = [], []
     for pool, shares in corpora:
         true = pool.labels == kind
         if true.any():
             likelier = shares.argmax(-1) + 1 == kind
             said = likelier & (shares[:, kind - 1] >= _THRESHOLDS[:, None])
             curves.append(2 * (said & true).sum(-1) / (said.sum(-1) + true.sum()))
+            weights.append(np.sqrt(true.sum()))
     if not curves:
         return 0.5
-    smooth = np.convolve(np.pad(np.mean(curves, 0), 2, "edge"), np.ones(5), "valid")
+    mean = np.average(curves, 0, weights)
+    smooth = np.convolve(np.pad(mean, 2, "edge"), np.ones(5), "valid")
     return round(float(_THRESHOLDS[smooth.argmax()]), 3)
