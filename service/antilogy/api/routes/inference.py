@@ -16,7 +16,7 @@ from pydantic import BaseModel
 from antilogy.analyses import registry
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.api.context import Parts, Service, router
-from antilogy.api.observer import Metrics
+from antilogy.api.metrics import Metrics
 from antilogy.core import limits
 from antilogy.core.errors import DeadlineError
 from antilogy.worker.messages import Outcome
