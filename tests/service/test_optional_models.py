@@ -89,3 +89,9 @@ def test_warnings_and_the_encoder_follow_the_models_languages(served, home):
         assert "wide-encoder" not in built(home, served)
         client.themes([GERMAN, "It is good"], model="wide")
         assert "wide-encoder" in built(home, served)
+
+
+def test_a_bare_pull_leaves_out_the_bundled_models_that_are_optional():
+    with Store(Settings()) as store:
+        assert {each.name for each in store.usual_models()} == {"doge", "ecase", "encoder"}
+        assert store.registry.describe("doge-fast").task == "doge"
