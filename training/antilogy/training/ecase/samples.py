@@ -35,6 +35,8 @@ class Sample:
     labels: Array
     """(sources, targets)."""
     scored: Array
+    contested: Array
+    """The pairs that compete for their source. A labelled link must beat the unlabelled too."""
     kinds: tuple[str, ...] | None
     marks_attacks: bool
     theses: tuple[bool, ...] | None = None
@@ -59,10 +61,15 @@ class Sampler:
         def sample(window: Window | Excerpt, sequence: TokenSequence, known: Array) -> Sample:
             members, kinds, theses = window.members.tolist(), document.kinds, document.theses
             part = np.ix_(members, members)
+            pairs = window.pairs(self.settings.window)
+            contested = scored = pairs & known[part]
+            if document.unlinked is not None:
+                contested = scored | pairs & (scored & (labels[part] != NONE)).any(1)[:, None]
             return Sample(
                 sequence=sequence,
                 labels=labels[part].astype(np.int64),
-                scored=window.pairs(self.settings.window) & known[part],
+                scored=scored,
+                contested=contested,
                 kinds=kinds and tuple(kinds[each] for each in members),
                 marks_attacks=document.marks_attacks,
                 theses=None if theses is None else tuple(each in theses for each in members),

@@ -64,8 +64,8 @@ class Objective(nn.Module):
         positions = tensor([start for start, _ in sample.sequence.spans])
         similarity = losses.similarity_loss(vectors, labels, scored, positions, self.max_tokens)
         loss = losses.relation_loss(logits, labels, scored) + self.weights.similarity * similarity
-        loss = loss + self.weights.selection * losses.selection_loss(logits, labels, scored)
-        loss = loss + self.weights.thesis * theses
+        selection = losses.selection_loss(logits, labels, tensor(sample.contested))
+        loss = loss + self.weights.selection * selection + self.weights.thesis * theses
         if sample.kinds:
             true = tensor([self.kinds.index(kind) for kind in sample.kinds])
             naming = functional.cross_entropy(self.name_kind(vectors), true, reduction="sum")
