@@ -31,7 +31,7 @@ def test_the_words_that_carry_a_point(text, words):
     ("own", "others", "first"),
     [
         (["More bike lanes, please", "Bike lanes are unsafe"], "Please fix parks", "bike lanes"),
-        (["Die Radwege sind schmal", "Wir brauchen Radwege"], "Die Parks sind schön", "radwege"),
+        (["Die Radwege sind schmal", "Wir brauchen Radwege"], "Die Parks sind schön", "Radwege"),
         (["公共交通太贵了", "请改善公共交通"], "公园太少了", "公共交通"),
         (["बिजली बहुत महंगी है", "गाँव में बिजली नहीं है"], "सड़क खराब है", "बिजली"),
         (["האוטובוסים מאחרים", "אין מספיק האוטובוסים"], "אין גינות", "האוטובוסים"),

@@ -69,7 +69,7 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing(tmp_path, monkeypa
     assert result.returncode == 1
     assert "Check the network" in result.stderr
     assert "Traceback" not in result.stderr
-    assert not [path for path in (tmp_path / "home/built").iterdir() if path.is_dir()]
+    assert not [path for path in tmp_path.glob("home/built/*") if path.is_dir()]
 
 
 def test_builders_that_start_together_share_one_model(copy, tmp_path):

@@ -208,7 +208,7 @@ def test_a_result_in_every_format_and_by_group(http):
         "against": 1,
         "neutral": 0,
     }
-    assert ">South</th>" in grouped("html", "ward").text
+    assert "<th><bdi>South</bdi></th>" in grouped("html", "ward").text
     for format in ("json", "html", "csv"):
         assert "has no column 'Age'" in grouped(format, "Age").json()["detail"]
 

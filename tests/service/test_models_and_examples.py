@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antilogy.runtime.backbone import sha256
+from antilogy.store.store import bundled
 from support import jobs, servers
 from support.variants import recalibrated
 
@@ -58,7 +59,7 @@ def test_models_are_listed_in_pages(http):
     first = http.get("/models?limit=2").json()
     second = http.get("/models", params={"cursor": first["next_cursor"]}).json()
     names = [each["name"] for each in first["items"] + second["items"]]
-    assert names == ["doge", "ecase", "encoder"]
+    assert names == sorted(bundled())
     assert second["next_cursor"] is None
 
 

@@ -30,6 +30,7 @@ def test_its_route_and_its_job_agree(extended):
     direct = extended.post("/objectors", json=FIELDS).json()
     assert direct["objectors"] == 1
     assert direct["results"] == [{"index": n} | row for n, row in enumerate(ROWS)]
+    direct["model"]["precision"] = None  # A job's workers may differ in it.
     assert jobs.result(extended, jobs.submit(extended, "objectors", **FIELDS)).json() == direct
 
 
