@@ -159,7 +159,9 @@ def test_the_python_in_the_docs_runs(bundled, monkeypatch, capsys):
         (ROOT / "docs" / n).read_text() for n in ("python.md", "how-to/vector-store.md")
     )
     for block in re.findall(r"```python\n(.*?)```", pages, re.S):
-        exec(block.replace("from antilogy.client import Client", ""), {"Client": lambda: bundled})
+        if "input(" not in block:  # That one needs a server and a person.
+            code = block.replace("from antilogy.client import Client", "")
+            exec(code, {"Client": lambda: bundled})
     monkeypatch.undo()
     printed = capsys.readouterr().out
     assert printed.startswith("opposed")
