@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 from uuid import uuid4
@@ -54,6 +55,15 @@ def corpora():
     if not _CORPORA:
         pytest.skip("ANTILOGY_TEST_CORPORA does not name a folder with the public corpora")
     return Path(_CORPORA)
+
+
+@pytest.fixture(autouse=True)
+def log_levels():
+    """A command that runs in this process sets them, and would silence later tests' logs."""
+    yield
+    for name in list(logging.root.manager.loggerDict):
+        if name.startswith("antilogy"):
+            logging.getLogger(name).setLevel(logging.NOTSET)
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,14 @@ from functools import partial
 
 import psutil
 
+from antilogy.store.store import bundled
 from antilogy.training.corpora import comments
 from speed.bench import embedded
 from speed.papers import Paper
 from speed.throughput import PAPER
 from speed.timing import interleaved, ratios, show
 
-MODELS = ("doge", "doge-fast", "doge-multilingual")
+MODELS = [name for name in bundled() if name.startswith("doge")]
 PROPOSAL = "The city should lower property taxes."
 
 

@@ -51,7 +51,7 @@ def test_a_dropped_table_is_shown_and_its_columns_are_picked_from_lists(page):
     shown.locator("[name=column]").select_option("fears")
     shown.locator("[name=grouping]").select_option("ward")
     expect(shown.locator("td.chosen")).to_have_text(["It is bad", "The park is bad"])
-    expect(shown.locator("[name=model]")).to_have_text("doge, version 1")
+    expect(shown.locator("[name=model] option:checked")).to_have_text("doge, version 1")
     submit(page, "table")
     expect_counts(page, 0, 2, 0)
     expect(page.locator("[aria-label=Groups] a")).to_have_text(["A", "B"])
