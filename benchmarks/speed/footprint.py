@@ -3,7 +3,6 @@
 import json
 import time
 from contextlib import closing, contextmanager
-from statistics import mean
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 
@@ -12,7 +11,7 @@ import psutil
 from speed.bench import QUIET, embedded
 from speed.callers import Caller, crowd, whole_job, whole_upload
 from speed.fleet import simulated
-from speed.timing import seconds, show
+from speed.timing import ratios, seconds, show
 from support import servers
 
 
@@ -38,14 +37,12 @@ def start_and_memory(bench):
 
 def length(bench):
     text = "\n\n".join(each.text for each in bench.some_documents("cdcp", 150))[:50_000]
-    parts = [text[start : start + 5000] for start in range(0, 50_000, 5000)]
+    parts = [text[start : start + 5000] for start in range(0, 50_000, 10_000)]
     with embedded() as http, closing(Caller(http)) as caller:
-
-        def took(each):
-            return seconds(caller.post, "/argument-structure", {"text": each})
-
-        rounds = [(took(text), mean(map(took, parts))) for _ in range(bench.rounds)]
-    show("50,000 characters against a tenth of them", [a / b for a, b in rounds], "× the time")
+        *short, long = (
+            seconds(caller.post, "/argument-structure", {"text": each}) for each in (*parts, text)
+        )
+    show("50,000 characters against 5,000", ratios([long] * len(short), short), "× the time")
 
 
 def rows(bench):
