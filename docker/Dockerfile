@@ -29,7 +29,9 @@ COPY scripts/install-cpu-torch.sh /requirements/
 RUN cd /requirements && sh install-cpu-torch.sh pip "$TORCH_INDEX" \
  && python -c "import tomllib; extras = tomllib.load(open('pyproject.toml', 'rb'))['project']['optional-dependencies']; print(*extras['torch'], *extras['train'], sep='\n')" \
     | grep -v ^antilogy | pip install -c constraints.txt -r /dev/stdin
-RUN --mount=from=wheel,source=/wheel,target=/wheel pip install --no-deps /wheel/*.whl
+# Copied, because buildah 1.28 found a mount of the cached wheel stage empty.
+COPY --from=wheel /wheel /wheel
+RUN pip install --no-deps /wheel/*.whl
 USER antilogy
 CMD ["antilogy", "trainer"]
 
