@@ -64,7 +64,8 @@ class Sampler:
             pairs = window.pairs(self.settings.window)
             contested = scored = pairs & known[part]
             if document.unlinked is not None:
-                contested = scored | pairs & (scored & (labels[part] != NONE)).any(1)[:, None]
+                has_link = (scored & (labels[part] != NONE)).any(1, keepdims=True)
+                contested = scored | (pairs & has_link)
             return Sample(
                 sequence=sequence,
                 labels=labels[part].astype(np.int64),
