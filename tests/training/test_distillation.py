@@ -9,8 +9,10 @@ from antilogy.core.errors import DataError
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.training.corpora.examples import Group, Statement
 from antilogy.training.doge.distillation import imitation_loss, moved
+from antilogy.training.doge.trainee import DogeTrainee
+from antilogy.training.pretrained import load_pretrained
 from antilogy.training.recipe import Data, load_recipe
-from antilogy.training.run import train
+from antilogy.training.run import read_dataset, train
 from support import tiny
 
 WIDTHS = {"stance": 3, "pair": 3, "reason": 3, "same_point": 1, "embedding": 8, "point": 4}
@@ -60,3 +62,19 @@ def test_the_teacher_must_be_a_doge_model(recipes, data, checkpoints, tmp_path):
     teacher = f"distillation.teacher={json.dumps(str(checkpoints['ecase']))}"
     with pytest.raises(DataError, match="Name a doge model"):
         train(load_recipe(recipes["doge"], [teacher]), data, tmp_path)
+
+
+def test_the_teacher_is_not_asked_about_a_skipped_corpus(recipes, data, checkpoints):
+    teacher = f"distillation.teacher={json.dumps(str(checkpoints['doge']))}"
+    recipe = load_recipe(recipes["doge"], [teacher, 'distillation.skip=["pairs"]'])
+    datasets = [read_dataset(entry, data, recipe) for entry in recipe.data]
+    trainee = DogeTrainee(recipe, load_pretrained(recipe.backbone, None), datasets)
+    draws = [draw for step in trainee.steps(0) for draw in step]
+    taught = [draw for draw in draws if draw.for_teacher]
+    skipped = [draw for draw in draws if not draw.for_teacher]
+    assert all(draw.direct for draw in skipped)
+    assert not any(draw.direct for draw in taught)
+    for step in ([taught[0], skipped[0]], skipped[:1]):
+        assert trainee.objective(step) > 0
+    with pytest.raises(DataError, match="skip names xstance"):
+        load_recipe(recipes["doge"], [teacher, 'distillation.skip=["xstance"]'])

@@ -95,6 +95,8 @@ class Distillation(_Table):
     """The chance that a draw is moved under another context, where only the teacher labels it."""
     pairs: Share = 0.1
     """How many pairs that only the teacher labels are shown, for each statement."""
+    skip: list[str] = []
+    """Corpora that the teacher is not asked about, such as those in a language that it lacks."""
 
 
 class EcaseObjective(_Table):
@@ -150,6 +152,13 @@ class DogeRecipe(_Recipe):
     network: DogeSettings = DogeSettings()
     objective: DogeObjective = DogeObjective()
     distillation: Distillation | None = None
+
+    @model_validator(mode="after")
+    def _skips_own_corpora(self) -> Self:
+        skipped = self.distillation.skip if self.distillation else []
+        if unknown := sorted(set(skipped) - {entry.name for entry in self.data}):
+            raise ValueError(f"distillation.skip names {unknown[0]}, which is not in data")
+        return self
 
 
 class EcaseRecipe(_Recipe):

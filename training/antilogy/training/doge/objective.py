@@ -47,9 +47,11 @@ class Objective(nn.Module):
             *self._geometry(columns, embedding, outputs["point"]),
             *self._heads(columns, outputs),
         ]
-        if self._teacher:
-            theirs = {ours: its for draw in draws for ours, its in draw.for_teacher.items()}
-            terms.append(self._teacher.loss(outputs, [theirs[each] for each in rows]))
+        theirs = {rows[ours]: its for draw in draws for ours, its in draw.for_teacher.items()}
+        if self._teacher and theirs:
+            taught = {name: each[list(theirs)] for name, each in outputs.items()}
+            share = len(theirs) / len(rows)  # A row counts the same, however few a step has.
+            terms.append(share * self._teacher.loss(taught, list(theirs.values())))
         # The zero keeps a step that offers no loss attached to the graph.
         return torch.stack([0 * embedding.sum(), *terms]).sum()
 

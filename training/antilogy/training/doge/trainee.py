@@ -59,8 +59,7 @@ class DogeTrainee:
         tokenizer = Tokenizer(start.tokenizer_json)
         self._model = Doge(UNREGISTERED, tokenizer, recipe.network, DogeCalibration())
         lesson = recipe.distillation
-        teacher = Teacher(find_teacher(lesson.teacher), lesson) if lesson else None
-        self._drawer = Drawer(self._model, recipe.objective, teacher)
+        self._teacher = teacher = Teacher(find_teacher(lesson.teacher), lesson) if lesson else None
         self.network = DogeNetwork(encoder=start.encoder, settings=recipe.network)
         self.objective = Objective(network=self.network, weights=recipe.objective, teacher=teacher)
         self.pretrained: tuple[str, ...] = ("network.encoder.",)
@@ -83,10 +82,14 @@ class DogeTrainee:
         ]
         near = Lender(dataset.train)
         far = Lender([g for other in self._datasets if other is not dataset for g in other.train])
+        teacher = self._teacher
+        if teacher and dataset.name in teacher.settings.skip:
+            teacher = None
+        drawer = Drawer(self._model, self._recipe.objective, teacher)
         for subgroup in sampling.share_of_epoch(subgroups, dataset.repeat, epoch, seed):
-            if (lesson := self._recipe.distillation) and rng.random() < lesson.moved:
+            if teacher and rng.random() < teacher.settings.moved:
                 subgroup = moved(subgroup, dataset.train, rng)
-            yield self._drawer.draw(subgroup, near, far, rng)
+            yield drawer.draw(subgroup, near, far, rng)
 
     def teach_gist(self, teacher: Pretrained) -> None:
         """Last of all, since a full fine-tune moves the embeddings that the head reads."""
