@@ -3,9 +3,11 @@
 import threading
 import time
 from concurrent.futures import CancelledError, Future
+from functools import partial
 
 from antilogy.analyses import registry
 from antilogy.analyses.answering import answer_directly
+from antilogy.core import threads
 from antilogy.core.errors import AntilogyError, UnavailableError
 from antilogy.inference.loading import Loaded
 from antilogy.worker.batch_loop import BatchLoop, Submitter, unexpected
@@ -31,7 +33,7 @@ class LocalQueue:
             self._unstarted.add(future)
         future.add_done_callback(self._unstarted.discard)
         try:
-            threading.Thread(target=self._work, args=(task, future), daemon=True).start()
+            threads.start(partial(self._work, task, future))
         except RuntimeError:
             future.cancel()
             raise UnavailableError("The worker can start no more threads. Try again.") from None
