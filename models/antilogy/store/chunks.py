@@ -23,7 +23,7 @@ _OLDEST_EVERY = 4
 ChunkKey = tuple[str, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Lease:
     job: str
     number: int

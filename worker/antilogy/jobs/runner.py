@@ -30,7 +30,7 @@ from antilogy.jobs import parts
 from antilogy.jobs.pacing import Pace
 from antilogy.jobs.results import analysis_of, answers_of, index_rows, questions_of, summarise
 from antilogy.jobs.submission import chunked, spooled
-from antilogy.store.chunks import LEASE_SECONDS, ChunkKey, Chunks, Lease
+from antilogy.store.chunks import LEASE_SECONDS, Chunks, Lease
 from antilogy.store.jobs import Jobs
 from antilogy.worker.batch_loop import BatchLoop, Submitter
 
@@ -45,9 +45,8 @@ _ABANDONED = InferenceError(
 class JobRunner:
     def __init__(self, loop: BatchLoop, jobs: Jobs, chunks: Chunks, settings: Settings) -> None:
         self._loop, self._jobs, self._chunks, self._settings = loop, jobs, chunks, settings
-        self._held: dict[ChunkKey, Future[Any]] = {}
+        self._held: dict[Lease, Future[Any]] = {}
         """Cancelling a lease's future stops the work on it."""
-        self._leases: dict[ChunkKey, Lease] = {}
         self._unreturned = deque[Lease]()
         """Those that an outage interrupted. Until they go back, it counts against their rows."""
         self._paces: dict[tuple[str, int, str], Pace] = defaultdict(Pace)
@@ -67,7 +66,8 @@ class JobRunner:
     def close(self) -> None:
         """Leased chunks go back, for another worker to take at once."""
         self._closing = True
-        self._cancel(set(self._held))
+        for future in list(self._held.values()):
+            future.cancel()
         for each in self._workers + self._upkeep:
             each.stop()
 
@@ -76,10 +76,10 @@ class JobRunner:
             claiming.enter_context(self._claiming)
             self._return_chunks()
             self._loop.check_ready()
-            held = list(self._leases.values())
+            held = list(self._held)
             if self._closing or not (lease := self._chunks.claim(held, self._loading_jobs(held))):
                 return False
-            self._held[lease.key], self._leases[lease.key] = Future(), lease
+            self._held[lease] = Future()
             # One that has failed twice may be crashing workers, so nothing is claimed beside it.
             if lease.attempts <= 2:
                 claiming.close()
@@ -90,8 +90,7 @@ class JobRunner:
                 self._unreturned.append(lease)
                 raise
             finally:
-                self._held.pop(lease.key).cancel()
-                del self._leases[lease.key]
+                self._held.pop(lease).cancel()
         return True
 
     def _return_chunks(self) -> None:
@@ -126,7 +125,7 @@ class JobRunner:
             self._chunks.fail(lease, error)
 
     def _submitter(self, lease: Lease) -> Submitter:
-        work = (lease.spec.model, lease.spec.other_models, self._held[lease.key], lease.job)
+        work = (lease.spec.model, lease.spec.other_models, self._held[lease], lease.job)
         if lease.part_of is not None or len(lease.input) < parts.LONG_CHUNK_CHARACTERS:
             return Submitter(self._loop, *work, background=True)
         known = parts.results_of(self._chunks.outputs_of_parts(lease))
@@ -162,7 +161,7 @@ class JobRunner:
                 self._chunks.fail(lease, error_with_code(error["code"], error["detail"]))
                 return
         if lease.round + 1 == len(analysis.rounds):
-            loaded = self._loop.models.get(lease.spec.model, self._held[lease.key].done)
+            loaded = self._loop.models.get(lease.spec.model, self._held[lease].done)
             self._succeed(lease, analysis, summarise(lease.spec, answers, loaded.languages))
             return
         questions = [later_rows(analysis, lease.round + 1, each) for each in answers]
@@ -180,12 +179,10 @@ class JobRunner:
 
     def _renew(self) -> None:
         self._loop.check_ready()  # A worker that hangs lets its chunks go to others.
-        held = set(self._held)
-        self._cancel(held - self._chunks.renew(held))
-
-    def _cancel(self, keys: set[ChunkKey]) -> None:
-        for key in keys:
-            if future := self._held.get(key):
+        held = self._held.copy()
+        wanted = self._chunks.renew([lease.key for lease in held])
+        for lease, future in held.items():
+            if lease.key not in wanted:
                 future.cancel()
 
 
