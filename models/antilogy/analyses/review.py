@@ -7,11 +7,11 @@ grows with the corrections and not with the rows.
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.labels import Example
-from antilogy.core.replies import ModelInfo
+from antilogy.core.labels import Example, StanceExample
 from antilogy.core.review import Correction, ReviewRow, Status, ThemeEdit, Wanted
 from antilogy.core.text import storable
 
@@ -32,12 +32,7 @@ class Marks:
     @property
     def audited(self) -> list[ReviewRow]:
         """The sample, up to its first row without a label. Beyond that, the user chose which."""
-        rows = []
-        for number in self.sample:
-            if number not in self.corrected:
-                break
-            rows.append(self.corrected[number])
-        return rows
+        return [self.corrected[n] for n in takewhile(self.corrected.__contains__, self.sample)]
 
 
 class Revision:
@@ -89,11 +84,9 @@ class Review:
         """Refuse a correction that does not fit this row."""
 
     def example(self, row: ReviewRow, correction: Correction, options: Fields) -> Example:
-        raise InvalidInputError("No model learns from this correction. Remove teach.")
-
-    def pupil(self, model: ModelInfo, others: Mapping[str, ModelInfo]) -> ModelInfo:
-        """Which of the job's models learns from its examples."""
-        return model
+        if not (correction.camp and row.text):
+            raise InvalidInputError("A model learns only from a text and its camp. Remove teach.")
+        return StanceExample(context=options["context"], text=row.text, camp=correction.camp)
 
     def edited(self, summary: Fields, edits: Fields, id: int, edit: ThemeEdit | None) -> Fields:
         """`edits`, with that one set or withdrawn."""

@@ -84,7 +84,7 @@ async def table_upload(http: Request) -> AsyncIterator[tuple[File, dict[str, Any
     """One file, and the options that say how to read it."""
     with TemporaryDirectory() as folder:
         upload = validated(Upload, dict(await read_form(http, Path(folder), most_files=1)))
-        yield _file(upload.file), _json(upload.options or "{}", "options")
+        yield _file(upload.file), _options(upload)
 
 
 async def _saved(http: Request, path: Path) -> Path:
@@ -105,20 +105,19 @@ def _uploaded(form: Form, settings: Settings) -> JobInput:
     upload, parts, files = validated(JobUpload, dict(form)), form.getlist("file"), []
     for file in map(_file, parts):
         files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
-    limit = settings.max_job_body_bytes
-    options = _json(upload.options or "{}", "options")
+    limit, options = settings.max_job_body_bytes, _options(upload)
     return from_files(analysis_named(upload.task), Files(files, limit, limit), options)
 
 
-def _json(text: str, what: str) -> dict[str, Any]:
+def _options(upload: Upload) -> dict[str, Any]:
     try:
-        fields = json.loads(text)
+        fields = json.loads(upload.options or "{}")
     except json.JSONDecodeError as error:
         raise InvalidInputError(
-            f"{what} is not valid JSON at character {error.pos}: {error.msg}."
+            f"options is not valid JSON at character {error.pos}: {error.msg}."
         ) from None
     except (ValueError, RecursionError):
-        raise InvalidInputError(f"{what} cannot be read. Send a JSON object in UTF-8.") from None
+        raise InvalidInputError("options cannot be read. Send a JSON object in UTF-8.") from None
     if not isinstance(fields, dict):
-        raise InvalidInputError(f"{what} must be a JSON object.")
+        raise InvalidInputError("options must be a JSON object.")
     return fields

@@ -72,8 +72,7 @@ class JobReview:
             if correction.teach:
                 example = self._review.example(row, correction, self._finished.options)
         row = row._replace(correction=correction)
-        model = self._review.pupil(self._spec.model, self._spec.other_models)
-        tags, pupil = self._review.all_tags(row), Pupil(model.name, self._owner)
+        tags, pupil = self._review.all_tags(row), Pupil(self._spec.model.name, self._owner)
         self._stored.correct(index, correction, tags, pupil, example)
         return self._shown(self._revision(), row, is_grouped)
 

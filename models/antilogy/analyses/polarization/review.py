@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from antilogy.analyses.polarization.camps import BINS, bin_of
 from antilogy.analyses.polarization.estimates import estimates, probabilities
 from antilogy.analyses.review import Fields, Marks, Review, Revision
-from antilogy.core.errors import InvalidInputError
-from antilogy.core.labels import StanceExample
 from antilogy.core.replies import CAMPS
 from antilogy.core.review import Correction, ReviewRow
 
@@ -144,11 +142,6 @@ class CampsReview(Review):
                 expected[camp] += probability
         counts = {"worded": worded, "blanks": blanks, "untraced": untraced}
         return vars(spread) | counts | {"expected": expected}
-
-    def example(self, row: ReviewRow, correction: Correction, options: Fields) -> StanceExample:
-        if not (correction.camp and row.text):
-            raise InvalidInputError("A model learns only from a text and its camp. Remove teach.")
-        return StanceExample(context=options["context"], text=row.text, camp=correction.camp)
 
 
 class _Spread:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from antilogy.analyses.review import Fields, Marks, Review, Revision
 from antilogy.analyses.themes.wording import QUOTES, shortened
 from antilogy.core.errors import InvalidInputError, NotFoundError
-from antilogy.core.labels import StanceExample
 from antilogy.core.replies import CAMPS
 from antilogy.core.review import Correction, ReviewRow, ThemeEdit
 
@@ -150,11 +149,6 @@ class ThemesReview(Review):
             raise InvalidInputError("That row is blank, and so can raise no theme.")
         if unknown := {*(correction.themes or ())} - {*_ids(summary)}:
             raise InvalidInputError(f"themes has {min(unknown)}, which is no theme's id.")
-
-    def example(self, row: ReviewRow, correction: Correction, options: Fields) -> StanceExample:
-        if not (correction.camp and row.text):
-            raise InvalidInputError("A model learns only from a text and its camp. Remove teach.")
-        return StanceExample(context=options["context"], text=row.text, camp=correction.camp)
 
     def edited(self, summary: Fields, edits: Fields, id: int, edit: ThemeEdit | None) -> Fields:
         if id not in _ids(summary):
