@@ -1,14 +1,14 @@
 """Writes a result in any format, for HTTP and the command line alike."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from tempfile import TemporaryFile
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished, Layout
 from antilogy.analyses.questions import combined
 from antilogy.core.errors import InvalidInputError
-from antilogy.formats.tables import extended, table_chunks, write_table
+from antilogy.formats.output import in_blocks
+from antilogy.formats.tables import extended, table_chunks
 
 Format = Literal["json", "jsonl", "csv", "tsv", "xlsx", "table.json", "table.jsonl", "html"]
 MEDIA_TYPES = {
@@ -23,8 +23,6 @@ MEDIA_TYPES = {
 }
 """`json` is the direct route's reply, and `jsonl` its rows. The next five are the table."""
 
-_BLOCK = 2**16
-
 
 def export(
     analysis: Analysis, questions: Sequence[Finished], format: str, layout: str = "rows"
@@ -37,12 +35,12 @@ def export(
         raise InvalidInputError(f"{analysis.name} compares no groups. Remove group_by.")
     questions[0].group_column()  # A wrong name is an error in every format.
     if format == "json":
-        yield from _blocks(_replies(analysis, questions))
+        yield from in_blocks(_replies(analysis, questions))
     elif format == "jsonl":
         rows = (_label(one) | each.result for one in questions for each in one.rows())
-        yield from _blocks(json.dumps(row) + "\n" for row in rows)
+        yield from in_blocks(json.dumps(row) + "\n" for row in rows)
     elif format == "html":
-        yield from _blocks(analysis.report(questions))
+        yield from in_blocks(analysis.report(questions))
     else:
         yield from _table(analysis, questions, analysis.layouts[layout], format)
 
@@ -86,7 +84,7 @@ def _table(
     analysis: Analysis, questions: Sequence[Finished], layout: Layout, format: str
 ) -> Iterator[bytes]:
     """The user's columns, then ours for each question. Only JSON can hold a list in a cell."""
-    kind: Any = format.removeprefix("table.")
+    kind = format.removeprefix("table.")
     columns = (questions[0].columns or analysis.row.columns) if layout.has_input else []
     split = len(columns) - analysis.last_columns(questions[0])
 
@@ -107,13 +105,7 @@ def _table(
     names = [name + suffix for suffix in suffixes for name in layout.columns]
     header = extended(columns[:split], [*names, *columns[split:]])
     rows = map(cells, zip(*map(layout.rows, questions), strict=True))
-    if kind != "xlsx":
-        yield from table_chunks(kind, header, rows)
-        return
-    with TemporaryFile() as workbook:
-        write_table(workbook, ".xlsx", header, rows)
-        workbook.seek(0)
-        yield from iter(lambda: workbook.read(_BLOCK), b"")
+    return table_chunks(kind, header, rows)
 
 
 def _sent_cells(analysis: Analysis, row: Any) -> list[Any]:
@@ -126,14 +118,3 @@ def _cell(value: Any, digits: int | None = None, *, nested: bool = False) -> Any
     if isinstance(value, list | dict) and not nested:
         return json.dumps(value, ensure_ascii=False)
     return round(value, digits) if digits and isinstance(value, float) else value
-
-
-def _blocks(pieces: Iterable[str]) -> Iterator[bytes]:
-    """A server changes threads for every block that it streams, so small pieces are joined."""
-    block = bytearray()
-    for piece in pieces:
-        block += piece.encode()
-        if len(block) >= _BLOCK:
-            yield bytes(block)
-            block.clear()
-    yield bytes(block)

@@ -8,7 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InvalidInputError
+
+BLOCK_BYTES = 2**16
+
+
+def in_blocks(pieces: Iterable[str]) -> Iterator[bytes]:
+    """A server changes threads for every block that it streams, so small pieces are joined."""
+    return map(b"".join, batches_by_length(map(str.encode, pieces), BLOCK_BYTES))
 
 
 @contextmanager

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
+from antilogy.core.batching import batches
 from antilogy.core.labels import Example
 from antilogy.core.review import Correction
 from antilogy.store import examples
-from antilogy.store.row_index import RowIndex, batches
+from antilogy.store.row_index import ROWS_AT_ONCE, RowIndex
 from antilogy.store.tables import corrections, jobs, reviews
 
 
@@ -59,7 +60,7 @@ class StoredReview:
     def regroup(self, column: str, names: Iterable[str]) -> None:
         """Give each row its group, in short transactions. It stops if the job's column changes."""
         wanted = sql.select(jobs.c.group_by).where(jobs.c.id == self.index.key["job"])
-        for batch in chain(batches(enumerate(names)), [[]]):
+        for batch in chain(batches(enumerate(names), ROWS_AT_ONCE), [[]]):
             with self._database.writing() as connection:
                 self.index.take_job(connection)
                 notes = self._notes(connection)

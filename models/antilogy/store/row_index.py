@@ -1,8 +1,7 @@
 """One question's rows, in a form that the database can filter, search, sort and count."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import sqlalchemy as sql
 from sqlalchemy import Connection, Row, Table
@@ -15,13 +14,12 @@ from antilogy.store.tables import corrections, jobs, review_rows
 
 GONE = "There is no such job. It may have expired, or belong to another key."
 
-_AT_ONCE = 500
+ROWS_AT_ONCE = 500
+"""Few enough for a transaction that keeps nobody waiting."""
 _ROWS = review_rows.c
 _KEYS = ("job", "question", "number")
 _SAME_ROW = sql.and_(*(_ROWS[key] == corrections.c[key] for key in _KEYS))
 _SHOWN = (_ROWS.number, _ROWS.text, _ROWS.result, corrections.c.correction, _ROWS.group_name)
-
-T = TypeVar("T")
 
 
 class Entry(NamedTuple):
@@ -156,10 +154,3 @@ def _joined(tags: Sequence[str]) -> str:
 def _folded(text: str) -> str:
     """SQLite ignores the case of ASCII letters alone."""
     return " ".join(text.casefold().split())
-
-
-def batches(values: Iterable[T]) -> Iterator[list[T]]:
-    """Each is small enough for a transaction that keeps nobody waiting."""
-    rest = iter(values)
-    while batch := list(islice(rest, _AT_ONCE)):
-        yield batch

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InferenceError
 from antilogy.runtime.backend import Results
 from antilogy.runtime.sequences import Array, TokenSequence
@@ -30,13 +31,9 @@ class SplitError(CancelledError):
 
     def parts(self) -> Iterator[tuple[int, str]]:
         """Each one's number of sequences, and its line of JSON."""
-        part: list[TokenSequence] = []
-        for number, sequence in enumerate(self._sequences, 1):
-            part.append(sequence)
-            if sum(map(len, part)) >= _PART_TOKENS or number == len(self._sequences):
-                fields = {"model": self._model, "sequences": list(map(_fields, part))}
-                yield len(part), f"{json.dumps(fields)}\n"
-                part = []
+        for part in batches_by_length(self._sequences, _PART_TOKENS):
+            fields = {"model": self._model, "sequences": list(map(_fields, part))}
+            yield len(part), f"{json.dumps(fields)}\n"
 
 
 @dataclass

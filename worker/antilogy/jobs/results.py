@@ -12,13 +12,14 @@ from antilogy.analyses.questions import combined, options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.analyses.review import Marks, Review
 from antilogy.analyses.revising import answered, review_rows, revised
+from antilogy.core.batching import batches
 from antilogy.core.language import Languages
 from antilogy.core.records import Job
 from antilogy.core.review import ReviewRow
 from antilogy.jobs.submission import chunk_start
 from antilogy.store.jobs import Jobs, Spec
 from antilogy.store.reviews import Notes, StoredReview
-from antilogy.store.row_index import Entry, batches
+from antilogy.store.row_index import ROWS_AT_ONCE, Entry
 
 _FAILURES_LISTED = 10
 
@@ -97,7 +98,7 @@ def index_rows(review: Review, finished: Finished, stored: StoredReview) -> None
         return Entry(row, certainty, review.all_tags(row))
 
     def stored_rows() -> Iterator[ReviewRow]:
-        for batch in batches(review_rows(review, finished)):
+        for batch in batches(review_rows(review, finished), ROWS_AT_ONCE):
             stored.index.add(list(map(entry, batch)))
             yield from batch
 

@@ -11,6 +11,7 @@ from antilogy.analyses.answering import pinned_models
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.reading import Entry, Files, Rows
 from antilogy.analyses.registry import analysis_named
+from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import check_in_job, enforce
 from antilogy.core.provenance import Provenance
@@ -101,7 +102,7 @@ def chunked(questions: Sequence[Iterable[Entry]]) -> Iterator[tuple[int, str]]:
     """Each chunk's number of rows, and its line of JSON. No chunk spans two questions."""
     for question, entries in enumerate(questions):
         start, first = chunk_start(question) if len(questions) > 1 else "{", 0
-        for chunk in _grouped(map(encoded, entries)):
+        for chunk in batches_by_length(map(encoded, entries), _CHUNK_CHARACTERS, count=CHUNK_ROWS):
             yield len(chunk), f'{start}"first": {first}, "entries": [{", ".join(chunk)}]}}\n'
             first += len(chunk)
 
@@ -121,16 +122,3 @@ def spooled(chunks: Iterable[tuple[int, str]]) -> Iterator[Iterable[tuple[int, s
             spool.write(line)
         spool.seek(0)
         yield zip(sizes, spool, strict=True)
-
-
-def _grouped(entries: Iterable[str]) -> Iterator[list[str]]:
-    chunk: list[str] = []
-    characters = 0
-    for entry in entries:
-        chunk.append(entry)
-        characters += len(entry)
-        if len(chunk) == CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
-            yield chunk
-            chunk, characters = [], 0
-    if chunk:
-        yield chunk

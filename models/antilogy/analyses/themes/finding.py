@@ -5,7 +5,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from antilogy.analyses.analysis import Answers
@@ -13,6 +12,7 @@ from antilogy.analyses.themes import remarks, rivals, wording
 from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
 from antilogy.analyses.themes.remarks import Remark, Statement
 from antilogy.analyses.words import terms
+from antilogy.core.batching import batches
 from antilogy.core.replies import CAMPS, CampName, Theme, ThemeSummary
 from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement
@@ -77,7 +77,7 @@ class _Tally:
 def close_calls(answers: Answers) -> Iterator[rivals.Rivals]:
     if remarks.given_themes(answers) and (sample := _sample(answers, _originals(answers))):
         codebook = _given(answers, sample)
-        for block in _blocks(answers):
+        for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
             yield from rivals.among(codebook, [r for each in block for r in each.remarks])
 
 
@@ -145,16 +145,10 @@ def _given(answers: Answers, sample: Sequence[Remark]) -> Given:
     return Given(sample, answers.options.themes, remarks.references_of(answers), stances)
 
 
-def _blocks(answers: Answers) -> Iterator[list[Statement]]:
-    statements = remarks.statements_of(answers)
-    while block := list(islice(statements, _STATEMENTS_AT_ONCE)):
-        yield block
-
-
 def _coded(codebook: Codebook | None, answers: Answers) -> Iterator[tuple[Statement, list[Match]]]:
     decided = answers.results(rivals.Decided, remarks.RIVALS)
     overruled = {(number, start) for _, (number, start, *_), each in decided if each.is_overruled}
-    for block in _blocks(answers):
+    for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
         own = [remark for each in block for remark in each.remarks]
         found = code(codebook, own, overruled) if codebook else {}
         yield from ((each, found.get(each.number, [])) for each in block)

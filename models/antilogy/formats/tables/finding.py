@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 
+from antilogy.core.batching import batches
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import listed
 from antilogy.formats.tables.cells import Row
@@ -53,9 +54,8 @@ class ColumnFinder:
 
     def _at_path(self, name: str) -> list[Column]:
         outer = [c for c in self.columns if folded(name).startswith(f"{folded(c.heading)}.")]
-        unread = iter(self._rows())
         # A key may first appear far down the file.
-        while outer and (rows := list(islice(unread, _ROWS_AT_ONCE))):
+        for rows in batches(self._rows(), _ROWS_AT_ONCE) if outer else ():
             inner = [each for column in outer for each in column.inner(rows, in_lists=True)]
             if found := exactly_named(inner, name):
                 return found

@@ -7,55 +7,42 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from typing import BinaryIO, Literal
+from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import storable
+from antilogy.formats.output import BLOCK_BYTES, in_blocks
 from antilogy.formats.tables.cells import Cell, cell_text
 from antilogy.formats.tables.names import distinct
 
-TextFormat = Literal["csv", "tsv", "jsonl", "json"]
 Rows = Iterable[Sequence[Cell]]
 
-_TEXT_FORMATS: dict[str, TextFormat] = {
-    ".csv": "csv",
-    ".tsv": "tsv",
-    ".jsonl": "jsonl",
-    ".json": "json",
-}
-WRITABLE_SUFFIXES = (*_TEXT_FORMATS, ".xlsx")
-
-_CHUNK_BYTES = 2**16
+WRITABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xlsx")
 _FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@＝＋－＠]")
 _SIGNED_NUMBER = re.compile(r" *[-+][$€£]?[.,]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%? *")
 
 
-def table_chunks(format: TextFormat, columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
-    chunk = bytearray()
-    for piece in _pieces(format, *_cleaned(columns, rows)):
-        chunk += piece.encode()
-        if len(chunk) >= _CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
-    if chunk:
-        yield bytes(chunk)
+def table_chunks(format: str, columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
+    """`format` is one of `WRITABLE_SUFFIXES`, without its dot."""
+    columns, rows = list(map(storable, columns)), (list(map(_writable, row)) for row in rows)
+    if format != "xlsx":
+        yield from in_blocks(_pieces(format, columns, rows))
+        return
+    from antilogy.formats.tables.xlsx_writing import write_xlsx
+
+    with TemporaryFile() as workbook:
+        write_xlsx(workbook, columns, rows)
+        workbook.seek(0)
+        yield from iter(lambda: workbook.read(BLOCK_BYTES), b"")
 
 
 def write_table(stream: BinaryIO, suffix: str, columns: Sequence[str], rows: Rows) -> None:
-    if suffix.lower() == ".xlsx":
-        from antilogy.formats.tables.xlsx_writing import write_xlsx
-
-        write_xlsx(stream, *_cleaned(columns, rows))
-    elif format := _TEXT_FORMATS.get(suffix.lower()):
-        stream.writelines(table_chunks(format, columns, rows))
-    else:
+    if suffix.lower() not in WRITABLE_SUFFIXES:
         raise InvalidInputError(
             f"Cannot write a table as {suffix!r}. Use one of {', '.join(WRITABLE_SUFFIXES)}."
         )
-
-
-def _cleaned(columns: Sequence[str], rows: Rows) -> tuple[list[str], Rows]:
-    return list(map(storable, columns)), (list(map(_writable, row)) for row in rows)
+    stream.writelines(table_chunks(suffix.lower().removeprefix("."), columns, rows))
 
 
 def _writable(cell: Cell) -> Cell:
@@ -64,7 +51,7 @@ def _writable(cell: Cell) -> Cell:
     return storable(cell) if isinstance(cell, str) else cell
 
 
-def _pieces(format: TextFormat, columns: Sequence[str], rows: Rows) -> Iterator[str]:
+def _pieces(format: str, columns: Sequence[str], rows: Rows) -> Iterator[str]:
     if format in ("csv", "tsv"):
         return _delimited("," if format == "csv" else "\t", chain([columns], rows))
     keys = distinct(columns)

@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from antilogy.core.batching import batches
 from antilogy.core.replies import CAMPS, REASONS, PlacedStatement
 from antilogy.doge.settings import NEUTRAL
 from antilogy.runtime.sequences import Array
@@ -43,9 +44,9 @@ def sampled(groups: Sequence[Group]) -> list[Group]:
 
 def place(service: Service, model: str, groups: Sequence[Group]) -> list[list[PlacedStatement]]:
     parts = [
-        (group.context, [each.text for each in group.statements[start : start + TEXTS_A_REQUEST]])
+        (group.context, [each.text for each in part])
         for group in groups
-        for start in range(0, len(group.statements), TEXTS_A_REQUEST)
+        for part in batches(group.statements, TEXTS_A_REQUEST)
     ]
     replies = concurrently(lambda part: service.polarization(*part, model=model), parts)
     placed = (each for reply in replies for each in reply.statements)

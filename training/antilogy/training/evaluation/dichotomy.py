@@ -6,6 +6,7 @@ from itertools import product
 
 import numpy as np
 
+from antilogy.core.batching import batches
 from antilogy.core.replies import VERDICTS
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.runtime.sequences import Array
@@ -55,9 +56,9 @@ class DogeJudge:
             new = (s.text for s in group.statements if (group.context, s.text) not in self._known)
             wanted.setdefault(group.context, {}).update(dict.fromkeys(new))
         requests = [
-            (context, list(texts)[start : start + TEXTS_A_REQUEST])
+            (context, part)
             for context, texts in wanted.items()
-            for start in range(0, len(texts), TEXTS_A_REQUEST)
+            for part in batches(texts, TEXTS_A_REQUEST)
         ]
         replies = concurrently(lambda r: self.service.embeddings(*r, model=self.model), requests)
         for (context, texts), reply in zip(requests, replies, strict=True):

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import pypdfium2
 import pypdfium2.raw as pdfium
 
+from antilogy.core.batching import runs
 from antilogy.formats.documents.pdf.lines import GAP, Line, Page
 from antilogy.formats.documents.superscripts import superscript
 
@@ -47,8 +48,8 @@ def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
     upright = (character for character in characters if character.turns == turns)
     sideways = (character for character in characters if character.turns != turns)
     return Page(
-        lines=[_line(run, number) for run in _runs(upright)],
-        sideways=[_line(run, number) for run in _runs(sideways)],
+        lines=[_line(run, number) for run in runs(upright, _are_close)],
+        sideways=[_line(run, number) for run in runs(sideways, _are_close)],
         unmapped=sum(character.is_unmapped for character in characters),
         height=right - left if turns % 2 else top - bottom,
     )
@@ -99,23 +100,10 @@ def _upright(
     return top - box.top, top - box.bottom, right - x
 
 
-def _runs(characters: Iterator[_Character]) -> Iterator[list[_Character]]:
-    run: list[_Character] = []
-    for character in characters:
-        if run and _are_apart(run[-1], character):
-            yield run
-            run = []
-        run.append(character)
-    if run:
-        yield run
-
-
-def _are_apart(before: _Character, after: _Character) -> bool:
+def _are_close(before: _Character, after: _Character) -> bool:
     size = max(before.size, after.size)
-    return (
-        abs(after.baseline - before.baseline) > 0.7 * size
-        or max(after.left - before.right, before.left - after.right) > GAP * size
-    )
+    gap = max(after.left - before.right, before.left - after.right)
+    return abs(after.baseline - before.baseline) <= 0.7 * size and gap <= GAP * size
 
 
 def _line(run: list[_Character], page: int) -> Line:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from antilogy.core.batching import runs
 from antilogy.core.scripts import CLOSER, FULL_STOPS, QUESTION_MARKS
 
 GAP = 0.8
@@ -62,12 +63,9 @@ def usual_size(lines: Iterable[Line]) -> float:
 
 def whole_lines(parts: Iterable[Line]) -> list[Line]:
     """Joins the parts that follow each other from left to right."""
-    rows: list[list[Line]] = []
-    for part in parts:
-        if rows and part.is_level_with(rows[-1][-1]) and part.left > rows[-1][-1].left:
-            rows[-1].append(part)
-        else:
-            rows.append([part])
+    rows = runs(
+        parts, lambda before, after: after.is_level_with(before) and after.left > before.left
+    )
     return [
         replace(
             max(row, key=lambda part: len(part.text)),

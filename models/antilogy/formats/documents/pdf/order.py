@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from antilogy.core.batching import runs
 from antilogy.formats.documents.pdf.lines import DOUBLE_SPACING, GAP, Line, whole_lines
 
 # Both bound the work on a page of scattered labels, such as a map.
@@ -93,12 +94,6 @@ class _Block(NamedTuple):
 
 def _blocks(lines: list[Line]) -> list[_Block]:
     """Runs of lines that were drawn one under another."""
-    runs: list[list[Line]] = []
-    for line in lines:
-        if runs and _is_under(line, runs[-1][-1]):
-            runs[-1].append(line)
-        else:
-            runs.append([line])
     return [
         _Block(
             run,
@@ -107,11 +102,11 @@ def _blocks(lines: list[Line]) -> list[_Block]:
             top=run[0].baseline - 0.7 * run[0].size,
             bottom=run[-1].baseline,
         )
-        for run in runs
+        for run in runs(lines, _is_above)
     ]
 
 
-def _is_under(line: Line, above: Line) -> bool:
+def _is_above(above: Line, line: Line) -> bool:
     overlaps = line.left < above.right and above.left < line.right
     return overlaps and 0 < line.baseline - above.baseline < DOUBLE_SPACING * line.size
 

@@ -1,0 +1,42 @@
+"""Cuts a stream into consecutive lists, holding only one at a time."""
+
+from collections.abc import Callable, Iterable, Iterator, Sized
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+S = TypeVar("S", bound=Sized)
+
+
+def batches(values: Iterable[T], count: int) -> Iterator[list[T]]:
+    """`itertools.batched`, which Python 3.11 lacks."""
+    rest = iter(values)
+    while batch := list(islice(rest, count)):
+        yield batch
+
+
+def batches_by_length(
+    values: Iterable[S], length: int, *, count: int | None = None
+) -> Iterator[list[S]]:
+    """Each ends once the lengths of its values add up to `length`, or it has `count` of them."""
+    batch, total = list[S](), 0
+    for value in values:
+        batch.append(value)
+        total += len(value)
+        if total >= length or len(batch) == count:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
+
+
+def runs(values: Iterable[T], continues: Callable[[T, T], bool]) -> Iterator[list[T]]:
+    """`continues(before, after)` says whether two neighbours belong to the same run."""
+    run: list[T] = []
+    for value in values:
+        if run and not continues(run[-1], value):
+            yield run
+            run = []
+        run.append(value)
+    if run:
+        yield run
