@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antilogy.ecase.decoding import MOST_TARGETS, Candidates, link_shares, relations, roles
+from antilogy.core.graphs import with_roles
+from antilogy.core.replies import Proposition
+from antilogy.ecase.decoding import MOST_TARGETS, Candidates, link_shares, relations
 from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
 from antilogy.ecase.windows import Window, windows
 
@@ -69,7 +71,9 @@ def test_the_weakest_link_of_a_cycle_goes():
     found = candidates({(0, 1): (9, 1), (1, 2): (1, 8), (2, 0): (7, 1)})
     links = relations(found, shares(found), (0.5, 0.5))
     assert [(r.source, r.target, r.type) for r in links] == [(0, 1, "support"), (1, 2, "attack")]
-    assert roles(4, links) == ["premise", "premise", "claim", "none"]
+    blank = {"start": 0, "end": 1, "text": "a", "role": "none", "truncated": False}
+    found = with_roles([Proposition(id=id, **blank) for id in range(4)], links)
+    assert [each.role for each in found] == ["premise", "premise", "claim", "none"]
 
 
 @given(st.integers(2, 9), st.integers(0, 1000), st.floats(0, 1), st.booleans())

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from antilogy.core.replies import Relation, Role
+from antilogy.core.graphs import reached
+from antilogy.core.replies import Relation
 from antilogy.ecase.outline import Excerpt
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseCalibration
 from antilogy.ecase.windows import Window
@@ -102,25 +103,7 @@ def acyclic(found: Iterable[Relation]) -> list[Relation]:
     targets: dict[int, list[int]] = defaultdict(list)
     for relation in sorted(found, key=lambda relation: -relation.probability):
         source, target = relation.source, relation.target
-        if len(targets[source]) < MOST_TARGETS and not _leads(targets, target, source):
+        if len(targets[source]) < MOST_TARGETS and source not in reached(target, targets):
             targets[source].append(target)
             kept.append(relation)
     return sorted(kept, key=lambda relation: (relation.source, relation.target))
-
-
-def _leads(targets: dict[int, list[int]], start: int, goal: int) -> bool:
-    seen, frontier = {start}, {start}
-    while frontier and goal not in frontier:
-        frontier = {target for node in frontier for target in targets.get(node, ())} - seen
-        seen |= frontier
-    return bool(frontier)
-
-
-def roles(count: int, links: Sequence[Relation]) -> list[Role]:
-    """A premise supports or attacks something. A claim is only supported or attacked."""
-    found: list[Role] = ["none"] * count
-    for link in links:
-        found[link.target] = "claim"
-    for link in links:
-        found[link.source] = "premise"
-    return found

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from antilogy.core.graphs import with_roles
 from antilogy.core.replies import ModelInfo, Proposition, Relation
 from antilogy.core.requests import Document
 from antilogy.core.text import Span, joined
@@ -88,9 +89,8 @@ class Ecase:
         self, scores: Scores, heads: Collection[int] | None = None, threshold: float | None = None
     ) -> Draft:
         relations = self.decode(scores.candidates, heads, threshold)
-        roles = decoding.roles(len(scores.propositions), relations)
         return Draft(
-            propositions=[p.model_copy(update={"role": roles[p.id]}) for p in scores.propositions],
+            propositions=with_roles(scores.propositions, relations),
             relations=relations,
             threshold=self._thresholds(heads, threshold)[0],
             theses=[] if scores.sections else theses.main_root(relations),

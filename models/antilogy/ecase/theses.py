@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 from pydantic import BaseModel
 
+from antilogy.core.graphs import reached, with_roles
 from antilogy.core.replies import Graph, Relation
 from antilogy.ecase import decoding
 from antilogy.ecase.decoding import Candidates
@@ -47,12 +48,10 @@ def main_root(relations: Sequence[Relation]) -> list[int]:
     into: dict[int, list[Relation]] = defaultdict(list)
     for relation in relations:
         into[relation.target].append(relation)
+    sources = {target: [each.source for each in links] for target, links in into.items()}
 
     def weight(root: int) -> tuple[int, float]:
-        seen, frontier = {root}, {root}
-        while frontier := {each.source for node in frontier for each in into[node]} - seen:
-            seen |= frontier
-        return len(seen), sum(each.probability for each in into[root])
+        return len(reached(root, sources)), sum(each.probability for each in into[root])
 
     roots = sorted(into.keys() - {relation.source for relation in relations})
     return [max(roots, key=weight)] if roots else []
@@ -107,11 +106,8 @@ def _pooled(candidates: Candidates, shares: Array, drawn: dict[int, float]) -> A
 def joined_graph(draft: Graph, found: Joins) -> Graph:
     within = (each for each in draft.relations if each.source not in found.theses)
     relations = decoding.acyclic([*within, *found.relations])
-    roles = decoding.roles(len(draft.propositions), relations)
-    for thesis in found.theses:
-        roles[thesis] = "claim"
     return Graph(
-        propositions=[p.model_copy(update={"role": roles[p.id]}) for p in draft.propositions],
+        propositions=with_roles(draft.propositions, relations, found.theses),
         relations=relations,
         threshold=draft.threshold,
         theses=found.theses,

@@ -1,10 +1,11 @@
 """A graph with a person's corrections to its links."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.graphs import reached, with_roles
 from antilogy.core.labels import LabelledRelation
 from antilogy.core.replies import Graph, Relation
 
@@ -25,7 +26,7 @@ def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
     found = [link for link in graph.relations if (link.source, link.target) not in pairs]
     targets: dict[int, list[int]] = defaultdict(list)
     for link in [*own, *sorted(found, key=lambda each: -each.probability)]:
-        if not _leads(targets, link.target, link.source):
+        if link.source not in reached(link.target, targets):
             targets[link.source].append(link.target)
         elif link in own:
             raise InvalidInputError(
@@ -33,11 +34,7 @@ def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
                 "links. Remove one of the others first."
             )
     relations = [link for link in (*found, *own) if link.target in targets[link.source]]
-    roles = {link.target: "claim" for link in relations}
-    roles |= {link.source: "premise" for link in relations}
-    propositions = [
-        each.model_copy(update={"role": roles.get(each.id, "none")}) for each in graph.propositions
-    ]
+    propositions = with_roles(graph.propositions, relations)
     # A main claim argues for nothing else.
     free = {each.id for each in propositions if each.role != "premise"}
     theses = [each for each in dict.fromkeys(graph.theses) if each in free]
@@ -53,12 +50,3 @@ def _check_ends(graph: Graph, links: Sequence[Relation | LabelledRelation]) -> N
                 f"A link needs two different propositions, from 0 to {len(ids) - 1}. "
                 f"One has {link.source} and {link.target}."
             )
-
-
-def _leads(targets: Mapping[int, list[int]], start: int, end: int) -> bool:
-    waiting, seen = [start], {start}
-    while waiting and end not in seen:
-        new = set(targets.get(waiting.pop(), ())) - seen
-        seen |= new
-        waiting += new
-    return end in seen

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
+from antilogy.core.graphs import reached
 from antilogy.core.replies import Relation
 
 COLUMNS = 3
@@ -93,10 +94,7 @@ def _arguments(relations: Sequence[Relation], roots: list[int]) -> list[list[int
     first_root: dict[int, int] = {}
     groups: Neighbours = defaultdict(list)
     for root in roots:
-        waiting = [root]
-        while waiting:
-            if (node := waiting.pop()) not in first_root:
-                first_root[node] = root
-                waiting += neighbours[node]
+        if root not in first_root:
+            first_root |= dict.fromkeys(reached(root, neighbours), root)
         groups[first_root[root]].append(root)
     return list(groups.values())

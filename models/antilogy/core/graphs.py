@@ -1,0 +1,22 @@
+"""What the model's graphs and people's corrections to them have in common."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from antilogy.core.replies import Proposition, Relation
+
+
+def reached(start: int, neighbours: Mapping[int, Iterable[int]]) -> set[int]:
+    """`start`, and every node that a path leads to from it."""
+    seen, frontier = {start}, {start}
+    while frontier := {each for node in frontier for each in neighbours.get(node, ())} - seen:
+        seen |= frontier
+    return seen
+
+
+def with_roles(
+    propositions: Sequence[Proposition], relations: Sequence[Relation], theses: Iterable[int] = ()
+) -> list[Proposition]:
+    """A premise supports or attacks something. A claim is a thesis, or is only a target."""
+    roles = {link.target: "claim" for link in relations}
+    roles |= {link.source: "premise" for link in relations} | dict.fromkeys(theses, "claim")
+    return [each.model_copy(update={"role": roles.get(each.id, "none")}) for each in propositions]
