@@ -49,9 +49,8 @@ class Chunks:
         self._turns = Counter[str]()
 
     def depth(self) -> int:
-        with self._database.reading() as connection:
-            query = sql.select(sql.func.count()).where(chunks.c.finished == sql.false())
-            return connection.execute(query).scalar_one()
+        query = sql.select(sql.func.count()).where(chunks.c.finished == sql.false())
+        return self._database.scalars(query)[0]
 
     def claim(
         self, held: Collection[Lease] = (), skipped_jobs: Collection[str] = ()
@@ -80,10 +79,9 @@ class Chunks:
         """Each owner's, oldest first."""
         query = sql.select(jobs.c.owner, jobs.c.id).where(jobs.c.finished_at.is_(None))
         found: dict[str, list[str]] = {}
-        with self._database.reading() as connection:
-            for owner, job_id in connection.execute(query.order_by(jobs.c.serial)).all():
-                if job_id not in skipped:
-                    found.setdefault(owner, []).append(job_id)
+        for owner, job_id in self._database.rows(query.order_by(jobs.c.serial)):
+            if job_id not in skipped:
+                found.setdefault(owner, []).append(job_id)
         return found
 
     def _claim_among(
@@ -103,9 +101,8 @@ class Chunks:
         is_free = (chunks.c.finished == sql.false()) & (chunks.c.leased_until < now)
         free = sql.select(chunks.c.job, chunks.c.number).where(is_free, wanted)
         free = free.order_by(chunks.c.number).limit(1)
-        with self._database.reading() as connection:
-            if connection.execute(free).first() is None:  # Idle workers take no write lock.
-                return None
+        if not self._database.rows(free):  # Idle workers take no write lock.
+            return None
         with self._database.writing() as connection:
             if not (found := connection.execute(free.with_for_update(skip_locked=True)).first()):
                 return None
@@ -170,16 +167,9 @@ class Chunks:
                 connection.execute(chunks.update().where(_is(whole)).values(again))
 
     def outputs_of_parts(self, lease: Lease) -> Iterator[str]:
-        with self._database.reading() as connection:
-            numbers = connection.scalars(
-                sql.select(chunks.c.number).where(_parts(*lease.key))
-            ).all()
-        for number in numbers:
+        for number in self._database.scalars(sql.select(chunks.c.number).where(_parts(*lease.key))):
             query = sql.select(chunks.c.output).where(_is((lease.job, number)))
-            with self._database.reading() as connection:
-                output = connection.scalar(query)
-            if output:
-                yield output
+            yield from filter(None, self._database.scalars(query))
 
     def start_round(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
         """Finish a closing step by adding the next round's chunks, each a size and its rows."""

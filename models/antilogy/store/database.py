@@ -3,7 +3,7 @@
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -111,6 +111,29 @@ class Database:
             yield connection
             connection.commit()
 
+    def rows(self, query: Select[*tuple[Any, ...]]) -> Sequence[Row[*tuple[Any, ...]]]:
+        """Runs one query, and holds no connection afterwards."""
+        with self.reading() as connection:
+            return connection.execute(query).all()
+
+    def scalars(self, query: Select[T]) -> Sequence[T]:
+        with self.reading() as connection:
+            return connection.scalars(query).all()
+
+    def page(
+        self,
+        query: Select[Any],
+        key: Column[int],
+        limit: int,
+        cursor: int | None,
+        convert: Callable[[Row[Any]], T],
+    ) -> Page[T]:
+        """Newest first."""
+        query = query if cursor is None else query.where(key < cursor)
+        rows = self.rows(query.order_by(key.desc()).limit(limit + 1))
+        following = str(rows[limit - 1]._mapping[key]) if rows[limit:] else None
+        return Page(items=[convert(row) for row in rows[:limit]], next_cursor=following)
+
     def take_lock(self, connection: Connection, name: str) -> None:
         """For the rest of a transaction. In SQLite, every write has the only lock already."""
         if not self.is_sqlite:
@@ -124,8 +147,7 @@ class Database:
 
     def check_ready(self) -> None:
         """Reads go on working on a full disk, so a write that has just failed counts too."""
-        with self.reading() as connection:
-            connection.execute(sql.select(tables.versions.c.name).limit(1))
+        self.rows(sql.select(tables.versions.c.name).limit(1))
         if time.monotonic() < self._full_until:
             raise self._full()
 
@@ -185,18 +207,3 @@ def _sqlite(url: sql.URL) -> Engine:
                 connection.execute(f"PRAGMA {pragma}")
 
     return engine
-
-
-def paged(
-    connection: Connection,
-    query: Select[Any],
-    key: Column[int],
-    limit: int,
-    cursor: int | None,
-    convert: Callable[[Row[Any]], T],
-) -> Page[T]:
-    """Newest first."""
-    query = query if cursor is None else query.where(key < cursor)
-    rows = connection.execute(query.order_by(key.desc()).limit(limit + 1)).all()
-    following = str(rows[limit - 1]._mapping[key]) if rows[limit:] else None
-    return Page(items=[convert(row) for row in rows[:limit]], next_cursor=following)

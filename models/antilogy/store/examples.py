@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row
 from antilogy.core.errors import NotFoundError
 from antilogy.core.labels import Example, StoredExample, subject_of
 from antilogy.core.records import Page
-from antilogy.store.database import Database, paged
+from antilogy.store.database import Database
 from antilogy.store.tables import examples
 
 
@@ -42,14 +42,12 @@ class Examples:
         self, model: str | None, owner: str | None, limit: int, cursor: int | None
     ) -> Page[StoredExample]:
         query = examples.select().where(*_matching(model=model, owner=owner))
-        with self._database.reading() as connection:
-            return paged(connection, query, examples.c.id, limit, cursor, _stored)
+        return self._database.page(query, examples.c.id, limit, cursor, _stored)
 
     def all_for(self, model: str) -> list[Example]:
         """Oldest first."""
         query = examples.select().where(examples.c.model == model).order_by(examples.c.id)
-        with self._database.reading() as connection:
-            return [_stored(row).example for row in connection.execute(query)]
+        return [_stored(row).example for row in self._database.rows(query)]
 
     def delete(self, example_id: int, owner: str | None) -> None:
         with self._database.writing() as connection:

@@ -14,7 +14,7 @@ from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
 from antilogy.core.provenance import Provenance
 from antilogy.core.records import Job, LaterRound, Page, Progress
 from antilogy.core.replies import ModelInfo
-from antilogy.store.database import USUAL, WHOLE_JOB, Database, paged
+from antilogy.store.database import USUAL, WHOLE_JOB, Database
 from antilogy.store.reviews import StoredReview
 from antilogy.store.row_index import GONE, RowIndex
 from antilogy.store.tables import chunks, deleted_jobs, jobs, review_rows, reviews
@@ -107,8 +107,7 @@ class Jobs:
         bulky = ("summary", "options", "provenance", "columns")
         brief = [column for column in jobs.c if column.name not in bulky]
         query = sql.select(*brief).where(jobs.c.owner == owner, self._unexpired())
-        with self._database.reading() as connection:
-            return paged(connection, query, jobs.c.serial, limit, cursor, self._job)
+        return self._database.page(query, jobs.c.serial, limit, cursor, self._job)
 
     def change(self, job_id: str, owner: str, fields: dict[str, Any]) -> Job:
         """Set its `name`, `keep` or `group_by`."""
@@ -154,19 +153,16 @@ class Jobs:
         own = (chunks.c.job == job_id) & (chunks.c.round == round) & chunks.c.part_of.is_(None)
         output = chunks.c.output if with_output else sql.literal("").label("output")
         query = sql.select(chunks.c.input, output).where(own)
-        with self._database.reading() as connection:
-            listed = sql.select(chunks.c.number).where(own).order_by(chunks.c.number)
-            if start:
-                listed = listed.where((chunks.c.number < 0) | chunks.c.input.startswith(start))
-            numbers = connection.scalars(listed).all()
+        listed = sql.select(chunks.c.number).where(own).order_by(chunks.c.number)
+        if start:
+            listed = listed.where((chunks.c.number < 0) | chunks.c.input.startswith(start))
+        numbers = self._database.scalars(listed)
         if not numbers:  # Even a round without rows has its closing step.
             raise NotFoundError(GONE)
         for number in (each for each in numbers if each >= 0):
-            with self._database.reading() as connection:
-                row = connection.execute(query.where(chunks.c.number == number)).first()
-            if row is None:
+            if not (found := self._database.rows(query.where(chunks.c.number == number))):
                 raise NotFoundError(GONE)
-            yield row.input, row.output
+            yield found[0].input, found[0].output
 
     def delete(self, job_id: str, owner: str, *, only_open: bool = False) -> Job | None:
         """Cancel an open job, or forget a finished one. Either way its text goes."""
@@ -181,9 +177,7 @@ class Jobs:
 
     def sweep(self) -> None:
         """Delete expired jobs, each in a transaction of its own."""
-        with self._database.reading() as connection:
-            expired = connection.scalars(sql.select(jobs.c.id).where(~self._unexpired())).all()
-        for job_id in expired:
+        for job_id in self._database.scalars(sql.select(jobs.c.id).where(~self._unexpired())):
             with self._database.writing(deadlines=WHOLE_JOB) as connection:
                 self._forget(connection, (jobs.c.id == job_id) & ~self._unexpired())
 
@@ -223,11 +217,9 @@ class Jobs:
     def _row(self, job_id: str, owner: str, wanted: sql.Select[Any] | None = None) -> Row[Any]:
         query = jobs.select() if wanted is None else wanted
         query = query.where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
-        with self._database.reading() as connection:
-            row = connection.execute(query).first() if job_id.isalnum() else None
-        if row is None:
+        if not (job_id.isalnum() and (found := self._database.rows(query))):
             raise NotFoundError(GONE)
-        return row
+        return found[0]
 
     def _job(self, row: Row[Any]) -> Job:
         stored, since = row._asdict(), row.released_at or row.finished_at

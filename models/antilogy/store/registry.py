@@ -47,8 +47,7 @@ class Registry:
         """It is read once, since a version never changes."""
         if (name, version) not in self._manifests:
             query = sql.select(versions.c.manifest).filter_by(name=name, version=version)
-            with self._database.reading() as connection:
-                fields = connection.execute(query).scalar_one()
+            (fields,) = self._database.scalars(query)
             self._manifests[name, version] = Manifest.model_validate(fields)
         return self._manifests[name, version]
 

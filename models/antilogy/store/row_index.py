@@ -82,9 +82,8 @@ class RowIndex:
         if after is None:
             return self._read(query)
         place = sql.select(*order).where(self.own(review_rows), _ROWS.number == after)
-        with self.database.reading() as connection:
-            last = connection.execute(place).first()
-        return self._read(query.where(sql.tuple_(*order) > tuple(last))) if last else []
+        last = self.database.rows(place)
+        return self._read(query.where(sql.tuple_(*order) > tuple(last[0]))) if last else []
 
     def surest(self, wanted: Wanted) -> ReviewRow | None:
         query = self._select().where(*_conditions(Search(wanted)))
@@ -93,30 +92,26 @@ class RowIndex:
 
     def count(self, search: Search) -> int:
         query = sql.select(sql.func.count()).where(self.own(review_rows), *_conditions(search))
-        with self.database.reading() as connection:
-            return connection.execute(query).scalar_one()
+        return self.database.scalars(query)[0]
 
     def worded(self, wanted: Wanted) -> Sequence[int]:
         """The numbers of those that have any text."""
         query = sql.select(_ROWS.number).where(self.own(review_rows), _ROWS.text != "")
-        with self.database.reading() as connection:
-            return connection.scalars(query.where(*_conditions(Search(wanted)))).all()
+        return self.database.scalars(query.where(*_conditions(Search(wanted))))
 
     def tally(self) -> list[tuple[str, list[str], int]]:
         """How many rows of each group have each set of tags."""
         query = sql.select(_ROWS.group_name, _ROWS.tags, sql.func.count())
         query = query.where(self.own(review_rows), _ROWS.group_name.is_not(None))
-        with self.database.reading() as connection:
-            found = connection.execute(query.group_by(_ROWS.group_name, _ROWS.tags))
-            return [(group, tags.split(), count) for group, tags, count in found]
+        found = self.database.rows(query.group_by(_ROWS.group_name, _ROWS.tags))
+        return [(group, tags.split(), count) for group, tags, count in found]
 
     def _select(self) -> sql.Select[Any]:
         both = review_rows.outerjoin(corrections, _SAME_ROW)
         return sql.select(*_SHOWN).select_from(both).where(self.own(review_rows))
 
     def _read(self, query: sql.Select[Any]) -> list[ReviewRow]:
-        with self.database.reading() as connection:
-            return [_row(each) for each in connection.execute(query)]
+        return [_row(each) for each in self.database.rows(query)]
 
 
 def _conditions(search: Search) -> Iterator[sql.ColumnElement[bool]]:

@@ -69,9 +69,8 @@ class Schedules:
             connection.execute(schedules.insert().values(name=name, **fields))
 
     def all(self) -> list[Schedule]:
-        with self._database.reading() as connection:
-            rows = connection.execute(schedules.select().order_by(schedules.c.name))
-            return [Schedule.model_validate(row._asdict()) for row in rows]
+        rows = self._database.rows(schedules.select().order_by(schedules.c.name))
+        return [Schedule.model_validate(row._asdict()) for row in rows]
 
     def remove(self, name: str) -> None:
         """A run that has begun goes on, and the record of earlier ones stays."""
@@ -118,17 +117,14 @@ class Schedules:
     def runs(self, name: str, limit: int) -> list[Run]:
         """Newest first."""
         query = runs.select().where(runs.c.schedule == name).order_by(runs.c.id.desc())
-        with self._database.reading() as connection:
-            return [
-                Run.model_validate(row._asdict()) for row in connection.execute(query.limit(limit))
-            ]
+        return [
+            Run.model_validate(row._asdict()) for row in self._database.rows(query.limit(limit))
+        ]
 
     def last_fingerprint(self, name: str) -> str | None:
         query = sql.select(runs.c.fingerprint).where(runs.c.schedule == name)
         query = query.where(runs.c.fingerprint.is_not(None)).order_by(runs.c.id.desc())
-        with self._database.reading() as connection:
-            found: str | None = connection.scalar(query.limit(1))
-        return found
+        return next(iter(self._database.scalars(query.limit(1))), None)
 
     def _update(self, run: Run, **fields: object) -> None:
         with self._database.writing() as connection:
