@@ -239,6 +239,10 @@ def errors_of(finished: Finished) -> Iterator[Fields]:
     return (each.result for each in finished.rows() if "error" in each.result)
 
 
-def table_rows(results: Iterable[Fields]) -> Iterator[Answered]:
-    """For a layout without the input's columns."""
-    return (Answered(number, None, None, result) for number, result in enumerate(results))
+def own_table(columns: Sequence[str], results: Callable[[Finished], Iterable[Fields]]) -> Layout:
+    """A layout with a row for each of these results, and without the input's columns."""
+
+    def rows(finished: Finished) -> Iterator[Answered]:
+        return (Answered(n, None, None, result) for n, result in enumerate(results(finished)))
+
+    return Layout(columns, rows, has_input=False)

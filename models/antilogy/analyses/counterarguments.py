@@ -195,7 +195,11 @@ class Counterarguments(Analysis):
             columns = [*_SPAN, "page"]
         else:
             return files.texts(reading)
-        passages = _passages(files, reading)
+        passages = (
+            {"file": file.name} | each
+            for file in files.files
+            for each in _passages(files, file, reading)
+        )
         return [Rows(columns, ((each["text"], [*map(each.get, columns)]) for each in passages))]
 
     def last_columns(self, finished: Finished) -> int:
@@ -262,21 +266,14 @@ class _WithoutRetrieval(Counterarguments):
         return answers.results(Opposition)
 
 
-def _passages(files: Files, reading: CandidateReading) -> Iterator[Fields]:
-    """A document's sentences, and a table's filled cells."""
-    for file in files.files:
-        find = _sentences if file.is_document else _filled_cells
-        yield from ({"file": file.name} | each for each in find(files, file, reading))
-
-
-def _sentences(files: Files, file: File, reading: CandidateReading) -> Iterator[Fields]:
-    for _, document in files.documents([file], reading.encoding):
-        for start, end in sentence_spans(document.text):
-            text = document.text[start:end]
-            yield {"text": text, "start": start, "end": end, "page": document.page_at(start)}
-
-
-def _filled_cells(files: Files, file: File, reading: CandidateReading) -> Iterator[Fields]:
+def _passages(files: Files, file: File, reading: CandidateReading) -> Iterator[Fields]:
+    """A document's sentences, or a table's filled cells."""
+    if file.is_document:
+        for _, document in files.documents([file], reading.encoding):
+            for start, end in sentence_spans(document.text):
+                text = document.text[start:end]
+                yield {"text": text, "start": start, "end": end, "page": document.page_at(start)}
+        return
     for _, entries, column in files.texts(reading, file):
         for number, (text, _) in enumerate(entries, 1):
             if text:

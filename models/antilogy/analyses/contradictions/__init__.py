@@ -6,16 +6,7 @@ from typing import Annotated
 from pydantic import Field, StrictBool, StrictInt
 
 from antilogy.analyses import samples, sources
-from antilogy.analyses.analysis import (
-    Answers,
-    Command,
-    Fields,
-    Finished,
-    Layout,
-    Round,
-    Route,
-    table_rows,
-)
+from antilogy.analyses.analysis import Answers, Command, Fields, Finished, Round, Route, own_table
 from antilogy.analyses.contradictions import pairing
 from antilogy.analyses.vectors import encoding
 from antilogy.core.replies import ContradictionsReply
@@ -23,6 +14,7 @@ from antilogy.core.requests import Request, Text
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import one_line
 
+_PASSAGES = [f"{side}_{key}" for key in sources.PASSAGE_COLUMNS for side in "xy"]
 _ONE_SOURCE = "There is only one source. To look inside it, set within (--within)."
 
 
@@ -62,16 +54,10 @@ class Contradictions(sources.OfSources):
         "Documents, folders, or a table with a document in each row.",
         prints=None,
     )
-    layouts = {
-        "rows": Layout(
-            ("probability", *(f"{side}_{key}" for key in sources.PASSAGE_COLUMNS for side in "xy")),
-            lambda finished: table_rows(_flat(finished)),
-            has_input=False,
-        )
-    }
+    layouts = {"rows": own_table(("probability", *_PASSAGES), _flat)}
     rounds = (
         Round(sources.split),
-        encoding(pairing.texts),
+        encoding(sources.passages_of),
         Round(pairing.screen, pairing.pairs),
         Round(pairing.confirm, pairing.suspects),
     )

@@ -49,10 +49,6 @@ class Judged(BaseModel):
     probability: float
 
 
-def texts(answers: Answers) -> Iterator[str]:
-    return iter(passages_of(answers))
-
-
 def pairs(answers: Answers) -> Iterator[Pair]:
     passages, within = passages_of(answers), answers.options.within
     listed, places = list(passages), list(passages.values())

@@ -7,16 +7,7 @@ from typing import Annotated
 from pydantic import Field, StrictInt
 
 from antilogy.analyses import samples, sources
-from antilogy.analyses.analysis import (
-    Answers,
-    Command,
-    Fields,
-    Finished,
-    Layout,
-    Round,
-    Route,
-    table_rows,
-)
+from antilogy.analyses.analysis import Answers, Command, Fields, Finished, Round, Route, own_table
 from antilogy.analyses.evidence import verifying
 from antilogy.analyses.vectors import encoding
 from antilogy.core.limits import Limit
@@ -74,16 +65,10 @@ class Evidence(sources.OfSources):
         lists={"claims": "claim"},
     )
     layouts = {
-        "rows": Layout(
-            ("claim", "verdict", "side", "probability", *sources.PASSAGE_COLUMNS),
-            lambda finished: table_rows(_findings(finished)),
-            has_input=False,
+        "rows": own_table(
+            ("claim", "verdict", "side", "probability", *sources.PASSAGE_COLUMNS), _findings
         ),
-        "claims": Layout(
-            ("claim", "verdict", *_SIDES),
-            lambda finished: table_rows(_claims(finished)),
-            has_input=False,
-        ),
+        "claims": own_table(("claim", "verdict", *_SIDES), _claims),
     }
     rounds = (
         Round(sources.split),

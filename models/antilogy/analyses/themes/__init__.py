@@ -16,7 +16,7 @@ from antilogy.analyses.analysis import (
     Layout,
     Round,
     Route,
-    table_rows,
+    own_table,
 )
 from antilogy.analyses.polarization import Statement
 from antilogy.analyses.reading import Files, Rows
@@ -29,6 +29,7 @@ from antilogy.core.requests import BLANK_CELL, Request, Text, Texts
 from antilogy.formats.tables import ColumnChoice
 
 _ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
+_THEME_COLUMNS = ("theme", "label", "keywords", "count", "distinct")
 _QUOTE_COLUMNS = ("quote_1", "quote_2", "quote_3")
 _REVIEWED = ("model_themes", "model_camp", "review")
 _Themes = Annotated[list[Text], Field(min_length=1, fail_fast=True), Limit("themes", "max_themes")]
@@ -108,11 +109,7 @@ class Themes(Analysis):
     )
     layouts = {
         "rows": Layout((*_ROW_COLUMNS, "reason", "duplicate_of_row", "note", *_REVIEWED), _coded),
-        "themes": Layout(
-            ("theme", "label", "keywords", "count", "distinct", *CAMPS, *_QUOTE_COLUMNS),
-            lambda finished: table_rows(_themes(finished)),
-            has_input=False,
-        ),
+        "themes": own_table((*_THEME_COLUMNS, *CAMPS, *_QUOTE_COLUMNS), _themes),
     }
     rounds = (
         Round(remarks.cut),
