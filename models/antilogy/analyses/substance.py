@@ -1,9 +1,7 @@
 """Whether a text makes a point, or is a non-answer or a bare cheer."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from antilogy.analyses.vectors import stacked
 from antilogy.analyses.words import content_words, stems
 from antilogy.runtime.sequences import Array
 
@@ -38,16 +36,9 @@ class Emptiness(NamedTuple):
 
     vectors: Array
 
-    @classmethod
-    def read(cls, vectors: Iterator[Array]) -> "Emptiness":
-        return cls(stacked(vectors, len(EMPTY_TEXTS)))
-
-    def of(self, vector: Array) -> float:
-        """The cosine with the nearest."""
-        return float((self.vectors @ vector).max())
-
     def is_empty(self, text: str, vector: Array) -> bool:
-        return not any(content_words(text)) or self.of(vector) >= _LIKE_AN_EMPTY_TEXT
+        nearest = float((self.vectors @ vector).max())
+        return not any(content_words(text)) or nearest >= _LIKE_AN_EMPTY_TEXT
 
     def is_non_answer(self, text: str, vector: Array) -> bool:
         is_nearest = int((self.vectors @ vector).argmax()) < len(_NON_ANSWERS)

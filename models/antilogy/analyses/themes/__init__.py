@@ -125,18 +125,14 @@ class Themes(Analysis):
         return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]
 
     def summarise(self, answers: Answers) -> Fields:
-        summary, codings, originals = finding.summarise(answers)
-        wanted, found = answers.options.count or 1, len(summary.themes)
+        summary = finding.summarise(answers)
+        wanted, found = answers.options.count or 1, len(summary["themes"])
         warning = f"The statements are too few or too alike for more than {found:,} themes."
         if not found:
             warning = (
                 "No theme was found. The statements are too few, or have too little in common."
             )
-        return summary.model_dump() | {
-            "warnings": [warning] * (found < wanted),
-            "codings": codings,
-            "originals": list(originals.items()),
-        }
+        return summary | {"warnings": [warning] * (found < wanted)}
 
     def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
         originals, codings = dict(summary["originals"]), iter(summary["codings"])

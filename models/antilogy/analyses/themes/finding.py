@@ -3,11 +3,10 @@
 import heapq
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from antilogy.analyses.analysis import Answers
+from antilogy.analyses.analysis import Answers, Fields
 from antilogy.analyses.themes import remarks, rivals, wording
 from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
 from antilogy.analyses.themes.remarks import Remark, Statement
@@ -24,14 +23,6 @@ _WORDED = 500
 
 Coding = list[tuple[int, int, int, float]]
 """A statement's themes, each with the fields of a `Mention`."""
-
-
-class Summarised(NamedTuple):
-    summary: ThemeSummary
-    codings: list[Coding | None]
-    """For each statement in turn. None for a non-answer."""
-    originals: dict[int, int]
-    """For each duplicate, the statement that it repeats."""
 
 
 @dataclass
@@ -75,16 +66,14 @@ class _Tally:
 
 
 def close_calls(answers: Answers) -> Iterator[rivals.Rivals]:
-    if remarks.given_themes(answers) and (sample := _sample(answers, _originals(answers))):
-        codebook = _given(answers, sample)
+    if remarks.given_themes(answers) and isinstance(codebook := _fitted(answers)[-1], Given):
         for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
             yield from rivals.among(codebook, [r for each in block for r in each.remarks])
 
 
-def summarise(answers: Answers) -> Summarised:
-    options, originals = answers.options, _originals(answers)
-    sample = _sample(answers, originals)
-    codebook = _codebook(answers, sample, Counter(originals.values())) if sample else None
+def summarise(answers: Answers) -> Fields:
+    """Beside the summary, `codings` has each statement's in turn, and None for a non-answer."""
+    options, (originals, sample, codebook) = answers.options, _fitted(answers)
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     codings: list[Coding | None] = []
     for statement, matches in _coded(codebook, answers):
@@ -99,13 +88,14 @@ def summarise(answers: Answers) -> Summarised:
         theme: id
         for id, theme in enumerate(range(len(options.themes)) if options.themes else by_size)
     }
-    keywords = _keyword_finder(sample, codebook.space.setting if codebook else set())
+    everywhere = Counter(term for each in sample for term in terms(each.text))
+    setting = codebook.space.setting if codebook else set()
     summary = ThemeSummary(
         themes=[
             tallies[theme].described(
                 id,
                 options.themes and options.themes[id],
-                keywords(tallies[theme].texts),
+                wording.keywords(tallies[theme].texts, everywhere, len(sample), setting),
                 has_camps=options.context is not None,
             )
             for theme, id in ids.items()
@@ -115,12 +105,20 @@ def summarise(answers: Answers) -> Summarised:
         duplicates=len(originals),
     )
     renumbered = [each and [(ids[m[0]], *m[1:]) for m in each] for each in codings]
-    return Summarised(summary, renumbered, originals)
+    return summary.model_dump() | {"codings": renumbered, "originals": list(originals.items())}
 
 
-def _originals(answers: Answers) -> dict[int, int]:
-    cuts = remarks.cuts_of(answers)
-    return duplicates((number, cut.camp or "", text) for number, text, cut in cuts if text)
+def _fitted(answers: Answers) -> tuple[dict[int, int], list[Remark], Codebook | None]:
+    """The statement that each duplicate repeats, a sample of the rest, and that one's codebook."""
+    options, cuts = answers.options, remarks.cuts_of(answers)
+    originals = duplicates((number, cut.camp or "", text) for number, text, cut in cuts if text)
+    if not (sample := _sample(answers, originals)):
+        return originals, sample, None
+    references, copies = remarks.references_of(answers), Counter(originals.values())
+    if options.themes is None:
+        return originals, sample, Found(sample, copies, references, options.count)
+    stances = [each.stance for *_, each in answers.results(Placement, remarks.GIVEN_THEMES)]
+    return originals, sample, Given(sample, options.themes, references, stances)
 
 
 def _sample(answers: Answers, originals: Mapping[int, int]) -> list[Remark]:
@@ -134,17 +132,6 @@ def _sample(answers: Answers, originals: Mapping[int, int]) -> list[Remark]:
     return heapq.nlargest(_SAMPLE, distinct, priority)
 
 
-def _codebook(answers: Answers, sample: Sequence[Remark], copies: Mapping[int, int]) -> Codebook:
-    if answers.options.themes is None:
-        return Found(sample, copies, remarks.references_of(answers), answers.options.count)
-    return _given(answers, sample)
-
-
-def _given(answers: Answers, sample: Sequence[Remark]) -> Given:
-    stances = [each.stance for *_, each in answers.results(Placement, remarks.GIVEN_THEMES)]
-    return Given(sample, answers.options.themes, remarks.references_of(answers), stances)
-
-
 def _coded(codebook: Codebook | None, answers: Answers) -> Iterator[tuple[Statement, list[Match]]]:
     decided = answers.results(rivals.Decided, remarks.RIVALS)
     overruled = {(number, start) for _, (number, start, *_), each in decided if each.is_overruled}
@@ -152,10 +139,3 @@ def _coded(codebook: Codebook | None, answers: Answers) -> Iterator[tuple[Statem
         own = [remark for each in block for remark in each.remarks]
         found = code(codebook, own, overruled) if codebook else {}
         yield from ((each, found.get(each.number, [])) for each in block)
-
-
-def _keyword_finder(
-    sample: Sequence[Remark], setting: set[str]
-) -> Callable[[Sequence[str]], list[str]]:
-    everywhere = Counter(term for each in sample for term in terms(each.text))
-    return lambda texts: wording.keywords(texts, everywhere, len(sample), setting)

@@ -116,7 +116,7 @@ def cuts_of(answers: Answers) -> Iterator[tuple[int, str, Cut]]:
 
 def references_of(answers: Answers, vectors: Iterator[Array] | None = None) -> References:
     options, vectors = answers.options, vectors or vectors_of(answers, ENCODED)
-    emptiness = Emptiness.read(vectors)
+    emptiness = Emptiness(stacked(vectors, len(EMPTY_TEXTS)))
     context = (options.context, next(vectors)) if options.context else None
     return References(emptiness, context, stacked(vectors, len(options.themes or ())))
 
