@@ -45,6 +45,12 @@ class Statement(TextRow):
         return {} if sent == BLANK_CELL else {"text": sent}
 
 
+def place(model: Doge, options: Any, texts: list[str]) -> Plan[list[Placement]]:
+    encode, blank = model.tokenizer.encode, Plan([], lambda _: BLANK)
+    context = encode(options.context or "")
+    return together(plan_placement(model, encode(t), context) if t else blank for t in texts)
+
+
 class Polarization(Analysis):
     name, family, row, rows_field = "polarization", "doge", Statement, "statements"
     routes = (
@@ -68,12 +74,7 @@ class Polarization(Analysis):
     review = CampsReview()
 
     def plan(self, model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Placement]]:
-        encode = model.tokenizer.encode
-        context = encode(options.context)
-        blank = Plan([], lambda _: BLANK)
-        return together(
-            plan_placement(model, encode(row.text), context) if row.text else blank for row in rows
-        )
+        return place(model, options, [row.text for row in rows])
 
     def read(self, files: Files, reading: ColumnChoice) -> list[Rows]:
         return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]

@@ -18,7 +18,7 @@ from antilogy.analyses.analysis import (
     Route,
     own_table,
 )
-from antilogy.analyses.polarization import Statement
+from antilogy.analyses.polarization import Statement, place
 from antilogy.analyses.reading import Files, Rows
 from antilogy.analyses.themes import finding, remarks, reports, rivals
 from antilogy.analyses.themes.review import ThemesReview
@@ -114,7 +114,7 @@ class Themes(Analysis):
     rounds = (
         Round(remarks.cut),
         encoding(remarks.texts),
-        Round(remarks.place, remarks.given_themes),
+        Round(place, remarks.given_themes),
         Round(rivals.decide, finding.close_calls),
     )
     private = ("codings", "originals")

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from antilogy.analyses.analysis import Answers, TextRow
 from antilogy.analyses.passages import sentences_of
+from antilogy.analyses.polarization import place
 from antilogy.analyses.substance import EMPTY_TEXTS, Emptiness
 from antilogy.analyses.vectors import stacked, vectors_of
 from antilogy.analyses.words import stems
@@ -16,9 +17,9 @@ from antilogy.core.replies import CampName
 from antilogy.core.requests import BLANK_CELL
 from antilogy.core.text import Span, storable
 from antilogy.doge.model import Doge
-from antilogy.doge.placement import BLANK, Placement, plan_placement
+from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
-from antilogy.runtime.sequences import Array, Plan, together
+from antilogy.runtime.sequences import Array, Plan
 
 ENCODED, GIVEN_THEMES, RIVALS = 1, 2, 3
 _FEWEST_WORDS = 2
@@ -89,12 +90,6 @@ def cut(model: Doge, options: Any, rows: list[TextRow]) -> Plan[list[Cut]]:
         ]
 
     return place(model, options, [row.text for row in rows]).then(placed)
-
-
-def place(model: Doge, options: Any, texts: list[str]) -> Plan[list[Placement]]:
-    encode, blank = model.tokenizer.encode, Plan([], lambda _: BLANK)
-    context = encode(options.context or "")
-    return together(plan_placement(model, encode(t), context) if t else blank for t in texts)
 
 
 def given_themes(answers: Answers) -> list[str]:

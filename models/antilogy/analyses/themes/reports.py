@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from antilogy.analyses.analysis import Fields, Finished
+from antilogy.analyses.reading import group_name
 from antilogy.core.replies import CAMPS, ThemeSummary
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
@@ -41,7 +42,7 @@ def tally(finished: Finished) -> Tally:
         found.answers += 1
         ids = [each["id"] for each in result["themes"]]
         if cells and column is not None:
-            group = found.groups[column.text(cells).strip() or "(blank)"]
+            group = found.groups[group_name(column, cells)]
             group.answers += 1
             group.themes.update(ids)
         for theme in ids or [None]:
