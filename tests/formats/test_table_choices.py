@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import storable
 from antilogy.core.validation import validated
-from antilogy.formats.tables import TableOptions, shown_text
+from antilogy.formats.tables import TableOptions
+from antilogy.formats.tables.markup import shown_text
 
 FREE = [f"The number {n} bus should run later." for n in range(40)]
 OPTIONS = ["I would keep the street open", "I would close it at weekends", "Close it for good"]

@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from antilogy.core.errors import InvalidInputError, TooLargeError
-from antilogy.formats.tables import TABLE_SUFFIXES, cell_text, open_table
+from antilogy.formats.tables import TABLE_SUFFIXES, open_table
+from antilogy.formats.tables.cells import cell_text
 
 COLUMNS = ["id", "Comment", "votes"]
 ROWS = [

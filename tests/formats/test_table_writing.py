@@ -9,15 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.formats.tables import (
-    WRITABLE_SUFFIXES,
-    cell_text,
-    extended,
-    open_table,
-    table_chunks,
-    write_table,
-    xlsx_writing,
-)
+from antilogy.formats.tables import extended, open_table, table_chunks, write_table, xlsx_writing
+from antilogy.formats.tables.cells import cell_text
+from antilogy.formats.tables.writing import WRITABLE_SUFFIXES
 
 FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "- a point"]
 TEXTS = st.lists(

@@ -38,7 +38,7 @@ def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:
     if file_type == "docx":
         return read_docx
     if file_type == "pdf":
-        from antilogy.formats.documents.pdf import read_pdf  # Its libraries are slow to import.
+        from antilogy.formats.documents.pdf.reading import read_pdf  # It is slow to import.
 
         return read_pdf
     if file_type == "xlsx":

@@ -28,32 +28,32 @@ class ColumnFinder:
         self._table, self._rows = table, rows
         counts = Counter(heading.strip() for heading in headings)
         pairs = zip(headings, aliases or [""] * len(headings), strict=True)
-        self.columns = [
+        self._columns = [
             Column(index, heading, alias, is_repeated=counts[heading.strip()] > 1)
             for index, (heading, alias) in enumerate(pairs)
         ]
 
     def named(self, name: str) -> Column:
         """The column with that whole name, in any case."""
-        return self._only(exactly_named(self.columns, name), name)
+        return self._only(exactly_named(self._columns, name), name)
 
     def column(self, name: str) -> Column:
         """The column with that name, number from 1, dotted path or unique start, in that order."""
-        found = exactly_named(self.columns, name) or numbered(self.columns, name)
-        return self._only(found or self._at_path(name) or started_by(self.columns, name), name)
+        found = exactly_named(self._columns, name) or numbered(self._columns, name)
+        return self._only(found or self._at_path(name) or started_by(self._columns, name), name)
 
     @cached_property
-    def first_rows(self) -> list[Row]:
+    def _first_rows(self) -> list[Row]:
         return list(islice(self._rows(), _ROWS_AT_ONCE))
 
-    def error(self, fault: str, advice: str = "") -> InvalidInputError:
-        inner = [each.name for column in self.columns for each in column.inner(self.first_rows)]
-        names = listed([*(column.heading for column in self.columns), *inner]) or "not named"
+    def _error(self, fault: str, advice: str = "") -> InvalidInputError:
+        inner = [each.name for column in self._columns for each in column.inner(self._first_rows)]
+        names = listed([*(column.heading for column in self._columns), *inner]) or "not named"
         message = f"{self._table} {fault}. Its columns are {names}. {advice}"
         return InvalidInputError(message.rstrip())
 
     def _at_path(self, name: str) -> list[Column]:
-        outer = [c for c in self.columns if folded(name).startswith(f"{folded(c.heading)}.")]
+        outer = [c for c in self._columns if folded(name).startswith(f"{folded(c.heading)}.")]
         # A key may first appear far down the file.
         for rows in batches(self._rows(), _ROWS_AT_ONCE) if outer else ():
             inner = [each for column in outer for each in column.inner(rows, in_lists=True)]
@@ -63,10 +63,10 @@ class ColumnFinder:
 
     def _only(self, matches: Sequence[Column], name: str) -> Column:
         if not matches:
-            raise self.error(f"has no column {name!r}")
+            raise self._error(f"has no column {name!r}")
         if len(matches) > 1:
             is_whole = bool(exactly_named(matches, name))
             fault = f"has {len(matches)} columns {'named' if is_whole else 'that start with'}"
             numbers = " or ".join(str(column.index + 1) for column in matches)
-            raise self.error(f"{fault} {name!r}", f"Give the number of one: {numbers}.")
+            raise self._error(f"{fault} {name!r}", f"Give the number of one: {numbers}.")
         return matches[0]

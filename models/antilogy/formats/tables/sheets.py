@@ -34,11 +34,12 @@ class Workbook(Protocol):
 def read_workbook(
     file: InputFile, book: Workbook, expect: Sequence[str], options: TableOptions
 ) -> Contents:
-    visible = [title for title, is_visible in book.titles().items() if is_visible]
+    titles = book.titles()
+    visible = [title for title, is_visible in titles.items() if is_visible]
     if options.sheet is None:
         title = _best_sheet(file, book.heads(visible), expect)
     else:
-        title = _named_sheet(file, book.titles(), options.sheet)
+        title = _named_sheet(file, list(titles), visible, options.sheet)
         if next(book.records(title), None) is None:
             raise file.error("it is empty", f"sheet {title!r}")
     header = find_header(
@@ -51,9 +52,8 @@ def read_workbook(
     return contents._replace(sheet=title, sheets=visible)
 
 
-def _named_sheet(file: InputFile, titles: dict[str, bool], name: str) -> str:
+def _named_sheet(file: InputFile, titles: list[str], visible: list[str], name: str) -> str:
     """Numbers count the tabs that the user can see. A hidden sheet can be given by name."""
-    visible = [title for title, is_visible in titles.items() if is_visible]
     matches = [title for title in titles if folded(title) == folded(name)]
     matches += [title for number, title in enumerate(visible, 1) if str(number) == name.strip()]
     if not matches:

@@ -38,7 +38,7 @@ class _Tally(NamedTuple):
     skipped: list[SkippedRows]
 
 
-class Table:
+class Table(ColumnFinder):
     """Every row has been read once already, so a fault shows before any work is done."""
 
     def __init__(self, file: InputFile, contents: Contents, where: Sequence[str] = ()) -> None:
@@ -46,7 +46,7 @@ class Table:
         self.columns, self.sheets = contents.columns, contents.sheets
         self._file = file
         self._contents = contents
-        self._finder = ColumnFinder(
+        super().__init__(
             self.name,
             self.columns,
             contents.aliases,
@@ -72,24 +72,16 @@ class Table:
 
     def every_column(self) -> list[Column]:
         """A column of JSON objects gives way to the values inside them."""
-        rows, found = self._finder.first_rows, list[Column]()
-        for column in self._finder.columns:
+        rows, found = self._first_rows, list[Column]()
+        for column in self._columns:
             inner = column.inner(rows) if column.holds_objects(rows) else []
             found += [each for each in inner if not each.holds_objects(rows)] or [column]
         return found
 
-    def named(self, name: str) -> Column:
-        """The column with that whole name, in any case."""
-        return self._finder.named(name)
-
-    def column(self, name: str) -> Column:
-        """The column with that name, number from 1, dotted path or unique start, in that order."""
-        return self._finder.column(name)
-
     def text_columns(self, names: Sequence[str] = ()) -> list[Column]:
         """The named columns, each once, or else the one that plainly holds the statements."""
         if not names:
-            return [self._choose(self._finder.columns)]
+            return [self._choose(self._columns)]
         columns = [self.column(name) for name in names]
         return list(dict.fromkeys(map(self._text_inside, columns)))
 
@@ -130,7 +122,7 @@ class Table:
 
     def _text_inside(self, column: Column) -> Column:
         """Raw JSON is never the text, so naming `body` gives `body.en`."""
-        return self._choose([column]) if column.holds_objects(self._finder.first_rows) else column
+        return self._choose([column]) if column.holds_objects(self._first_rows) else column
 
     def _choose(self, columns: Sequence[Column]) -> Column:
         candidates = text_candidates(columns, self._tally.sample)
@@ -141,7 +133,7 @@ class Table:
             names = listed([column.name for column in candidates])
             fault = f"more than one column that looks like the text: {names}"
         advice = "Name one with --column, or with `column` in a job's options."
-        raise self._finder.error(f"has {fault}", advice)
+        raise self._error(f"has {fault}", advice)
 
 
 class _Sample:
