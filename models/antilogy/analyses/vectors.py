@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 from pydantic import BaseModel
@@ -45,11 +46,7 @@ def stacked(vectors: Iterator[Array], count: int) -> Array:
     if not count:
         return np.empty((0, 0), np.float32)
     first = next(vectors)
-    matrix = np.empty((count, len(first)), np.float32)
-    matrix[0] = first
-    for row in range(1, count):
-        matrix[row] = next(vectors)
-    return matrix
+    return np.fromiter(chain([first], vectors), (np.float32, len(first)), count)
 
 
 def nearest(

@@ -24,8 +24,4 @@ def one_line(text: str, longest: int | None = None) -> str:
 def aligned(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     lines = [[one_line(str(cell)) for cell in row] for row in (header, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    return ["  ".join(map(_padded, line, widths)).rstrip() for line in lines]
-
-
-def _padded(cell: str, width: int) -> str:
-    return cell + " " * (width - cell_len(cell))
+    return ["  ".join(map(set_cell_size, line, widths)).rstrip() for line in lines]

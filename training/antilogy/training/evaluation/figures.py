@@ -65,8 +65,5 @@ def percentage(rows: Array) -> float:
 
 def concurrently(ask: Callable[[T], U], questions: Iterable[T]) -> list[U]:
     """In order. Asking several at once lets the worker batch them."""
-    pool = ThreadPoolExecutor(_CALLERS)
-    try:
+    with ThreadPoolExecutor(_CALLERS) as pool:
         return list(pool.map(ask, questions))
-    finally:
-        pool.shutdown(cancel_futures=True)
