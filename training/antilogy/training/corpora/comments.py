@@ -32,9 +32,7 @@ def room_for_debate(folder: Path, split: Split) -> list[Group]:
 def xstance(folder: Path, split: Split) -> list[Group]:
     """A question's English wording is one more form of it, so contexts may cross languages."""
     english = dict(
-        pair
-        for path in files.split_files(folder, split)
-        for pair in files.read_json_lines(path, lambda row: (row["context"], row.get("context_en")))
+        files.read_split(folder, split, lambda row: (row["context"], row.get("context_en")))
     )
     return [
         replace(group, rephrasings=(other,)) if (other := english.get(group.context)) else group

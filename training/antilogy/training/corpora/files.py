@@ -74,7 +74,8 @@ def listed(folder: Path, pattern: str) -> list[Path]:
     return paths
 
 
-def split_files(folder: Path, split: Split) -> list[Path]:
+def read_split(folder: Path, split: Split, parse: Callable[[Any], T]) -> list[T]:
     """`train.jsonl`, `news.train.jsonl` and the like. Only the test split may be absent."""
     pattern = f"*{split}.jsonl"
-    return [] if split == "test" and not any(folder.glob(pattern)) else listed(folder, pattern)
+    paths = [] if split == "test" and not any(folder.glob(pattern)) else listed(folder, pattern)
+    return [row for path in paths for row in read_json_lines(path, parse)]

@@ -26,8 +26,7 @@ def labelled_documents(folder: Path, split: Split) -> list[Document]:
         links += [Link(source, target, "attack") for source, target in labels["attack"]]
         return Document(text, spans, tuple(links), theses=frozenset(labels["theses"]))
 
-    paths = files.split_files(LABELLED / "gum", split)
-    return [each for path in paths for each in files.read_json_lines(path, document)]
+    return files.read_split(LABELLED / "gum", split, document)
 
 
 def text_of(path: Path) -> str:

@@ -1,9 +1,8 @@
 """Antilogy's own JSON Lines formats, for the model-written data and for users' labels."""
 
-from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
-from typing import TypeVar
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -22,14 +21,16 @@ from antilogy.training.corpora.examples import (
     grouped,
 )
 
-T = TypeVar("T")
-
 
 class _Row(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-
-R = TypeVar("R", bound=_Row)
+    @classmethod
+    def parse(cls, fields: object) -> Self:
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise ValueError(explain(error.errors())) from error
 
 
 class _StanceRow(_Row):
@@ -146,43 +147,28 @@ class _DocumentRow(_Row):
 
 
 def stances(folder: Path, split: Split) -> list[Group]:
-    return grouped(_read(folder, split, _StanceRow, _StanceRow.example))
+    return grouped(files.read_split(folder, split, lambda row: _StanceRow.parse(row).example()))
 
 
 def unlabelled(folder: Path, split: Split) -> list[Group]:
-    return grouped(_read(folder, split, _CommentRow, _CommentRow.example))
+    return grouped(files.read_split(folder, split, lambda row: _CommentRow.parse(row).example()))
 
 
 def stance_file(path: Path) -> list[Group]:
-    return grouped(_read_file(path, _StanceRow, _StanceRow.example))
+    return grouped(files.read_json_lines(path, lambda row: _StanceRow.parse(row).example()))
 
 
 def points(folder: Path, split: Split) -> list[Group]:
-    return _read(folder, split, _PointsRow, _PointsRow.example)
+    return files.read_split(folder, split, lambda row: _PointsRow.parse(row).example())
 
 
 def groups(folder: Path, split: Split) -> list[Group]:
-    return _read(folder, split, _GroupRow, _GroupRow.example)
+    return files.read_split(folder, split, lambda row: _GroupRow.parse(row).example())
 
 
 def pairs(folder: Path, split: Split) -> list[Group]:
-    return _read(folder, split, _PairsRow, _PairsRow.example)
+    return files.read_split(folder, split, lambda row: _PairsRow.parse(row).example())
 
 
 def documents(folder: Path, split: Split) -> list[Document]:
-    return _read(folder, split, _DocumentRow, _DocumentRow.example)
-
-
-def _read(folder: Path, split: Split, row: type[R], convert: Callable[[R], T]) -> list[T]:
-    paths = files.split_files(folder, split)
-    return [example for path in paths for example in _read_file(path, row, convert)]
-
-
-def _read_file(path: Path, row: type[R], convert: Callable[[R], T]) -> list[T]:
-    def parse(fields: object) -> T:
-        try:
-            return convert(row.model_validate(fields))
-        except ValidationError as error:
-            raise ValueError(explain(error.errors())) from error
-
-    return files.read_json_lines(path, parse)
+    return files.read_split(folder, split, lambda row: _DocumentRow.parse(row).example())

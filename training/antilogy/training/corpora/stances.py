@@ -90,7 +90,4 @@ def quadruples(folder: Path, split: Split) -> list[Group]:
         context = row["context_text"].strip()
         return [(context, Statement(row[field].strip(), camp)) for field, camp in camps.items()]
 
-    paths = files.split_files(folder, split)
-    return grouped(
-        row for path in paths for rows in files.read_json_lines(path, parse) for row in rows
-    )
+    return grouped(row for rows in files.read_split(folder, split, parse) for row in rows)
