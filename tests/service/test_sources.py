@@ -73,6 +73,11 @@ def test_a_job_agrees_with_the_route_and_a_bad_source_stays_its_own(http, task, 
     assert "1 blank or unreadable source had" in jobs.result(http, location, "html").text
 
 
+def test_a_table_without_rows_is_an_empty_file_of_json_lines(http):
+    location = jobs.submit(http, "contradictions", sources=SOURCES[1:])
+    assert jobs.result(http, location, "table.jsonl").content == b""
+
+
 @pytest.mark.parametrize("task", ["evidence", "contradictions"])
 def test_an_id_that_is_there_twice_is_refused(http, task):
     fields = {"sources": [SOURCES[1]] * 2} | ({"claims": [CLAIM]} if task == "evidence" else {})

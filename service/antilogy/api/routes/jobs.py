@@ -91,5 +91,5 @@ def job_result(
     analysis, questions = finished_job(service.store.jobs, id, caller.owner)
     grouped = [replace(each, group_by=group_by) for each in questions]
     blocks = export(analysis, grouped, format, layout)
-    first = next(blocks)  # Once the reply has begun, it is too late for an error.
+    first = next(blocks, b"")  # Once the reply has begun, it is too late for an error.
     return StreamingResponse(chain([first], blocks), media_type=MEDIA_TYPES[format])
