@@ -77,14 +77,6 @@ def output_folder(outputs: Sequence[Path]) -> Path:
 
 
 def write_each(
-    analysis: Analysis, questions: Sequence[Finished], folder: Path, format: str, files: Files
-) -> None:
-    for number, finished in enumerate(questions, 1):
-        own = folder / f"question-{number}" if finished.question else folder
-        _write_documents(analysis, finished, own, format, files)
-
-
-def _write_documents(
     analysis: Analysis, finished: Finished, folder: Path, format: str, files: Files
 ) -> None:
     """Each keeps its source's whole name, so that notes.md and notes.pdf stay apart."""

@@ -47,7 +47,10 @@ class Run:
         if self.format in analysis.formats:
             folder = documents.output_folder(self.outputs)
             with self._finished(files, group_by) as questions:
-                return documents.write_each(analysis, questions, folder, str(self.format), files)
+                for number, each in enumerate(questions, 1):
+                    own = folder / f"question-{number}" if each.question else folder
+                    documents.write_each(analysis, each, own, str(self.format), files)
+            return None
         return self._export(files, group_by, as_json=as_json)
 
     def _export(self, files: Files, group_by: str | None, *, as_json: bool) -> None:

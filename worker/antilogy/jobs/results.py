@@ -2,13 +2,13 @@
 
 import json
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
 from antilogy.analyses import answering
 from antilogy.analyses.analysis import Analysis, Answered, Answers, Fields, Finished
-from antilogy.analyses.questions import combined, options_of_each
+from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.analyses.review import Marks, Review
 from antilogy.analyses.revising import answered, review_rows, revised
@@ -47,13 +47,7 @@ def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers]:
     ]
 
 
-def summarise(spec: Spec, answers: Sequence[Answers], languages: Languages) -> Fields:
-    return combined(
-        [_summary(spec, each, languages) for each in answers], spec.provenance.questions
-    )
-
-
-def _summary(spec: Spec, answers: Answers, languages: Languages) -> Fields:
+def summarise(spec: Spec, answers: Answers, languages: Languages) -> Fields:
     summary = analysis_of(spec).summarise(answers)
     warnings = [*spec.provenance.warnings, *languages.warnings(answers.options)]
     foreign, failures = 0, list[Fields]()

@@ -11,7 +11,7 @@ from typing import Any
 
 from antilogy.analyses.analysis import Analysis, Fields
 from antilogy.analyses.answering import RunPlan, answer_round, later_rows
-from antilogy.analyses.questions import options_of_each
+from antilogy.analyses.questions import combined, options_of_each
 from antilogy.core.disk import temporary_folder
 from antilogy.core.errors import (
     AntilogyError,
@@ -162,7 +162,8 @@ class JobRunner:
                 return
         if lease.round + 1 == len(analysis.rounds):
             loaded = self._loop.models.get(lease.spec.model, self._held[lease].done)
-            self._succeed(lease, analysis, summarise(lease.spec, answers, loaded.languages))
+            summaries = [summarise(lease.spec, each, loaded.languages) for each in answers]
+            self._succeed(lease, analysis, combined(summaries, lease.spec.provenance.questions))
             return
         questions = [later_rows(analysis, lease.round + 1, each) for each in answers]
         with spooled(chunked([((row, None) for row in rows) for rows in questions])) as inputs:
