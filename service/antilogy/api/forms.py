@@ -96,6 +96,7 @@ def _extend(header: bytearray, more: bytes) -> None:
 
 
 def _text(data: bytes) -> str:
+    """As Starlette reads a form. Clients that send Latin-1 worked with 0.1.0, and still must."""
     try:
         return data.decode()
     except UnicodeDecodeError:
