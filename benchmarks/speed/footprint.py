@@ -11,7 +11,7 @@ import psutil
 from speed.bench import QUIET, embedded
 from speed.callers import Caller, crowd, whole_job, whole_upload
 from speed.fleet import simulated
-from speed.timing import ratios, seconds, show
+from speed.timing import seconds, show
 from support import servers
 
 
@@ -36,13 +36,18 @@ def start_and_memory(bench):
 
 
 def length(bench):
+    """The whole is timed between two halves of its tenths, so that a drift in speed cancels."""
     text = "\n\n".join(each.text for each in bench.some_documents("cdcp", 150))[:50_000]
-    parts = [text[start : start + 5000] for start in range(0, 50_000, 10_000)]
+    tenths, found = [text[start : start + 5000] for start in range(0, 50_000, 5000)], []
     with embedded() as http, closing(Caller(http)) as caller:
-        *short, long = (
-            seconds(caller.post, "/argument-structure", {"text": each}) for each in (*parts, text)
-        )
-    show("50,000 characters against 5,000", ratios([long] * len(short), short), "× the time")
+
+        def took(*texts):
+            return sum(seconds(caller.post, "/argument-structure", {"text": t}) for t in texts)
+
+        for _ in range(bench.rounds):
+            before, whole, after = took(*tenths[:5]), took(text), took(*tenths[5:])
+            found.append(whole / ((before + after) / 10))
+    show("50,000 characters against 5,000", found, "× the time")
 
 
 def rows(bench):
