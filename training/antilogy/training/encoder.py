@@ -8,9 +8,7 @@ from pathlib import Path
 
 from antilogy.encoder.network import EncoderNetwork
 from antilogy.encoder.settings import EncoderSettings
-from antilogy.runtime.checkpoint import MANIFEST
-from antilogy.runtime.manifest import Manifest
-from antilogy.training.export import export
+from antilogy.training.export import write_untrained
 from antilogy.training.pretrained import Pretrained, load_pretrained
 
 
@@ -18,22 +16,8 @@ def write_encoder(start: Pretrained, folder: Path) -> None:
     """It must be one that was trained with mean pooling."""
     settings = EncoderSettings(max_tokens=min(EncoderSettings().max_tokens, start.max_tokens))
     folder.mkdir(parents=True, exist_ok=True)
-    backbone, files = export(
-        EncoderNetwork(encoder=start.encoder, settings=settings), start, folder
-    )
-    manifest = Manifest(
-        task="encoder",
-        backbone=backbone,
-        files=files,
-        adapter_scale=1,
-        settings=settings.model_dump(),
-        calibration={},
-        recipe={},
-        data_fingerprint="",
-        sources=[],
-        metrics={},
-    )
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+    network = EncoderNetwork(encoder=start.encoder, settings=settings)
+    write_untrained("encoder", network, settings, start, folder)
 
 
 if __name__ == "__main__":

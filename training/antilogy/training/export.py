@@ -5,20 +5,20 @@ import logging
 import shutil
 import warnings
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import onnx_ir
 import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass, NameFixPass
 from peft.tuners.lora import Linear as LoraLinear
+from pydantic import BaseModel
 from safetensors import safe_open
 from safetensors.numpy import save
 
 from antilogy.runtime import backbone, checkpoint
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.encoder import Network
-from antilogy.runtime.manifest import Backbone, Manifest
+from antilogy.runtime.manifest import Backbone, FamilyName, Manifest
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.training import int8
 from antilogy.training.card import model_card
@@ -28,16 +28,12 @@ from antilogy.training.trainee import inputs_for
 _OLD_NAMES = {"LayerNorm.gamma": "LayerNorm.weight", "LayerNorm.beta": "LayerNorm.bias"}
 
 
-class Exported(NamedTuple):
-    backbone: Backbone
-    files: dict[str, str]
-
-
 def export(
     network: Network, start: Pretrained, folder: Path, *, same_shape: Checkpoint | None = None
-) -> Exported:
+) -> tuple[Backbone, dict[str, str]]:
     """Takes the adapter out of the network, which is of no use afterwards.
 
+    Gives the manifest's `backbone` and `files`.
     A graph holds no weights, so that of a checkpoint of the `same_shape` saves tracing one.
     """
     network.cpu().eval()
@@ -65,10 +61,28 @@ def export(
         (folder / backbone.TOKENIZER).write_bytes(start.tokenizer_json.encode())
         names.append(backbone.TOKENIZER)
     hashes = {name: backbone.sha256(path) for name, path in needed.items() if path}
-    return Exported(
-        Backbone(source=start.source, revision=start.revision, files=hashes),
-        {name: backbone.sha256(folder / name) for name in names},
+    base = Backbone(source=start.source, revision=start.revision, files=hashes)
+    return base, {name: backbone.sha256(folder / name) for name in names}
+
+
+def write_untrained(
+    task: FamilyName, network: Network, settings: BaseModel, start: Pretrained, folder: Path
+) -> None:
+    """A checkpoint of the backbone as it is, without a recipe, data or a calibration."""
+    base, files = export(network, start, folder)
+    manifest = Manifest(
+        task=task,
+        backbone=base,
+        files=files,
+        adapter_scale=1,
+        settings=settings.model_dump(),
+        calibration={},
+        recipe={},
+        data_fingerprint="",
+        sources=[],
+        metrics={},
     )
+    write_manifest(manifest, folder)
 
 
 def finish(manifest: Manifest, folder: Path) -> None:

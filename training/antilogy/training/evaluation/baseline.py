@@ -6,9 +6,7 @@ import torch
 
 from antilogy.doge.network import DogeNetwork
 from antilogy.doge.settings import DogeSettings
-from antilogy.runtime.checkpoint import MANIFEST
-from antilogy.runtime.manifest import Manifest
-from antilogy.training.export import export
+from antilogy.training.export import write_untrained
 from antilogy.training.pretrained import load_pretrained
 
 
@@ -26,18 +24,5 @@ def write_baseline(encoder: str, revision: str | None, folder: Path, *, nli: boo
         return False
     for head in (network.stance, network.pair) if nli else ():
         head.load_state_dict(start.nli_head or {})
-    backbone, files = export(network, start, folder)
-    manifest = Manifest(
-        task="doge",
-        backbone=backbone,
-        files=files,
-        adapter_scale=1,
-        settings=network.settings.model_dump(),
-        calibration={},
-        recipe={},
-        data_fingerprint="",
-        sources=[],
-        metrics={},
-    )
-    (folder / MANIFEST).write_text(manifest.model_dump_json(), encoding="utf-8")
+    write_untrained("doge", network, settings, start, folder)
     return True
