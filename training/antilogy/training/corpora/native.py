@@ -2,9 +2,9 @@
 
 from itertools import combinations
 from pathlib import Path
-from typing import Self
+from typing import Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from antilogy.core.replies import CAMPS, REASONS, CampName, Reason
 from antilogy.core.requests import Text
@@ -21,23 +21,36 @@ from antilogy.training.corpora.examples import (
     grouped,
 )
 
+T = TypeVar("T")
 
-class _Row(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+
+class _Row(BaseModel, Generic[T], extra="forbid"):
+    """One line of a file, and the example that it stands for."""
+
+    def example(self) -> T:
+        raise NotImplementedError
 
     @classmethod
-    def parse(cls, fields: object) -> Self:
+    def parse(cls, fields: object) -> T:
         try:
-            return cls.model_validate(fields)
+            return cls.model_validate(fields).example()
         except ValidationError as error:
             raise ValueError(explain(error.errors())) from error
 
+    @classmethod
+    def read(cls, folder: Path, split: Split) -> list[T]:
+        return files.read_split(folder, split, cls.parse)
 
-class _StanceRow(_Row):
-    model_config = ConfigDict(extra="ignore")  # An export has columns of its own.
 
+class _CommentRow(_Row[tuple[str, Statement]], extra="ignore"):  # An export has columns of its own.
     context: Text
     text: Text
+
+    def example(self) -> tuple[str, Statement]:
+        return self.context, Statement(self.text, None)
+
+
+class _StanceRow(_CommentRow):
     camp: CampName
     reason: Reason | None = None
 
@@ -47,17 +60,7 @@ class _StanceRow(_Row):
         return self.context, Statement(self.text, CAMPS.index(self.camp), reason=self.reason)
 
 
-class _CommentRow(_Row):
-    model_config = ConfigDict(extra="ignore")
-
-    context: Text
-    text: Text
-
-    def example(self) -> tuple[str, Statement]:
-        return self.context, Statement(self.text, None)
-
-
-class _Sides(_Row):
+class _Sides(BaseModel, extra="forbid"):
     in_favour: list[Text] = Field(default=[], alias="for")
     against: list[Text] = []
 
@@ -66,7 +69,7 @@ class _Sides(_Row):
         return [Statement(text, camp, point) for camp, texts in camps.items() for text in texts]
 
 
-class _GroupRow(_Sides):
+class _GroupRow(_Sides, _Row[Group]):
     claim: Text
     question: Text | None = None
     topic: Text | None = None
@@ -92,7 +95,7 @@ class _GroupRow(_Sides):
         )
 
 
-class _PointsRow(_Row):
+class _PointsRow(_Row[Group]):
     claim: Text
     points: list[_Sides] = Field(min_length=1)
 
@@ -107,7 +110,7 @@ class _PointsRow(_Row):
         return Group(self.claim, tuple(found), verdicts=tuple(verdicts))
 
 
-class _PairsRow(_Row):
+class _PairsRow(_Row[Group]):
     context: Text
     statement: Text
     contradiction: Text
@@ -128,7 +131,7 @@ class _PairsRow(_Row):
         )
 
 
-class _DocumentRow(_Row):
+class _DocumentRow(_Row[Document]):
     propositions: list[Text] = Field(min_length=1)
     support: list[tuple[int, int]] = []
     attack: list[tuple[int, int]] = []
@@ -146,29 +149,19 @@ class _DocumentRow(_Row):
         return Document(text, tuple(spans), tuple(links), theses=self.theses)
 
 
+groups = _GroupRow.read
+points = _PointsRow.read
+pairs = _PairsRow.read
+documents = _DocumentRow.read
+
+
 def stances(folder: Path, split: Split) -> list[Group]:
-    return grouped(files.read_split(folder, split, lambda row: _StanceRow.parse(row).example()))
+    return grouped(_StanceRow.read(folder, split))
 
 
 def unlabelled(folder: Path, split: Split) -> list[Group]:
-    return grouped(files.read_split(folder, split, lambda row: _CommentRow.parse(row).example()))
+    return grouped(_CommentRow.read(folder, split))
 
 
 def stance_file(path: Path) -> list[Group]:
-    return grouped(files.read_json_lines(path, lambda row: _StanceRow.parse(row).example()))
-
-
-def points(folder: Path, split: Split) -> list[Group]:
-    return files.read_split(folder, split, lambda row: _PointsRow.parse(row).example())
-
-
-def groups(folder: Path, split: Split) -> list[Group]:
-    return files.read_split(folder, split, lambda row: _GroupRow.parse(row).example())
-
-
-def pairs(folder: Path, split: Split) -> list[Group]:
-    return files.read_split(folder, split, lambda row: _PairsRow.parse(row).example())
-
-
-def documents(folder: Path, split: Split) -> list[Document]:
-    return files.read_split(folder, split, lambda row: _DocumentRow.parse(row).example())
+    return grouped(files.read_json_lines(path, _StanceRow.parse))
