@@ -109,7 +109,7 @@ class Ecase:
             logits = [output["relations"] for output in outputs]
             candidates = Candidates.gather(covering, logits, self.settings.window)
             free = np.array([unlinked[source] for source in candidates.sources])
-            shares = self._shares(candidates) * free[:, None]
+            shares = self.shares(candidates) * free[:, None]
             thesis = decoding.thesis_shares(covering, logits)
             return theses.joins(candidates, shares, thesis, least, concluding)
 
@@ -123,13 +123,19 @@ class Ecase:
     ) -> list[Relation]:
         if heads is not None:
             candidates = candidates.into(heads)
-        shares = self._shares(candidates, heads_given=heads is not None)
+        shares = self.shares(candidates, heads_given=heads is not None)
         return decoding.relations(candidates, shares, self._thresholds(heads, threshold))
+
+    def shares(self, candidates: Candidates, *, heads_given: bool = False) -> Array:
+        competition = self.settings.competition
+        return decoding.link_shares(
+            candidates, self.calibration, competition=competition, heads_given=heads_given
+        )
 
     def _outline(self, scores: Scores, relations: Sequence[Relation]) -> list[OutlineEntry]:
         """The propositions that may link to another section. Every section has one at least."""
         candidates, count = scores.candidates, len(scores.propositions)
-        linked = np.bincount(candidates.sources, self._shares(candidates).sum(-1), count)
+        linked = np.bincount(candidates.sources, self.shares(candidates).sum(-1), count)
         unlinked = (1 - linked).clip(0, 1)
         concluding = theses.conclusions(scores.sections, relations)
         return [
@@ -146,12 +152,6 @@ class Ecase:
             if unlinked[index] >= min(_MAY_BE_UNLINKED, unlinked[section].max())
             or scores.thesis[index] >= _MAY_BE_THESIS
         ]
-
-    def _shares(self, candidates: Candidates, *, heads_given: bool = False) -> Array:
-        competition = self.settings.competition
-        return decoding.link_shares(
-            candidates, self.calibration, competition=competition, heads_given=heads_given
-        )
 
     def _thresholds(
         self, heads: Collection[int] | None, asked: float | None

@@ -98,8 +98,9 @@ class Loop:
     def _adam(self) -> torch.optim.Optimizer:
         groups: dict[float, list[Tensor]] = {}
         for name, weight in self._weights.items():
-            is_new = not name.startswith(self._trainee.pretrained)
-            rate = self._settings.head_rate if is_new else self._settings.rate
+            # The encoder starts trained, and so learns at the lower rate.
+            is_trained = name.startswith("network.encoder.")
+            rate = self._settings.rate if is_trained else self._settings.head_rate
             groups.setdefault(rate, []).append(weight)
         listed = [{"params": weights, "peak": rate} for rate, weights in groups.items()]
         return torch.optim.AdamW(listed, betas=(0.9, 0.98), fused=True)

@@ -37,9 +37,6 @@ class Validation(NamedTuple):
 
 
 class Trainee(Protocol):
-    pretrained: tuple[str, ...]
-    """Prefixes of the objective's weights that start trained, and so learn at the lower rate."""
-
     @property
     def network(self) -> Network: ...
 

@@ -62,7 +62,6 @@ class DogeTrainee:
         self._teacher = teacher = Teacher(find_teacher(lesson.teacher), lesson) if lesson else None
         self.network = DogeNetwork(encoder=start.encoder, settings=recipe.network)
         self.objective = Objective(network=self.network, weights=recipe.objective, teacher=teacher)
-        self.pretrained: tuple[str, ...] = ("network.encoder.",)
         if start.nli_head:
             for head in (self.network.stance, self.network.pair):
                 head.load_state_dict(start.nli_head)

@@ -1,12 +1,13 @@
 """Fits ECASE's temperature, biases and thresholds to validation documents."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 
-from antilogy.ecase.decoding import Candidates, link_shares
+from antilogy.ecase.decoding import Candidates
 from antilogy.ecase.model import Ecase, Scores
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseCalibration
 from antilogy.runtime.sequences import Array
@@ -27,6 +28,7 @@ class _Pool(NamedTuple):
     candidates: Candidates
     labels: Array
     marks_attacks: Array
+    heads_given: bool
 
 
 def calibrate(model: Ecase, corpora: Sequence[Sequence[Scored]]) -> EcaseCalibration:
@@ -34,32 +36,27 @@ def calibrate(model: Ecase, corpora: Sequence[Sequence[Scored]]) -> EcaseCalibra
     every = [_pool(corpus, heads_given=False) for corpus in corpora]
     given = [_pool(corpus, heads_given=True) for corpus in corpora]
 
-    def shares(pool: _Pool, calibration: EcaseCalibration, heads_given: bool) -> Array:
-        competition = model.settings.competition
-        return link_shares(
-            pool.candidates, calibration, competition=competition, heads_given=heads_given
-        )
+    def shares(pool: _Pool, calibration: EcaseCalibration) -> Array:
+        calibrated = replace(model, calibration=calibration)
+        return calibrated.shares(pool.candidates, heads_given=pool.heads_given)
 
-    def fit(start: EcaseCalibration, names: list[str], heads_given: bool) -> EcaseCalibration:
+    def fit(start: EcaseCalibration, names: list[str], pools: list[_Pool]) -> EcaseCalibration:
         def changed(values: Array) -> EcaseCalibration:
             return start.model_copy(update=dict(zip(names, values.tolist(), strict=True)))
 
         def cost(values: Array) -> float:
-            pools = given if heads_given else every
-            return sum(_surprise(p, shares(p, changed(values), heads_given)) for p in pools)
+            return sum(_surprise(pool, shares(pool, changed(values))) for pool in pools)
 
         bounds = [(0.3, 5) if name == "temperature" else (-3, 3) for name in names]
         return changed(minimize(cost, [getattr(start, name) for name in names], bounds=bounds).x)
 
-    fitted = fit(EcaseCalibration(), ["temperature", "support_bias", "attack_bias"], False)
-    fitted = fit(fitted, ["head_bias"], True)
+    fitted = fit(EcaseCalibration(), ["temperature", "support_bias", "attack_bias"], every)
+    fitted = fit(fitted, ["head_bias"], given)
+    of_every, of_given = ([(p, shares(p, fitted)) for p in pools] for pools in (every, given))
     thresholds = {
-        name: _threshold([(p, shares(p, fitted, heads_given)) for p in pools], kind)
-        for name, pools, heads_given, kind in (
-            ("support_threshold", every, False, SUPPORT),
-            ("attack_threshold", every, False, ATTACK),
-            ("head_threshold", given, True, SUPPORT),
-        )
+        "support_threshold": _threshold(of_every, SUPPORT),
+        "attack_threshold": _threshold(of_every, ATTACK),
+        "head_threshold": _threshold(of_given, SUPPORT),
     }
     return fitted.model_copy(update=thresholds)
 
@@ -79,7 +76,7 @@ def _pool(corpus: Sequence[Scored], *, heads_given: bool) -> _Pool:
         columns.append((sources, targets, candidates.logits, labels, marks))
         first += len(document.spans)
     sources, targets, logits, labels, marks = map(np.concatenate, zip(*columns, strict=True))
-    return _Pool(Candidates(sources, targets, logits), labels, marks)
+    return _Pool(Candidates(sources, targets, logits), labels, marks, heads_given)
 
 
 def _surprise(pool: _Pool, shares: Array) -> float:

@@ -74,8 +74,6 @@ class Objective(nn.Module):
 
 
 class EcaseTrainee:
-    pretrained: tuple[str, ...] = ("network.encoder.",)
-
     def __init__(
         self, recipe: EcaseRecipe, start: Pretrained, datasets: Sequence[Dataset[Document]]
     ) -> None:
