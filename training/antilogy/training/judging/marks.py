@@ -19,8 +19,6 @@ ALL = "all"
 Marks = dict[str, float]
 """For each class that an example belongs to, how right its answer is, from 0 to 1."""
 
-_NEUTRALS = {"no_side": "no side", "off_topic": "off topic", "no_answer": "no answer"}
-
 
 class Question(NamedTuple):
     """An example, with the labels that users' examples have no field for."""
@@ -67,7 +65,7 @@ def marks_of(question: Question, reply: Any) -> Marks:
 def _stance_marks(example: StanceExample, reason: Reason | None, reply: Placement) -> Marks:
     marks = dict.fromkeys((ALL, example.camp), float(reply.camp == example.camp))
     if reason:
-        marks[_NEUTRALS[reason]] = marks[ALL]
+        marks[reason.replace("_", " ")] = marks[ALL]
     if reason and reply.relevance is not None:
         marks["reason"] = float(reply.reason == reason)
     return marks

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from antilogy.core.labels import DocumentExample, Example, PairExample, StanceExample
+from antilogy.core.labels import DocumentExample, Example, PairExample, StanceExample, subject_of
 from antilogy.core.replies import CAMPS
 from antilogy.core.text import for_encoder
 from antilogy.training.corpora.examples import (
@@ -47,12 +47,7 @@ def split(examples: Sequence[Example]) -> Partition:
 
 
 def _subject(example: Example) -> str:
-    if isinstance(example, PairExample):
-        texts = [example.context, *sorted((example.x, example.y))]
-    elif isinstance(example, StanceExample):
-        texts = [example.context, example.text]
-    else:
-        texts = [example.located()[0]]
+    texts = (part for part in subject_of(example)[1:] if isinstance(part, str))
     return "\n".join(for_encoder(text).casefold() for text in texts)
 
 
