@@ -60,6 +60,10 @@ class Strict(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class Frozen(Strict):
+    model_config = ConfigDict(frozen=True)
+
+
 class Request(Strict):
     model: Text | None = Field(
         default=None, description="NAME, NAME@ALIAS or NAME:VERSION.", examples=[None]

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from antilogy.core.requests import Frozen
 
 # The order of the stance head's classes. The pair head's are restates, contradicts and neither.
 FOR, AGAINST, NEUTRAL = range(3)
 
 
-class DogeSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class DogeSettings(Frozen):
     embedding: Literal["stance", "cls", "mean"] = "stance"
     """`stance` is built by `network.embed`. The paper's `cls`, and `mean`, are plain pooling."""
     use_context: bool = True
@@ -21,9 +21,7 @@ class DogeSettings(BaseModel):
     max_tokens: int = Field(default=512, ge=16)
 
 
-class DogeCalibration(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class DogeCalibration(Frozen):
     stance_temperature: float = Field(default=1, gt=0)
     neutral_bias: float = 0
     pair_temperature: float = Field(default=1, gt=0)

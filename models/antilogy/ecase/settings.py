@@ -2,14 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
+
+from antilogy.core.requests import Frozen
 
 NONE, SUPPORT, ATTACK = range(3)
 
 
-class EcaseSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class EcaseSettings(Frozen):
     window: int = Field(default=20, ge=1)
     """The paper's L: how many propositions apart a source and its target may be."""
     layout: Literal["shared", "per-head"] = "shared"
@@ -33,9 +33,7 @@ class EcaseSettings(BaseModel):
         return self
 
 
-class EcaseCalibration(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class EcaseCalibration(Frozen):
     temperature: float = Field(default=1, gt=0)
     support_bias: float = 0
     attack_bias: float = 0

@@ -1,15 +1,13 @@
 """What an encoder's checkpoint records about its network."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from antilogy.core.requests import Frozen
 
 
-class EncoderSettings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class EncoderSettings(Frozen):
     max_tokens: int = Field(default=256, ge=16)
 
 
-class EncoderCalibration(BaseModel):
+class EncoderCalibration(Frozen):
     """It gives no probabilities, so it has nothing to calibrate."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)

@@ -3,9 +3,9 @@
 import codecs
 from typing import Annotated
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
+from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
-from antilogy.core.requests import Text
+from antilogy.core.requests import Frozen, Text
 
 _LAST_HEADER_ROW = 10_000
 
@@ -36,9 +36,7 @@ NameOrNumber = Annotated[Text, BeforeValidator(_number_as_text)]
 _Conditions = tuple[Annotated[Text, AfterValidator(_condition)], ...]
 
 
-class TableOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class TableOptions(Frozen):
     sheet: NameOrNumber | None = Field(
         default=None,
         description="A sheet's name, or its number from 1. In JSON, the key of the list of rows.",
