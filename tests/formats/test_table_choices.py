@@ -140,7 +140,7 @@ def test_where(table_of, where, kept):
 def test_the_summary_accounts_for_every_row(table_of):
     table = table_of(MODERATED, where="state!=-1")
     assert [record.number for record in table.records()] == [3, 6, 7]
-    assert table.summary(table.text_columns(["text"])).describe() == (
+    assert table.summary(table.text_columns(["text"])).description == (
         "Read 3 rows from a.csv, column 'text'. Skipped 1 row above the header (row 1), "
         "1 row with no cells filled (row 5), 1 row left out by --where (row 4)."
     )

@@ -57,7 +57,7 @@ def test_the_answers_are_found_unaided(case, name, column):
 def test_label_rows_are_reported(case):
     table = case("qualtrics.csv")
     summary = table.summary(table.text_columns(["Q1"]))
-    assert summary.describe().endswith(
+    assert summary.description.endswith(
         "qualtrics.csv, column 'Which ward do you live in?'. "
         "Skipped 2 rows of labels under the header (rows 2, 3)."
     )
@@ -99,7 +99,7 @@ def test_a_sheet_is_named_or_numbered(case):
 def test_an_encoding_can_be_stated(case):
     table = case("macroman.csv", encoding="MacRoman")
     assert read(table)[1][0] == "I don’t want the café to lose its £5 lunches."
-    assert "(as mac-roman)" in table.summary().describe()
+    assert "(as mac-roman)" in table.summary().description
 
 
 def test_html_is_read_as_shown_and_comes_back_unchanged(case):

@@ -49,9 +49,6 @@ class TableSummary(BaseModel):
     @computed_field(description="All of that, in words.")  # type: ignore[prop-decorator]
     @property
     def description(self) -> str:
-        return self.describe()
-
-    def describe(self) -> str:
         place = self.file
         if self.sheet is not None:
             place += f", sheet {self.sheet!r}"

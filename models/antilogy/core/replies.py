@@ -1,7 +1,6 @@
 """What callers get back. Fields and enum values that a newer server adds are tolerated."""
 
-from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
@@ -36,6 +35,19 @@ class Reply(BaseModel):
         """Its results, one a row. A nested field gives columns such as `stance_x`."""
         return _frame([self.model_dump(exclude={"model", "warnings"})])
 
+    def _frame_of(self, field: str) -> Any:
+        """A row for each item of that list. It has its columns even if it has no rows."""
+        (kind,) = get_args(type(self).model_fields[field].annotation)
+        frame = _frame(self.model_dump(include={field})[field])
+        return frame if len(frame) else frame.reindex(columns=list(kind.model_fields))
+
+
+class _ListReply(Reply):
+    """Its one list is `results`."""
+
+    def to_pandas(self) -> Any:
+        return self._frame_of("results")
+
 
 def _frame(rows: list[dict[str, Any]]) -> Any:
     try:
@@ -43,12 +55,6 @@ def _frame(rows: list[dict[str, Any]]) -> Any:
     except ModuleNotFoundError as error:
         raise SetupError("to_pandas needs pandas. Install it: pip install pandas") from error
     return pandas.json_normalize(rows, sep="_")
-
-
-def _frame_of(results: Sequence[BaseModel], kind: type[BaseModel]) -> Any:
-    """It has its columns even if it has no rows."""
-    frame = _frame([each.model_dump() for each in results])
-    return frame if results else frame.reindex(columns=list(kind.model_fields))
 
 
 class Probabilities(BaseModel):
@@ -83,11 +89,8 @@ class PairResult(Dichotomy):
     id: str | int | None = None
 
 
-class BatchReply(Reply):
+class BatchReply(_ListReply):
     results: list[PairResult]
-
-    def to_pandas(self) -> Any:
-        return _frame_of(self.results, PairResult)
 
 
 class EmbeddingsReply(Reply):
@@ -132,9 +135,7 @@ class Graph(BaseModel):
 class StructureReply(Graph, Reply):
     def to_pandas(self, *, relations: bool = False) -> Any:
         """Its propositions, or else its relations."""
-        if relations:
-            return _frame_of(self.relations, Relation)
-        return _frame_of(self.propositions, Proposition)
+        return self._frame_of("relations" if relations else "propositions")
 
 
 class Counterargument(BaseModel):
@@ -147,14 +148,11 @@ class Counterargument(BaseModel):
     truncated: bool
 
 
-class CounterargumentsReply(Reply):
+class CounterargumentsReply(_ListReply):
     results: list[Counterargument] = Field(description="Best first. Empty if nothing opposes.")
     verified: int | None = Field(
         default=None, description="How many distinct candidates, the nearest, the model read."
     )
-
-    def to_pandas(self) -> Any:
-        return _frame_of(self.results, Counterargument)
 
 
 class PlacedStatement(BaseModel):
@@ -211,7 +209,7 @@ class PolarizationReply(Reply, CampSummary):
     statements: list[PlacedStatement]
 
     def to_pandas(self) -> Any:
-        return _frame_of(self.statements, PlacedStatement)
+        return self._frame_of("statements")
 
 
 class Quote(BaseModel):
@@ -262,9 +260,7 @@ class ThemesReply(Reply, ThemeSummary):
 
     def to_pandas(self, *, themes: bool = False) -> Any:
         """Its statements, or else its themes."""
-        if themes:
-            return _frame_of(self.themes, Theme)
-        return _frame_of(self.statements, ThemedStatement)
+        return self._frame_of("themes" if themes else "statements")
 
 
 class Passage(BaseModel):
@@ -290,11 +286,8 @@ class ClaimEvidence(BaseModel):
     contradicting: list[Finding] = Field(description="Best first.")
 
 
-class EvidenceReply(Reply):
+class EvidenceReply(_ListReply):
     results: list[ClaimEvidence] = Field(description="One for each claim, in order.")
-
-    def to_pandas(self) -> Any:
-        return _frame_of(self.results, ClaimEvidence)
 
 
 class Contradiction(BaseModel):
@@ -303,8 +296,5 @@ class Contradiction(BaseModel):
     probability: float
 
 
-class ContradictionsReply(Reply):
+class ContradictionsReply(_ListReply):
     results: list[Contradiction] = Field(description="Best first. There may be none.")
-
-    def to_pandas(self) -> Any:
-        return _frame_of(self.results, Contradiction)
