@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from antilogy.core.provenance import Provenance
-from antilogy.core.replies import Proposition, StructureReply
+from antilogy.core.replies import StructureReply
 from antilogy.formats.graphs import svg, trees
 from antilogy.formats.graphs.labels import printable
 
@@ -54,15 +54,10 @@ def _signed(stance: float) -> str:
     return f"{stance:+z.2f}".replace("-", "−")
 
 
-class _Piece(NamedTuple):
-    text: str
-    proposition: Proposition | None
-
-
 class _Section(NamedTuple):
     title: str
+    text: str
     reply: StructureReply
-    pieces: list[_Piece]
     map: str
     """Empty for a long document, whose `roots` are shown in its place."""
     roots: list[trees.Node]
@@ -79,16 +74,6 @@ def graph_report(
 
 
 def _section(title: str, text: str, reply: StructureReply) -> _Section:
-    pieces = list(_pieces(text, reply))
     if trees.is_long(reply):
-        return _Section(title, reply, pieces, "", trees.trees(reply))
-    return _Section(title, reply, pieces, svg.write(text, reply), [])
-
-
-def _pieces(text: str, reply: StructureReply) -> Iterator[_Piece]:
-    position = 0
-    for proposition in reply.propositions:
-        yield _Piece(text[position : proposition.start], None)
-        yield _Piece(text[proposition.start : proposition.end], proposition)
-        position = proposition.end
-    yield _Piece(text[position:], None)
+        return _Section(title, text, reply, "", trees.trees(reply))
+    return _Section(title, text, reply, svg.write(text, reply), [])
