@@ -153,7 +153,6 @@ def test_a_folder_gives_its_documents_in_order(tmp_path):
     (tmp_path / "a" / "loop").symlink_to(tmp_path)
     documents = [tmp_path / name for name in ["a/z.md", "b.PDF", "C.txt"]]
     assert document_paths(tmp_path) == (documents, [tmp_path / "x.png"])
-    assert document_paths(tmp_path / "x.png") == ([tmp_path / "x.png"], [])
     with pytest.raises(InvalidInputError, match="gone"):
         document_paths(tmp_path / "gone")
 

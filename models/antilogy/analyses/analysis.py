@@ -230,10 +230,6 @@ class Analysis:
         """One page of HTML, in pieces."""
         raise NotImplementedError
 
-    def text_of(self, row: Fields) -> str:
-        """The document that `formats` write beside its reply."""
-        raise NotImplementedError
-
 
 def errors_of(finished: Finished) -> Iterator[Fields]:
     return (each.result for each in finished.rows() if "error" in each.result)

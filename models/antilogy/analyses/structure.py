@@ -112,23 +112,23 @@ class Structure(Analysis):
         )
         return [Rows(columns, entries)]
 
-    def text_of(self, row: Fields) -> str:
-        return row.get("text") or joined(row["propositions"])[0]
-
     def report(self, questions: Sequence[Finished]) -> Iterable[str]:
         def documents() -> Iterator[tuple[str, str, StructureReply]]:
             for each in questions:
-                for name, text, reply in documents_of(self, each):
+                for name, text, reply in documents_of(each):
                     yield f"{each.question}: {name}" if each.question else name, text, reply
 
         return graph_report(documents, questions[0].provenance)
 
 
-def documents_of(
-    analysis: Analysis, finished: Finished
-) -> Iterator[tuple[str, str, StructureReply]]:
+def text_of(row: Fields) -> str:
+    """The document that a graph's formats write beside its reply."""
+    return row.get("text") or joined(row["propositions"])[0]
+
+
+def documents_of(finished: Finished) -> Iterator[tuple[str, str, StructureReply]]:
     """The name, the text and the reply of each row that has one."""
     for number, row, _, result in finished.rows():
         if "error" not in result:
             name = storable(str(row.get("id") or f"row-{number + 1}"))
-            yield name, analysis.text_of(row), StructureReply(model=finished.model, **result)
+            yield name, text_of(row), StructureReply(model=finished.model, **result)

@@ -22,10 +22,10 @@ class Repeating:
     def wake(self) -> None:
         self._woken.set()
 
-    def stop(self, patience: float = 5) -> None:
+    def stop(self) -> None:
         self._stopped = True
         self.wake()
-        self._thread.join(patience)
+        self._thread.join(timeout=5)
 
     def _run(self) -> None:
         complaint = None

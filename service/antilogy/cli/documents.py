@@ -81,7 +81,7 @@ def write_each(
 ) -> None:
     """Each keeps its source's whole name, so that notes.md and notes.pdf stay apart."""
     inputs, written = [file.path for file in files.files], set()
-    for name, text, reply in documents_of(analysis, finished):
+    for name, text, reply in documents_of(finished):
         # A file that was named by itself may lie anywhere, and its output must not.
         inside = Path(name).name if Path(name).is_absolute() or ".." in Path(name).parts else name
         path = folder / f"{inside}{analysis.formats[format].suffix}"

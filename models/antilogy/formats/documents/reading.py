@@ -65,13 +65,10 @@ def _markup_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
     return read_html
 
 
-def document_paths(path: Path) -> tuple[list[Path], list[Path]]:
-    """A file itself, or the documents below a folder and the files skipped for their suffix."""
+def document_paths(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The documents below a folder, and the files skipped for their suffix."""
     try:
-        if not path.is_dir():
-            path.stat()
-            return [path], []
-        files = list(_files(path, set()))
+        files = list(_files(folder, set()))
     except OSError as error:
         raise InvalidInputError(f"Cannot read {error.filename}: {error.strerror}.") from error
     return (

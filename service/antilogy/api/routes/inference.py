@@ -15,6 +15,7 @@ from pydantic import BaseModel
 
 from antilogy.analyses import registry
 from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.structure import text_of
 from antilogy.api.context import Parts, Service, router
 from antilogy.api.metrics import Metrics
 from antilogy.core import limits
@@ -101,7 +102,7 @@ def _endpoint(analysis: Analysis, route: Route) -> Any:
         timing = _timing(service.metrics, f"/{route.path}", outcome, time.monotonic() - started)
         if format == "json":
             return Response(outcome.reply(), 200, timing, "application/json")
-        text = analysis.text_of(request.model_dump())
+        text = text_of(request.model_dump())
         reply: Any = route.reply.model_validate_json(outcome.reply())
         content = await run_in_threadpool(analysis.formats[format].write, text, reply)
         return Response(content, 200, timing, analysis.formats[format].media_type)
