@@ -30,10 +30,6 @@ class Placement(BaseModel):
     point: str
     embedding: str
 
-    @property
-    def is_addressed(self) -> bool:
-        return self.reason in (None, "no_side")
-
 
 BLANK = Placement(
     camp="neutral",

@@ -4,9 +4,9 @@ import heapq
 import zlib
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,6 +45,30 @@ class _Best:
         return [entry for *_, entry in sorted(self._heap, reverse=True)]
 
 
+class Spread:
+    """The stances of the statements that speak to the context. A review stores its fields."""
+
+    def __init__(self, stored: Mapping[str, Any] | None = None) -> None:
+        self.histograms = {
+            camp: list(stored["histograms"][camp]) if stored else [0] * BINS for camp in CAMPS
+        }
+        self.weights = dict(stored["weights"]) if stored else dict.fromkeys(CAMPS, 0.0)
+
+    def add(self, result: Mapping[str, Any], count: int = 1) -> None:
+        if result["camp"] and result["reason"] in (None, "no_side"):
+            self.histograms[result["camp"]][bin_of(result["stance"])] += count
+            self.weights[result["camp"]] += count * abs(result["stance"])
+
+    @property
+    def histogram(self) -> list[int]:
+        return list(map(sum, zip(*self.histograms.values(), strict=True)))
+
+    @property
+    def polarization(self) -> float:
+        weakest: float = max(0, min(self.weights["for"], self.weights["against"]))
+        return 2 * weakest / max(1, sum(self.histogram))
+
+
 class Summarised(NamedTuple):
     summary: CampSummary
     originals: dict[int, int]
@@ -74,29 +98,25 @@ def summarise(statements: Callable[[], Iterable[Placed]], context: str = "") -> 
             firmest[entry.placement.camp].offer(abs(entry.placement.stance), entry)
     sampled = {name: best.entries for name, best in samples.items() if best.entries}
     panels = panels_for(sampled, _PANEL_SIZES, copies, context)
-    weights, representatives = dict.fromkeys(CAMPS, 0.0), array("q")
-    histograms, shortened, knows_relevance = {camp: [0] * BINS for camp in CAMPS}, 0, False
+    spread, representatives = Spread(), array("q")
+    shortened, knows_relevance = 0, False
     for entry in statements():
         if _panel_of(entry) not in panels:  # A blank, and there is no worded non-answer.
             panels["no_answer"] = Panel([entry])
         representatives.append(panels[_panel_of(entry)].count(entry))
-        weights[entry.placement.camp] += abs(entry.placement.stance)
-        histogram = histograms[entry.placement.camp]
-        histogram[bin_of(entry.placement.stance)] += entry.placement.is_addressed
+        spread.add(dict(entry.placement))
         shortened += entry.placement.truncated
         knows_relevance |= bool(entry.text) and entry.placement.relevance is not None
-    histogram = list(map(sum, zip(*histograms.values(), strict=True)))
-    addressed = sum(histogram)
     summary = CampSummary(
         camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
-        polarization=2 * min(weights["for"], weights["against"]) / max(1, addressed),
-        addressed=addressed if knows_relevance else None,
+        polarization=spread.polarization,
+        addressed=sum(spread.histogram) if knows_relevance else None,
         opposed_pairs=_opposed(firmest["for"].entries, firmest["against"].entries),
         repeated=[each.quoted(1 + copies[each.number]) for each in repeated.entries],
         duplicates=len(originals),
         shortened=shortened,
-        histogram=histogram,
-        histograms=histograms,
+        histogram=spread.histogram,
+        histograms=spread.histograms,
     )
     return Summarised(summary, originals, representatives)
 

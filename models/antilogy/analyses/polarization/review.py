@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from antilogy.analyses.polarization.camps import BINS, bin_of
+from antilogy.analyses.polarization.camps import Spread
 from antilogy.analyses.polarization.estimates import estimates, probabilities
 from antilogy.analyses.review import Fields, Marks, Review, Revision
 from antilogy.core.replies import CAMPS
@@ -42,18 +42,15 @@ class CampsRevision(Revision):
         return [f"{name}={each}" for each in earlier or [value] * (value not in self._quoted)]
 
     def _recount(self) -> None:
-        spread = _Spread(self.marks.baseline)
+        spread = Spread(self.marks.baseline)
         for row in self._left:
             spread.add(row.result, -1)
-            spread.add(_placed(row), 1)
-        self.summary["histograms"] = spread.histograms
-        self.summary["histogram"] = list(map(sum, zip(*spread.histograms.values(), strict=True)))
+            spread.add(_placed(row))
+        self.summary |= {"histograms": spread.histograms, "histogram": spread.histogram}
         if self._left:
-            addressed = sum(self.summary["histogram"])
-            weakest = max(0, min(spread.weights["for"], spread.weights["against"]))
-            self.summary["polarization"] = 2 * weakest / max(1, addressed)
+            self.summary["polarization"] = spread.polarization
             if self.summary.get("addressed") is not None:
-                self.summary["addressed"] = addressed
+                self.summary["addressed"] = sum(spread.histogram)
 
     def _camp(self, camp: str) -> Fields:
         quotes: dict[int, Fields] = {}
@@ -131,32 +128,17 @@ class CampsReview(Review):
         return {f"model_{key}": result.get(key) for key in ("camp", "confidence")}
 
     def baseline(self, rows: Iterable[ReviewRow]) -> Fields:
-        spread = _Spread()
+        spread = Spread()
         expected: dict[str, float] = dict.fromkeys(CAMPS, 0.0)
         worded = blanks = untraced = 0
         for row in rows:
-            spread.add(row.result, 1)
+            spread.add(row.result)
             untraced += row.result["representative"] is None
             worded, blanks = worded + bool(row.text), blanks + (not row.text)
             for camp, probability in probabilities(row.result).items() if row.text else ():
                 expected[camp] += probability
         counts = {"worded": worded, "blanks": blanks, "untraced": untraced}
         return vars(spread) | counts | {"expected": expected}
-
-
-class _Spread:
-    """The stances of the statements that speak to the context."""
-
-    def __init__(self, stored: Fields | None = None) -> None:
-        self.histograms = {
-            camp: list(stored["histograms"][camp]) if stored else [0] * BINS for camp in CAMPS
-        }
-        self.weights = dict(stored["weights"]) if stored else dict.fromkeys(CAMPS, 0.0)
-
-    def add(self, result: Fields, count: int) -> None:
-        if result["camp"] and result["reason"] in (None, "no_side"):
-            self.histograms[result["camp"]][bin_of(result["stance"])] += count
-            self.weights[result["camp"]] += count * abs(result["stance"])
 
 
 def _moves(result: Fields, correction: Correction) -> bool:
