@@ -2,16 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo, Probabilities, Stances
 from antilogy.core.requests import Statements
 from antilogy.doge import verdicts
-from antilogy.doge.settings import DogeCalibration, DogeSettings
+from antilogy.doge.settings import AGAINST, FOR, DogeCalibration, DogeSettings
 from antilogy.runtime.sequences import Arrays, Plan, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
 
 # A context gives way to a long statement, but below this share it would say nothing.
 _CONTEXT_SHARE = 1 / 8
+
+
+class Bearing(NamedTuple):
+    """How far one text bears another out. What the two leave of 1 is that it does neither."""
+
+    supports: float
+    contradicts: float
 
 
 @dataclass(frozen=True)
@@ -68,3 +76,21 @@ class Doge:
 
         sequences = [self.in_context(x, context), self.in_context(y, context)]
         return Plan([*sequences, self.side_by_side(x, y)], finish)
+
+    def plan_stance(self, text: Tokens, claim: Tokens) -> Plan[Bearing]:
+        """It follows indirect evidence, and may take a fact that is merely near for a side."""
+
+        def finish(outputs: list[Arrays]) -> Bearing:
+            shares = verdicts.camp_shares(outputs[0]["stance"], self.calibration)
+            return Bearing(float(shares[FOR]), float(shares[AGAINST]))
+
+        return Plan([self.in_context(text, claim)], finish)
+
+    def plan_side_by_side(self, x: Tokens, y: Tokens) -> Plan[Bearing]:
+        """It is the same in either order, and asks only whether both can be true."""
+
+        def finish(outputs: list[Arrays]) -> Bearing:
+            restates, contradicts, _ = verdicts.pair_shares(outputs[0]["pair"], self.calibration)
+            return Bearing(float(restates), float(contradicts))
+
+        return Plan([self.side_by_side(x, y)], finish)

@@ -14,8 +14,7 @@ from antilogy.analyses.sources import Place, passages_of
 from antilogy.analyses.vectors import nearest, stacked, vectors_of
 from antilogy.core.replies import Contradiction
 from antilogy.doge import verdicts
-from antilogy.doge.entailment import Bearing, plan_stance
-from antilogy.doge.model import Doge
+from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Array, Arrays, Plan, together
 
 ENCODED, SCREENED, CONFIRMED = 1, 2, 3
@@ -114,7 +113,7 @@ def confirm(model: Doge, options: Any, rows: list[Suspect]) -> Plan[list[Judged]
             return Judged(probability=probability)
 
         asked = [(x, y), (y, x), *((each, options.context) for each in (x, y) if same_point)]
-        return together(plan_stance(model, *map(encode, each)) for each in asked).then(judged)
+        return together(model.plan_stance(*map(encode, each)) for each in asked).then(judged)
 
     return together(plan_one(*row) for row in rows)
 

@@ -11,8 +11,7 @@ from antilogy.analyses.analysis import Answers
 from antilogy.analyses.sources import Place, passages_of
 from antilogy.analyses.vectors import nearest, stacked, vectors_of
 from antilogy.core.replies import ClaimEvidence, ClaimVerdict, Finding
-from antilogy.doge.entailment import Bearing, plan_side_by_side, plan_stance
-from antilogy.doge.model import Doge
+from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Plan, together
 from antilogy.runtime.tokens import Tokens
 
@@ -51,7 +50,7 @@ def candidates(answers: Answers) -> Iterator[Candidate]:
 
 
 def verify(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verified]]:
-    return _read(plan_stance, model, options, rows)
+    return _read(Doge.plan_stance, model, options, rows)
 
 
 def suspects(answers: Answers) -> Iterator[Candidate]:
@@ -63,7 +62,7 @@ def suspects(answers: Answers) -> Iterator[Candidate]:
 
 def confirm(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verified]]:
     """A stance can come of a fact that is merely near. This asks whether both can be true."""
-    return _read(plan_side_by_side, model, options, rows)
+    return _read(Doge.plan_side_by_side, model, options, rows)
 
 
 def _read(

@@ -13,8 +13,7 @@ from pydantic import BaseModel
 
 from antilogy.analyses.themes.codebook import Given, odds
 from antilogy.analyses.themes.remarks import Remark
-from antilogy.doge.entailment import Bearing, plan_stance
-from antilogy.doge.model import Doge
+from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Plan, together
 
 _CLEAR_SIDE = 0.5
@@ -57,7 +56,7 @@ def decide(model: Doge, options: Any, rows: list[Rivals]) -> Plan[list[Decided]]
             return Decided(is_overruled=math.log(lead) + _READING_WEIGHT * reading < 0)
 
         themes = (encode(options.themes[each]) for each in (first, second))
-        return together(plan_stance(model, encode(text), each) for each in themes).then(decided)
+        return together(model.plan_stance(encode(text), each) for each in themes).then(decided)
 
     return together(plan_one(text, x, y, lead) for _, _, text, x, y, lead in rows)
 
