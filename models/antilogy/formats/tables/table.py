@@ -108,17 +108,23 @@ class Table(ColumnFinder):
         titles.add(self._contents.title_rows)
         labels.add(self._contents.label_rows)
         blank, unmet = SkippedRows(reason="blank"), SkippedRows(reason="where")
-        sample, last = _Sample(), max([self._contents.header_row or 0, *labels.first])
+        last = max([self._contents.header_row or 0, *labels.first])
+        seen, sample, chance = 0, list[Row](), random.Random(0)
         for number, cells in self._records():
             if number > last + 1:
                 blank.add(range(last + 1, number))
             last = number
-            if meets(cells, self._conditions):
-                sample.add(cells)
-            else:
+            if not meets(cells, self._conditions):
                 unmet.add([number])
+                continue
+            # Reservoir sampling: every row seen so far is equally likely to be held.
+            seen += 1
+            if seen <= _SAMPLE_ROWS:
+                sample.append(cells)
+            elif (place := chance.randrange(seen)) < _SAMPLE_ROWS:
+                sample[place] = cells
         skipped = [rows for rows in (titles, labels, blank, unmet) if rows.count]
-        return _Tally(sample.seen, sample.rows, skipped)
+        return _Tally(seen, sample, skipped)
 
     def _text_inside(self, column: Column) -> Column:
         """Raw JSON is never the text, so naming `body` gives `body.en`."""
@@ -134,19 +140,3 @@ class Table(ColumnFinder):
             fault = f"more than one column that looks like the text: {names}"
         advice = "Name one with --column, or with `column` in a job's options."
         raise self._error(f"has {fault}", advice)
-
-
-class _Sample:
-    """Reservoir sampling: every row seen so far is equally likely to be held."""
-
-    def __init__(self) -> None:
-        self.seen = 0
-        self.rows: list[Row] = []
-        self._random = random.Random(0)
-
-    def add(self, row: Row) -> None:
-        self.seen += 1
-        if self.seen <= _SAMPLE_ROWS:
-            self.rows.append(row)
-        elif (place := self._random.randrange(self.seen)) < _SAMPLE_ROWS:
-            self.rows[place] = row
