@@ -56,6 +56,12 @@ export function refill(element, ...children) {
   return element;
 }
 
+/** Scrolls only if its top is off the screen, or low on it. */
+export function bringIntoView(element) {
+  const { top } = element.getBoundingClientRect();
+  if (top < 0 || top > 0.6 * innerHeight) element.scrollIntoView();
+}
+
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if ((value ?? false) !== false) element.setAttribute(name, value);

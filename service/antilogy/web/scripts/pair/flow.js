@@ -1,10 +1,10 @@
 import { ask } from "../api.js";
-import { fill } from "../dom.js";
+import { bringIntoView, fill } from "../dom.js";
 import { onSubmit, textFields } from "../forms.js";
+import { showProblem } from "../notices.js";
 import { noteAddress } from "../router.js";
 import { modelChoice } from "../start/models.js";
 import { offerSamples } from "../start/samples.js";
-import { Outcome } from "./outcome.js";
 import { announcement, pairResult } from "./result.js";
 import { SAMPLES } from "./samples.js";
 
@@ -12,29 +12,45 @@ import { SAMPLES } from "./samples.js";
 export function startPair() {
   const panel = document.getElementById("pair-panel");
   const form = panel.querySelector("form");
-  const [outcome, listModels] = [new Outcome(panel), modelChoice(form)];
+  const [compare, listModels] = [comparer(panel.querySelector(".outcome")), modelChoice(form)];
   offerSamples(panel, SAMPLES);
   onSubmit(form, () => {
     const fields = Object.fromEntries(new FormData(form));
     noteAddress("pair", fields);
-    compare(fields, outcome);
+    compare(fields);
   });
   return ({ params }) => {
     listModels();
     if (!textFields(form).every(({ name }) => params[name])) return;
     for (const field of textFields(form)) field.value = params[field.name];
-    compare(params, outcome);
+    compare(params);
   };
 }
 
-function compare({ context, x, y, model }, outcome) {
-  const pair = { context, x, y };
-  outcome.run({
-    waiting: "Comparing…",
-    load: (signal) => ask("POST", "dichotomy", { body: { ...pair, model: model || undefined }, signal }),
-    show(reply) {
-      fill(outcome.result, pairResult(pair, reply));
-      return announcement(reply);
-    },
-  });
+/** Returns a function that asks for a verdict. Only the newest request may write to the area. */
+function comparer(area) {
+  const [status, problem, result] = [".status", ".problem", ".result"].map((part) => area.querySelector(part));
+  let controller;
+  return async ({ context, x, y, model }) => {
+    controller?.abort();
+    const { signal } = (controller = new AbortController());
+    const pair = { context, x, y };
+    fill(problem);
+    if (!area.matches(".busy")) fill(status, "Comparing…");
+    area.classList.add("busy");
+    try {
+      const reply = await ask("POST", "dichotomy", { body: { ...pair, model: model || undefined }, signal });
+      if (signal.aborted) return;
+      fill(result, pairResult(pair, reply));
+      fill(status, announcement(reply));
+      result.hidden = false;
+    } catch (error) {
+      if (signal.aborted) return;
+      fill(status);
+      showProblem(problem, error);
+      result.hidden = true;
+    }
+    area.classList.remove("busy");
+    bringIntoView(area);
+  };
 }

@@ -1,6 +1,6 @@
 // The frame that camps and themes share: counts at the side, and one of several views.
 
-import { fill, html, labelled, on, refill, select } from "../dom.js";
+import { bringIntoView, fill, html, labelled, on, refill, select } from "../dom.js";
 import { credit, problemArea, showProblem, warnings } from "../notices.js";
 import { isPlainKey } from "../roving.js";
 import { teachingChoice } from "../teaching.js";
@@ -11,7 +11,7 @@ import { UndoBar } from "./undo.js";
 
 /**
  * `bench` has what differs: `counts` and `chart` draw the side, `views` lists those beyond the rows,
- * and `filters`, `keys` and `row` serve the rows. A view gets `{ review, bar, params, signal }`.
+ * and `filters`, `actions` and `row` serve the rows. A view gets `{ review, bar, params, signal }`.
  */
 export async function showWorkbench(bench, body, job, visit) {
   const question = Number(visit.params.question ?? 0);
@@ -46,8 +46,7 @@ export async function showWorkbench(bench, body, job, visit) {
   visit.onParams = (params) => {
     if (Number(params.question ?? 0) !== question) return false;
     open(params);
-    const { top } = tabs.getBoundingClientRect();
-    if (top < 0 || top > 0.6 * innerHeight) tabs.scrollIntoView();
+    bringIntoView(tabs);
     return true;
   };
   const undoKey = (event) => event.key === "u" && isPlainKey(event) && bar.undo();
