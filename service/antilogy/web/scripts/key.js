@@ -1,18 +1,30 @@
-import { recall, remember } from "./session.js";
+const STORED_AS = "antilogy.key";
 
 const dialog = document.getElementById("key-dialog");
 const opener = document.getElementById("key-open");
 const field = dialog.querySelector("input");
 /** The open dialog's outcome. A refusal that arrives while it closes must not reopen it. */
 let answer;
+/** A browser that blocks storage throws on any use of it. The key then lasts until a reload. */
+let unstored;
 
-export const currentKey = () => recall("key") ?? "";
+export function currentKey() {
+  try {
+    return unstored ?? JSON.parse(sessionStorage.getItem(STORED_AS)) ?? "";
+  } catch {
+    return "";
+  }
+}
 
 export function startKey(onChange) {
   opener.addEventListener("click", () => open("Only a server that has keys needs one."));
   dialog.addEventListener("close", () => {
     if (dialog.returnValue !== "save" || field.value.trim() === currentKey()) return;
-    remember("key", field.value.trim());
+    try {
+      sessionStorage.setItem(STORED_AS, JSON.stringify(field.value.trim()));
+    } catch {
+      unstored = field.value.trim();
+    }
     opener.textContent = "Key";
     onChange();
   });
