@@ -5,18 +5,17 @@ export const CAMPS = ["for", "against", "neutral"];
 
 /** A bar for each `{ name, share }`, with its `count` if it has one. */
 export function shares(label, rows) {
-  return html("table", { class: "shares", "aria-label": label }, rows.map(row));
-}
-
-function row({ name, share, count }) {
-  return html(
-    "tr",
-    { class: name },
-    html("th", { scope: "row" }, capitalised(name)),
+  return sharesTable(label, rows, ({ share, count }) => [
     count !== undefined && html("td", {}, html("b", {}, number(count))),
     html("td", {}, percent(share)),
     html("td", { "aria-hidden": true }, bar([{ from: 0, to: share }])),
-  );
+  ]);
+}
+
+/** Each row is headed by its `name`, and `cells` gives the rest of it. */
+export function sharesTable(label, rows, cells) {
+  const line = (row) => html("tr", { class: row.name }, html("th", { scope: "row" }, capitalised(row.name)), cells(row));
+  return html("table", { class: "shares", "aria-label": label }, rows.map(line));
 }
 
 /** Each part runs `from` one share `to` another. */

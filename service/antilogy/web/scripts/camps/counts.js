@@ -1,6 +1,6 @@
 import { aside, html } from "../dom.js";
-import { bar, CAMPS, shares } from "../shares.js";
-import { capitalised, counted, number, percent } from "../wording.js";
+import { bar, CAMPS, shares, sharesTable } from "../shares.js";
+import { counted, number, percent } from "../wording.js";
 import { histogram } from "./histogram.js";
 
 const MARK = 0.007;
@@ -33,23 +33,15 @@ export function changes(done = {}) {
 }
 
 function audited(estimates, { audited: count }) {
-  const row = (name) => {
-    const { share, low, high } = estimates[name];
+  const cells = ({ share, low, high }) => {
     const parts = [{ from: low, to: high, kind: "range" }, { from: share - MARK, to: share + MARK }];
     // Rounded outwards, so that the interval as printed is never narrower than it is.
     const ends = [Math.floor(100 * low + 1e-9), Math.ceil(100 * high - 1e-9)];
-    return html(
-      "tr",
-      { class: name },
-      html("th", { scope: "row" }, capitalised(name)),
-      html("td", {}, html("b", {}, percent(share))),
-      html("td", {}, `${ends.join("–")}%`),
-      html("td", {}, bar(parts)),
-    );
+    return [html("b", {}, percent(share)), `${ends.join("–")}%`, bar(parts)].map((each) => html("td", {}, each));
   };
   return [
     html("h4", {}, `Audited on ${counted(count, "row")}`),
-    html("table", { class: "shares", "aria-label": "Audited shares" }, CAMPS.map(row)),
+    sharesTable("Audited shares", CAMPS.map((name) => ({ name, ...estimates[name] })), cells),
     aside("What you would find by reading every row, with 95% intervals. Quote these."),
   ];
 }

@@ -3,7 +3,7 @@
  * theses first. A proposition with several targets has its own branches only where it first appears.
  */
 export function forest({ relations, theses }) {
-  const into = linksByTarget(relations);
+  const into = Map.groupBy(relations.toSorted((a, b) => a.source - b.source), (link) => link.target);
   const sources = new Set(relations.map((link) => link.source));
   const claims = [...into.keys()].filter((id) => !sources.has(id)).sort((a, b) => a - b);
   const seen = new Set();
@@ -19,9 +19,3 @@ export function forest({ relations, theses }) {
 
 /** The propositions beneath a tree's top. */
 export const beneath = (tree) => tree.branches.flatMap((branch) => [branch, ...beneath(branch)]);
-
-function linksByTarget(links) {
-  const into = new Map(links.map((link) => [link.target, []]));
-  for (const link of [...links].sort((a, b) => a.source - b.source)) into.get(link.target).push(link);
-  return into;
-}
