@@ -1,6 +1,6 @@
 import { openDialog } from "../dialogs.js";
 import { fill, labelled, on, select } from "../dom.js";
-import { problemArea, showProblem, statusLine } from "../notices.js";
+import { attempting, problemArea, statusLine } from "../notices.js";
 import { teachingChoice } from "../teaching.js";
 import { shortened } from "../wording.js";
 
@@ -22,19 +22,16 @@ export function editLink({ graph, propositions, link, onSaved, onCancelled }) {
   async function accept() {
     if (saving) return;
     const chosen = { source: Number(source.value), target: Number(target.value), type: type.value };
-    fill(problem);
-    try {
+    const save = async () => {
       if (chosen.source === chosen.target) throw new Error("Choose two different propositions.");
       fill(status, "Saving…");
       await (saving = graph.correct(chosen, teach)).saved;
-    } catch (error) {
-      showProblem(problem, error, "It was not saved.");
-      return;
-    } finally {
-      saving = null;
-      fill(status);
-    }
-    if (!dialog.open) return;
+      return true;
+    };
+    const isSaved = await attempting(problem, save, "It was not saved.");
+    saving = null;
+    fill(status);
+    if (!isSaved || !dialog.open) return;
     dialog.close();
     onSaved(chosen);
   }

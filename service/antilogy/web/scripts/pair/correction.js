@@ -1,5 +1,5 @@
 import { aside, button, fill, html } from "../dom.js";
-import { problemArea, showProblem } from "../notices.js";
+import { attempting, problemArea } from "../notices.js";
 import { save, Saves } from "../saves.js";
 import { capitalised } from "../wording.js";
 
@@ -12,14 +12,9 @@ export function corrector(pair, model, relations) {
   let standing = [];
   const set = async (relation, withdrawn, ...words) => {
     const body = { model: model.name, example: { ...pair, relation }, withdrawn };
-    fill(problem);
     fill(saved, "Saving…");
-    try {
-      await saves.inTurn(() => save("corrections", body));
-      standing = words;
-    } catch (error) {
-      showProblem(problem, error, "It was not saved.");
-    }
+    const stored = await attempting(problem, () => saves.inTurn(() => save("corrections", body)), "It was not saved.");
+    if (stored) standing = words;
     fill(saved, standing);
   };
   const choose = (relation) => {

@@ -19,13 +19,11 @@ export class UndoBar {
 
   /** Resolves to the row, or to nothing if it could not be saved. */
   correct(index, change) {
-    fill(this.#problem);
     const saved = (row) => `${rowName(index)} ${this.#state(row)}.`;
     return this.#report(this.#review.correct(index, change), saved, `${rowName(index)} was not saved.`);
   }
 
   undo() {
-    fill(this.#problem);
     const undone = (row) =>
       row ? `Undone. ${rowName(row.index)} ${this.#state(row)}.` : "There is nothing to undo.";
     return this.#report(this.#review.undo(), undone, "It was not undone.");
@@ -38,6 +36,7 @@ export class UndoBar {
 
   async #report(work, words, lead) {
     this.element.classList.remove("unused");
+    fill(this.#problem);
     fill(this.#status, "Saving…");
     try {
       const row = await work;
