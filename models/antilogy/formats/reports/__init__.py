@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -54,26 +53,9 @@ def _signed(stance: float) -> str:
     return f"{stance:+z.2f}".replace("-", "−")
 
 
-class _Section(NamedTuple):
-    title: str
-    text: str
-    reply: StructureReply
-    map: str
-    """Empty for a long document, whose `roots` are shown in its place."""
-    roots: list[trees.Node]
-
-
 def graph_report(
     documents: Callable[[], Iterable[tuple[str, str, StructureReply]]],
     provenance: Provenance,
 ) -> Iterator[str]:
     """Each document is a title, the text exactly as it was sent, and the reply to it."""
-    sections = (_section(*document) for document in documents())
-    titles = [title for title, *_ in documents()]
-    return render("graphs.html", titles=titles, sections=sections, provenance=provenance)
-
-
-def _section(title: str, text: str, reply: StructureReply) -> _Section:
-    if trees.is_long(reply):
-        return _Section(title, text, reply, "", trees.trees(reply))
-    return _Section(title, text, reply, svg.write(text, reply), [])
+    return render("graphs.html", documents=documents, provenance=provenance, svg=svg, trees=trees)
