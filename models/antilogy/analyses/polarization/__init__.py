@@ -26,6 +26,7 @@ from antilogy.doge.placement import BLANK, Placement, plan_placement
 from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan, together
 
+_VECTORS = ("point", "embedding")
 _EXAMPLE = [samples.FOR, samples.AGAINST, "When is the vote?"]
 _COLUMNS = ("camp", "stance", "duplicate_of_row", "truncated", "note")
 _CONFIDENCE_COLUMNS = ("confidence", "relevance", "reason", "representative_row")
@@ -51,8 +52,20 @@ def place(model: Doge, options: Any, texts: list[str]) -> Plan[list[Placement]]:
     return together(plan_placement(model, encode(t), context) if t else blank for t in texts)
 
 
-class Polarization(Analysis):
-    name, family, row, rows_field = "polarization", "doge", Statement, "statements"
+class OfStatements(Analysis):
+    """Its rows are people's statements, and a column of their table may sort them into groups."""
+
+    family, row, rows_field, has_groups = "doge", Statement, "statements", True
+
+    def read(self, files: Files, reading: ColumnChoice) -> list[Rows]:
+        return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]
+
+    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
+        return {"statements": (each.result for each in finished.rows())}
+
+
+class Polarization(OfStatements):
+    name = "polarization"
     routes = (
         Route(
             "polarization",
@@ -70,14 +83,10 @@ class Polarization(Analysis):
     )
     layouts = {"rows": Layout((*_COLUMNS, *_CONFIDENCE_COLUMNS, "model_camp", "review"))}
     private = ("originals", "representatives")
-    has_groups = True
     review = CampsReview()
 
     def plan(self, model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Placement]]:
         return place(model, options, [row.text for row in rows])
-
-    def read(self, files: Files, reading: ColumnChoice) -> list[Rows]:
-        return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]
 
     def summarise(self, answers: Answers) -> Fields:
         summary, originals, representatives = camps.summarise(
@@ -101,13 +110,12 @@ class Polarization(Analysis):
             if "error" in result:
                 yield result
                 continue
-            yield {"relevance": None, "reason": None} | {
-                **{
-                    key: value for key, value in result.items() if key not in ("point", "embedding")
-                },
+            placed = {key: each for key, each in result.items() if key not in _VECTORS}
+            links = {
                 "representative": next(representatives, None),
                 "duplicate_of": originals.get(number),
             }
+            yield {"relevance": None, "reason": None} | placed | links
 
     def overview(self, finished: Finished) -> Fields:
         if finished.group_by is None:
@@ -115,9 +123,6 @@ class Polarization(Analysis):
         groups = reports.tally(finished).groups if finished.group_by else {}
         counts = {name: {camp: each.camps[camp] for camp in CAMPS} for name, each in groups.items()}
         return finished.summary | {"groups": counts}
-
-    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
-        return {"statements": (each.result for each in finished.rows())}
 
     def cells(self, result: Fields) -> Fields:
         """A table's rows count from 1."""

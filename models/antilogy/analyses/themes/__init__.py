@@ -1,13 +1,12 @@
 """What a set of statements is about, with or without a proposal."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Self
 
 from pydantic import Field, StrictInt, model_validator
 
 from antilogy.analyses import samples
 from antilogy.analyses.analysis import (
-    Analysis,
     Answered,
     Answers,
     Command,
@@ -18,15 +17,13 @@ from antilogy.analyses.analysis import (
     Route,
     own_table,
 )
-from antilogy.analyses.polarization import Statement, place
-from antilogy.analyses.reading import Files, Rows
+from antilogy.analyses.polarization import OfStatements, place
 from antilogy.analyses.themes import finding, remarks, reports, rivals
 from antilogy.analyses.themes.review import ThemesReview
 from antilogy.analyses.vectors import encoding
 from antilogy.core.limits import Limit
 from antilogy.core.replies import CAMPS, Mention, ThemesReply
-from antilogy.core.requests import BLANK_CELL, Request, Text, Texts
-from antilogy.formats.tables import ColumnChoice
+from antilogy.core.requests import Request, Text, Texts
 
 _ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
 _THEME_COLUMNS = ("theme", "label", "keywords", "count", "distinct")
@@ -85,9 +82,8 @@ def _themes(finished: Finished) -> Iterator[Fields]:
         yield theme | (theme["camps"] or {}) | quotes | words
 
 
-class Themes(Analysis):
-    name, family, options, row = "themes", "doge", Theming, Statement
-    rows_field, rows_setting = "statements", "max_job_theme_statements"
+class Themes(OfStatements):
+    name, options, rows_setting = "themes", Theming, "max_job_theme_statements"
     routes = (
         Route(
             "themes",
@@ -118,11 +114,7 @@ class Themes(Analysis):
         Round(rivals.decide, finding.close_calls),
     )
     private = ("codings", "originals")
-    has_groups = True
     review = ThemesReview()
-
-    def read(self, files: Files, reading: ColumnChoice) -> list[Rows]:
-        return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]
 
     def summarise(self, answers: Answers) -> Fields:
         summary = finding.summarise(answers)
@@ -157,9 +149,6 @@ class Themes(Analysis):
             for name, each in (reports.tally(finished).groups if finished.group_by else {}).items()
         }
         return finished.summary | {"groups": groups}
-
-    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
-        return {"statements": (each.result for each in finished.rows())}
 
     def describe(self, finished: Finished) -> Iterable[str]:
         return reports.lines(self.overview(finished), finished.group_by)
