@@ -1,6 +1,5 @@
 """The command that measures a model."""
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -52,7 +51,7 @@ def evaluate(
 ) -> None:
     """Measure a model through the serving path, with 95% bootstrap intervals."""
     with needs_extra("train", "Evaluation"):
-        from antilogy.training.evaluation.report import page
+        from antilogy.training.evaluation.report import json_lines, lines, page
         from antilogy.training.evaluation.suite import Suite
     if report and (report.is_dir() or not report.parent.is_dir()):
         raise InvalidInputError(f"Cannot write {report}. Name a file in a folder that exists.")
@@ -64,23 +63,9 @@ def evaluate(
             subject = _local(model, stack)
         for section in _sections(suite, subject, stack, with_backbone=backbone):
             sections.append(section)
-            print(*(_json_lines if as_json else _lines)(section), sep="\n", flush=True)
+            print(*(json_lines if as_json else lines)(section), sep="\n", flush=True)
     if report:
         report.write_text(page(model, sections), encoding="utf-8")
-
-
-def _lines(section: "Section") -> list[str]:
-    from antilogy.training.evaluation.report import cells, confusion_lines
-
-    figures = ("  {:<36}{:>6}  ({})".format(*cells(each)) for each in section.figures)
-    return [section.name, *figures, *(f"    {line}" for line in confusion_lines(section))]
-
-
-def _json_lines(section: "Section") -> list[str]:
-    """The confusions go with macro-F1, so that every line is a figure."""
-    rows = [{"data": section.name, **each._asdict()} for each in section.figures]
-    extra = {"macro-F1": {"confusions": section.confusions}}
-    return [json.dumps(row | extra.get(row["metric"], {})) for row in rows]
 
 
 def _local(model: str, stack: ExitStack) -> _Subject:

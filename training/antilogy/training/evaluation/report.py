@@ -1,6 +1,7 @@
-"""A self-contained page with an evaluation's figures and the papers' plots."""
+"""An evaluation's figures as text, as JSON Lines, or as a page with the papers' plots."""
 
 import io
+import json
 from collections.abc import Sequence
 from html import escape
 
@@ -25,10 +26,22 @@ _STYLE = (
 )
 
 
-def cells(figure: Figure) -> tuple[str, str, str]:
+def _cells(figure: Figure) -> tuple[str, str, str]:
     digits = 3 if figure.metric.endswith("calibration error") else 1
     value, low, high = (f"{number:.{digits}f}" for number in figure[1:])
     return figure.metric, value, f"{low}–{high}"
+
+
+def lines(section: Section) -> list[str]:
+    figures = ("  {:<36}{:>6}  ({})".format(*_cells(each)) for each in section.figures)
+    return [section.name, *figures, *(f"    {line}" for line in _confusion_lines(section))]
+
+
+def json_lines(section: Section) -> list[str]:
+    """The confusions go with macro-F1, so that every line is a figure."""
+    rows = [{"data": section.name, **each._asdict()} for each in section.figures]
+    extra = {"macro-F1": {"confusions": section.confusions}}
+    return [json.dumps(row | extra.get(row["metric"], {})) for row in rows]
 
 
 def page(model: str, sections: Sequence[Section]) -> str:
@@ -41,14 +54,14 @@ def page(model: str, sections: Sequence[Section]) -> str:
     for section in sections:
         parts.append(f"<h2>{escape(section.name)}</h2>")
         parts.append("<table><tr><th>metric<th>value<th>95% interval")
-        parts += ["<tr><td>" + "<td>".join(map(escape, cells(each))) for each in section.figures]
+        parts += ["<tr><td>" + "<td>".join(map(escape, _cells(each))) for each in section.figures]
         parts.append("</table>")
-        parts += [f"<p>{escape(line)}" for line in confusion_lines(section)]
+        parts += [f"<p>{escape(line)}" for line in _confusion_lines(section)]
         parts.append(_plots(section))
     return "\n".join(parts)
 
 
-def confusion_lines(section: Section) -> list[str]:
+def _confusion_lines(section: Section) -> list[str]:
     return [
         f"truly {true}: " + ", ".join(f"{count} called {camp}" for camp, count in said.items())
         for true, said in section.confusions.items()
