@@ -40,6 +40,11 @@ export function titled(title, ...children) {
   return html("div", { class: "stack" }, html("h4", {}, title), children);
 }
 
+export function quotation(kind, content, caption, ...beneath) {
+  const parts = [html("blockquote", { dir: "auto" }, content), html("figcaption", {}, caption)];
+  return html("figure", { class: `quote ${kind}` }, parts, beneath);
+}
+
 export function fill(element, ...children) {
   element.replaceChildren();
   return filled(element, {}, children);

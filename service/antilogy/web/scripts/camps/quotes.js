@@ -1,4 +1,4 @@
-import { aside, button, html } from "../dom.js";
+import { aside, button, html, quotation } from "../dom.js";
 import { CAMPS } from "../shares.js";
 import { capitalised, counted, rowName } from "../wording.js";
 
@@ -22,21 +22,8 @@ function quote({ index, text, count, reason, moved }, camp, { review, bar }) {
   if (reason === "no_answer") return aside("This includes ", linked(counted(count, "non-answer")), ".");
   const facts = [reason === "off_topic" && REASONS[reason], rowName(index)].filter(Boolean);
   const move = (to) => button(capitalised(to), () => bar.correct(index, () => ({ camp: to })));
-  return html(
-    "figure",
-    { class: "quote" },
-    html("blockquote", { dir: "auto" }, text),
-    html(
-      "figcaption",
-      {},
-      ["Stands for ", linked(counted(count, "statement")), moved && " that you moved here"],
-      facts.map((each) => ` · ${each}`),
-    ),
-    html(
-      "details",
-      { class: "correction" },
-      html("summary", {}, "Correct its camp"),
-      html("div", { class: "actions" }, CAMPS.filter((each) => each !== camp).map(move)),
-    ),
-  );
+  const standing = ["Stands for ", linked(counted(count, "statement")), moved && " that you moved here"];
+  const moves = html("div", { class: "actions" }, CAMPS.filter((each) => each !== camp).map(move));
+  const correction = html("details", { class: "correction" }, html("summary", {}, "Correct its camp"), moves);
+  return quotation("", text, [standing, facts.map((each) => ` · ${each}`)], correction);
 }

@@ -1,4 +1,4 @@
-import { button, html } from "../dom.js";
+import { button, html, quotation } from "../dom.js";
 import { number, percent } from "../wording.js";
 
 const PAGE = 50;
@@ -7,12 +7,8 @@ const PAGE = 50;
 export function passage({ source, page, start, end, text, before, after, probability }) {
   const place = [page && `page ${page}`, `characters ${number(start)}–${number(end)}`];
   const facts = [...place, probability !== undefined && `${percent(probability)} likely`];
-  return html(
-    "figure",
-    { class: "quote passage" },
-    html("blockquote", { dir: "auto" }, before && `${before} `, html("strong", {}, text), after && ` ${after}`),
-    html("figcaption", {}, html("bdi", {}, `${source}`), facts.filter(Boolean).map((each) => ` · ${each}`)),
-  );
+  const words = [before && `${before} `, html("strong", {}, text), after && ` ${after}`];
+  return quotation("passage", words, [html("bdi", {}, `${source}`), facts.filter(Boolean).map((each) => ` · ${each}`)]);
 }
 
 /** Draws the first of many results, and more when asked. */

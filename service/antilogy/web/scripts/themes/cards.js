@@ -1,5 +1,5 @@
 import { askForText, closed } from "../dialogs.js";
-import { aside, button, html, labelled, select } from "../dom.js";
+import { aside, button, html, labelled, quotation, select } from "../dom.js";
 import { attempting, problemArea } from "../notices.js";
 import { campsInWords } from "../shares.js";
 import { capitalised, counted, number, rowName, shortened } from "../wording.js";
@@ -59,5 +59,5 @@ function card(theme, review, edit) {
 
 function quote({ index, text, camp }) {
   const caption = [camp && capitalised(camp), rowName(index)].filter(Boolean).join(" · ");
-  return html("figure", { class: `quote ${camp ?? ""}` }, html("blockquote", { dir: "auto" }, text), html("figcaption", {}, caption));
+  return quotation(camp ?? "", text, caption);
 }
