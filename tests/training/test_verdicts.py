@@ -9,8 +9,7 @@ import pytest
 from antilogy.core.labels import DocumentExample
 from antilogy.training.corpora.catalogue import WRITTEN
 from antilogy.training.judging import probes
-from antilogy.training.judging.changes import changes
-from antilogy.training.judging.marks import ALL, Question, marks_of
+from antilogy.training.judging.marks import ALL, Question, changes, marks_of
 from antilogy.training.retraining.verdict import Evidence, verdict
 
 

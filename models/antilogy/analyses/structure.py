@@ -1,6 +1,7 @@
 """The graph of support and attack in each document."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from pydantic import BaseModel, Field
 
@@ -16,14 +17,18 @@ from antilogy.analyses.analysis import (
     Row,
 )
 from antilogy.analyses.reading import Files, Rows, refuse_table_options
+from antilogy.analyses.review import Review, Revision
 from antilogy.analyses.samples import PROPOSITIONS
-from antilogy.analyses.structure_review import GraphReview
+from antilogy.core.labels import DocumentExample
 from antilogy.core.replies import Graph, StructureReply
 from antilogy.core.requests import Document, ItemId, Request, Threshold
+from antilogy.core.review import Correction, ReviewRow
 from antilogy.core.text import joined, storable
+from antilogy.core.validation import validated
 from antilogy.ecase.model import Ecase
 from antilogy.ecase.theses import Draft, Joins, OutlineEntry, joined_graph
 from antilogy.formats.graphs import FORMATS
+from antilogy.formats.graphs.correcting import corrected
 from antilogy.formats.reports import graph_report
 from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan, together
@@ -59,6 +64,42 @@ def _outlines(answers: Answers) -> Iterator[Fields]:
 def _read_outlines(model: Ecase, options: Request, rows: list[Fields]) -> Plan[list[Joins]]:
     outlines = map(_Outline.model_validate, rows)
     return together(model.plan_joins(each.outline, each.threshold) for each in outlines)
+
+
+class GraphRevision(Revision):
+    """A document's graph after a reviewer has changed, added or removed links."""
+
+    def result(self, row: ReviewRow) -> Fields:
+        return row.result | (_graph(row, row.correction).model_dump() if row.correction else {})
+
+
+class GraphReview(Review):
+    labels = ("relations",)
+    revision = GraphRevision
+
+    def text(self, sent: Any) -> str:
+        fields = sent if isinstance(sent, dict) else {}
+        text, parts = fields.get("text"), fields.get("propositions")
+        if not text and isinstance(parts, list):
+            text, _ = joined(list(map(str, parts)))
+        return storable(text) if isinstance(text, str) else ""
+
+    def models_own(self, result: Fields) -> Fields:
+        return {"model_relations": result["relations"], "model_theses": result.get("theses", [])}
+
+    def check(self, row: ReviewRow, correction: Correction, summary: Fields) -> None:
+        _graph(row, correction)
+
+    def example(self, row: ReviewRow, correction: Correction, options: Fields) -> DocumentExample:
+        spans = [
+            {key: each[key] for key in ("start", "end")} for each in row.result["propositions"]
+        ]
+        fields = {"text": row.text, "propositions": spans, "relations": correction.relations}
+        return validated(DocumentExample, fields, "The example")
+
+
+def _graph(row: ReviewRow, correction: Correction) -> Graph:
+    return corrected(Graph.model_validate(row.result), correction.relations or [])
 
 
 class Structure(Analysis):

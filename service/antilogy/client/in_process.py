@@ -18,9 +18,8 @@ from antilogy.core.review import Correction, JobChanges
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.inference.loading import LoadedModels
-from antilogy.jobs.grouping import change_job
 from antilogy.jobs.results import finished_job, public_job
-from antilogy.jobs.reviewing import JobReview
+from antilogy.jobs.reviewing import JobReview, change_job
 from antilogy.jobs.runner import JobRunner
 from antilogy.jobs.submission import from_fields, submission
 from antilogy.store import tables

@@ -1,26 +1,33 @@
-"""One question of a finished job, as a reviewer reads, corrects and audits it."""
+"""A finished job as a reviewer reads, corrects, audits and groups it, a question at a time."""
 
+import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from antilogy.analyses.analysis import Fields
 from antilogy.analyses.audit import drawn
+from antilogy.analyses.reading import column_finder, group_name
 from antilogy.analyses.review import Revision
 from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError
+from antilogy.core.records import Job
 from antilogy.core.replies import CAMPS
 from antilogy.core.review import (
     Audit,
     Correction,
     Group,
     Groups,
+    JobChanges,
     ReviewRow,
     RowFilter,
     Rows,
     SampledRow,
     ThemeEdit,
 )
-from antilogy.jobs.grouping import regroup
+from antilogy.core.text import storable
+from antilogy.formats.tables import Cell, Column
 from antilogy.jobs.results import analysis_of, index_rows, marks_of, questions_of
-from antilogy.store.jobs import Jobs
+from antilogy.jobs.submission import chunk_start
+from antilogy.store.jobs import Jobs, Spec
 from antilogy.store.reviews import Notes, Pupil
 from antilogy.store.row_index import Search
 
@@ -127,7 +134,9 @@ class JobReview:
         """The rows are brought up to date with the job's grouping when it is first needed."""
         group_by = self._jobs.grouping(self._id, self._owner)
         if group_by and self._notes().grouped_by != group_by:
-            regroup(self._jobs, self._id, self._spec, self._stored, group_by)
+            column = _column(self._jobs, self._id, self._spec, group_by)
+            rows = _cells(self._jobs, self._id, self._spec)
+            self._stored.regroup(group_by, (group_name(column, cells) for cells in rows))
         return bool(group_by)
 
     def _notes(self) -> Notes:
@@ -148,3 +157,26 @@ class JobReview:
             "group": row.group if is_grouped else None,
             "correction": row.correction.stated() if row.correction else None,
         }
+
+
+def change_job(jobs: Jobs, job_id: str, owner: str, changes: JobChanges) -> Job:
+    fields = changes.model_dump(exclude_none=True)
+    if changes.group_by:
+        spec = jobs.spec(job_id, owner)
+        if not (analysis_of(spec).has_groups and spec.columns):
+            raise InvalidInputError("This job has no table whose groups to compare.")
+        fields["group_by"] = storable(_column(jobs, job_id, spec, changes.group_by).name)
+    elif "group_by" in changes.model_fields_set:
+        fields["group_by"] = None
+    return jobs.change(job_id, owner, fields)
+
+
+def _column(jobs: Jobs, job_id: str, spec: Spec, name: str) -> Column:
+    finder = column_finder(spec.columns, spec.provenance, lambda: _cells(jobs, job_id, spec))
+    return finder.column(name)
+
+
+def _cells(jobs: Jobs, job_id: str, spec: Spec) -> Iterator[Sequence[Cell]]:
+    start = chunk_start(0) if spec.provenance.questions else ""
+    for given, _ in jobs.chunks(job_id, start=start, with_output=False):
+        yield from (cells for _, cells in json.loads(given)["entries"])

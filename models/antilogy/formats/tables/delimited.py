@@ -1,4 +1,4 @@
-"""CSV, TSV and their kin."""
+"""CSV, TSV and their kin, and plain text with one statement a line."""
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
@@ -49,6 +49,25 @@ def read_delimited(
     below = (record.cells for record in records() if record.number > header.last_row)
     shape = _Shape(header, list(islice(below, HEAD_ROWS)), expect)
     return grid_contents(file, header, checked(), records)
+
+
+def read_lines(file: InputFile, expect: Sequence[str], header_row: int | None) -> Contents:
+    """Every line is a statement, except a first one that is just a familiar column name."""
+
+    def records() -> Iterator[Record]:
+        for number, text in enumerate(file.lines(), 1):
+            if is_filled(text):
+                yield Record(number, [text.rstrip("\r\n")])
+
+    first = next(records(), None)
+    if first is None:
+        raise file.error("it is empty")
+    if header_row is None:
+        header_row = first.number if is_familiar(first.cells, expect) else 0
+    header = find_header(
+        records(), expect, header_row, lambda cause, line: file.error(cause, f"line {line}")
+    )
+    return grid_contents(file, header, records(), records)
 
 
 class _Shape:

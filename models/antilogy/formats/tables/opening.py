@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from antilogy.formats.input_file import FileType, InputFile
-from antilogy.formats.tables.delimited import read_delimited
+from antilogy.formats.tables.delimited import read_delimited, read_lines
 from antilogy.formats.tables.dialects import UNDELIMITED, find_dialect
 from antilogy.formats.tables.json_rows import LINES_SUFFIXES, read_json
-from antilogy.formats.tables.lines import read_lines
 from antilogy.formats.tables.options import TableOptions
 from antilogy.formats.tables.sheets import Workbook, read_workbook
 from antilogy.formats.tables.table import Contents, Table

@@ -13,8 +13,8 @@ from antilogy.api import job_requests
 from antilogy.api.context import Anyone, Cursor, PageSize, Service, router
 from antilogy.core.records import Job, Page
 from antilogy.core.review import JobChanges
-from antilogy.jobs.grouping import change_job
 from antilogy.jobs.results import finished_job, public_job
+from antilogy.jobs.reviewing import change_job
 from antilogy.jobs.submission import JobInput, submission
 
 routes = router("Jobs")

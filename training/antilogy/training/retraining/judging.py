@@ -11,8 +11,7 @@ from antilogy.core.settings import Settings
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.precision import Precision
-from antilogy.training.judging.changes import changes
-from antilogy.training.judging.marks import Marks, Question, mark
+from antilogy.training.judging.marks import Marks, Question, changes, mark
 from antilogy.training.judging.probes import probes, strays
 from antilogy.training.retraining.examples import Partition
 from antilogy.training.retraining.verdict import Evidence
