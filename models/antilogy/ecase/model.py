@@ -17,7 +17,7 @@ from antilogy.ecase.layout import paragraph_numbers
 from antilogy.ecase.outline import Claim, excerpts, sections_of
 from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
 from antilogy.ecase.theses import Draft, Joins, OutlineEntry
-from antilogy.ecase.windows import section_windows, windows
+from antilogy.ecase.windows import windows
 from antilogy.runtime.sequences import Array, Arrays, Plan
 from antilogy.runtime.tokens import Tokenizer
 
@@ -72,10 +72,7 @@ class Ecase:
         cut = [each[:most] for each in tokens]
         lengths = [len(each) for each in cut]
         sections = sections_of(texts, lengths, paragraphs, self.settings) if heads is None else []
-        if sections:
-            covering = section_windows(lengths, sections, self.settings)
-        else:
-            covering = windows(lengths, self.settings, heads)
+        covering = windows(lengths, self.settings, heads, sections)
 
         def finish(outputs: list[Arrays]) -> Scores:
             logits = [output["relations"] for output in outputs]

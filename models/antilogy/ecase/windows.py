@@ -29,9 +29,18 @@ class Window:
 
 
 def windows(
-    lengths: Sequence[int], settings: EcaseSettings, heads: Iterable[int] | None = None
+    lengths: Sequence[int],
+    settings: EcaseSettings,
+    heads: Iterable[int] | None = None,
+    sections: Sequence[range] = (),
 ) -> list[Window]:
     """`lengths` counts each proposition's tokens. A lone proposition needs no window."""
+    if sections:  # Here even a lone proposition is read, since it may be the thesis.
+        return [
+            Window(section.start + window.start, section.start + window.end)
+            for section in sections
+            for window in _shared(lengths[section.start : section.stop], settings) or [Window(0, 1)]
+        ]
     if settings.layout == "shared":
         return _shared(lengths, settings)
     found = []
@@ -41,17 +50,6 @@ def windows(
         found.append(Window(head + 1 - _fitting(earlier[::-1], settings), head + 1, head))
         found.append(Window(head, head + _fitting(later, settings), head))
     return [window for window in found if window.end - window.start > 1]
-
-
-def section_windows(
-    lengths: Sequence[int], sections: Sequence[range], settings: EcaseSettings
-) -> list[Window]:
-    """Even a lone proposition is read, since it may be the thesis."""
-    return [
-        Window(section.start + window.start, section.start + window.end)
-        for section in sections
-        for window in _shared(lengths[section.start : section.stop], settings) or [Window(0, 1)]
-    ]
 
 
 def _shared(lengths: Sequence[int], settings: EcaseSettings) -> list[Window]:

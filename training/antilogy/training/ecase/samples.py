@@ -12,7 +12,7 @@ from antilogy.ecase.clauses import proposition_spans
 from antilogy.ecase.layout import paragraph_numbers
 from antilogy.ecase.outline import Claim, Excerpt, excerpts, sections_of
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseSettings
-from antilogy.ecase.windows import Window, section_windows, windows
+from antilogy.ecase.windows import Window, windows
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
 from antilogy.training.corpora.examples import Document, Link
@@ -76,11 +76,8 @@ class Sampler:
                 theses=None if theses is None else tuple(each in theses for each in members),
             )
 
-        lengths = [len(each) for each in tokens]
-        if sections := self._sections(document, rng):
-            covering = section_windows(lengths, sections, self.settings)
-        else:
-            covering = windows(lengths, self.settings)
+        sections = self._sections(document, rng)
+        covering = windows([len(each) for each in tokens], self.settings, sections=sections)
         found = [sample(w, self.tokenizer.marked(tokens[w.start : w.end]), known) for w in covering]
         if sections:
             claims = [Claim(i, n, tokens[i]) for n, section in enumerate(sections) for i in section]
