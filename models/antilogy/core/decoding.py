@@ -81,10 +81,8 @@ def _detected(sample: bytes) -> str:
 def _is_damaged_utf8(sample: bytes, guess: str) -> bool:
     """Windows-1252 almost never forms a UTF-8 sequence by chance. Other encodings form a few."""
     text = sample.decode("utf-8", "ignore")
-    valid, invalid = (
-        len(text) - len(text.encode("ascii", "ignore")),
-        len(sample) - len(text.encode()),
-    )
+    valid = len(text) - len(text.encode("ascii", "ignore"))
+    invalid = len(sample) - len(text.encode())
     return not guess.startswith("utf") and valid >= (1 if guess == "cp1252" else max(1, invalid))
 
 

@@ -99,11 +99,8 @@ class EmbeddingsReply(Reply):
     truncated: list[bool]
 
     def to_pandas(self) -> Any:
-        names, rows = (
-            ("stance", "embedding", "truncated"),
-            zip(self.stances, self.embeddings, self.truncated, strict=True),
-        )
-        return _frame([dict(zip(names, row, strict=True)) for row in rows])
+        rows = zip(self.stances, self.embeddings, self.truncated, strict=True)
+        return _frame([{"stance": s, "embedding": e, "truncated": t} for s, e, t in rows])
 
 
 class Proposition(BaseModel):

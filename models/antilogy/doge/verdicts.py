@@ -14,8 +14,7 @@ def score(x: Array, y: Array) -> float:
 
 def camp_shares(stance_logits: Array, calibration: DogeCalibration) -> Array:
     """(..., 3): for, against and neutral."""
-    bias = np.array([0, 0, calibration.neutral_bias])
-    return softmax(_tempered(stance_logits, calibration.stance_temperature) + bias)
+    return _calibrated(stance_logits, calibration.stance_temperature, calibration.neutral_bias)
 
 
 def camp_of(shares: Array) -> Array:
@@ -54,10 +53,9 @@ def same_point(of_both: Arrays, calibration: DogeCalibration) -> float | None:
 
 def pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:
     """(..., 3): restates, contradicts and neither."""
-    bias = np.array([0, 0, calibration.neither_bias])
-    return softmax(_tempered(pair_logits, calibration.pair_temperature) + bias)
+    return _calibrated(pair_logits, calibration.pair_temperature, calibration.neither_bias)
 
 
-def _tempered(logits: Array, temperature: float) -> Array:
+def _calibrated(logits: Array, temperature: float, last_bias: float) -> Array:
     """In float32, the tiny steps by which a temperature is fitted would round to nothing."""
-    return logits.astype(np.float64) / temperature
+    return softmax(logits.astype(np.float64) / temperature + np.array([0, 0, last_bias]))
