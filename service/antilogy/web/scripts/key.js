@@ -4,7 +4,7 @@ const dialog = document.getElementById("key-dialog");
 const opener = document.getElementById("key-open");
 const field = dialog.querySelector("input");
 /** The open dialog's outcome. A refusal that arrives while it closes must not reopen it. */
-let answer;
+let answer, settle;
 /** A browser that blocks storage throws on any use of it. The key then lasts until a reload. */
 let unstored;
 
@@ -19,7 +19,10 @@ export function currentKey() {
 export function startKey(onChange) {
   opener.addEventListener("click", () => open("Only a server that has keys needs one."));
   dialog.addEventListener("close", () => {
-    if (dialog.returnValue !== "save" || field.value.trim() === currentKey()) return;
+    const isSaved = dialog.returnValue === "save";
+    answer = null;
+    settle(isSaved);
+    if (!isSaved || field.value.trim() === currentKey()) return;
     try {
       sessionStorage.setItem(STORED_AS, JSON.stringify(field.value.trim()));
     } catch {
@@ -50,11 +53,5 @@ function open(reason) {
   dialog.returnValue = "";
   dialog.showModal();
   field.select();
-  answer = new Promise((resolve) => {
-    const closed = () => {
-      answer = null;
-      resolve(dialog.returnValue === "save");
-    };
-    dialog.addEventListener("close", closed, { once: true });
-  });
+  answer = new Promise((resolve) => (settle = resolve));
 }
