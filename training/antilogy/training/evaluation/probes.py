@@ -1,6 +1,6 @@
 """Reads the files that are only ever evaluated on: neutrals, real text and everyday cases."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -53,12 +53,8 @@ def neutrals(path: Path) -> dict[str, list[Group]]:
     return found
 
 
-def checks(folder: Path) -> dict[str, list[Group]]:
-    return {name: native.stance_file(folder / f"{name}.jsonl") for name in REAL_TEXT}
-
-
-def other_languages(folder: Path) -> list[Group]:
-    return native.stance_file(folder / f"{OTHER_LANGUAGES}.jsonl")
+def checks(folder: Path, names: Sequence[str] = REAL_TEXT) -> dict[str, list[Group]]:
+    return {name: native.stance_file(folder / f"{name}.jsonl") for name in names}
 
 
 def seattle(path: Path) -> list[Group]:

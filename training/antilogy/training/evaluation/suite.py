@@ -98,21 +98,22 @@ class Suite:
 
     def _real_text(self, judge: DogeJudge) -> Iterator[Section]:
         service, model = judge.service, judge.model
-        if self.has_checks:
-            placed = {}
-            for name, groups in probes.checks(self.data / probes.CHECKS).items():
+        placed: dict[str, Array] = {}
+
+        def checks(names: Sequence[str]) -> Iterator[Section]:
+            for name, groups in probes.checks(self.data / probes.CHECKS, names).items():
                 placed[name] = rows = camps.placements(service, model, camps.sampled(groups))
                 figures, confusions = [*camps.figures(rows)], camps.confusions(rows)
                 yield Section(f"checks: {name}", figures, confusions=confusions)
+
+        if self.has_checks:
+            yield from checks(probes.REAL_TEXT)
             yield Section("checks: all", [*camps.overall(placed)])
             if (path := self.data / probes.SEATTLE).exists():
                 agreement = camps.agreement(service, model, probes.seattle(path))
                 yield Section("Seattle, as a claim, a question and a topic", [agreement])
         if probes.OTHER_LANGUAGES in self.corpora:
-            groups = camps.sampled(probes.other_languages(self.data / probes.CHECKS))
-            rows = camps.placements(service, model, groups)
-            figures, confusions = [*camps.figures(rows)], camps.confusions(rows)
-            yield Section(f"checks: {probes.OTHER_LANGUAGES}", figures, confusions=confusions)
+            yield from checks([probes.OTHER_LANGUAGES])
         if self.cases and (path := self.cases / "hard-stances.jsonl").exists():
             yield Section("hard stances", [*_hard_stances(probes.hard_stances(path), judge)])
         if self.cases and (path := self.cases / "evidence-pairs.jsonl").exists():
