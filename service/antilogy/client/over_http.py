@@ -56,8 +56,7 @@ class OverHttp:
 
     def result(self, job_id: str) -> dict[str, Any]:
         with self._call("GET", f"jobs/{job_id}/result") as response:
-            fields: dict[str, Any] = json.loads(response.read())
-            return fields
+            return dict(json.loads(response.read()))
 
     def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]:
         query = _given(format=format, group_by=group_by)
@@ -80,8 +79,7 @@ class OverHttp:
             return json.loads(response.read() or "null")
 
     def delete(self, job_id: str) -> None:
-        with self._call("DELETE", f"jobs/{job_id}"):
-            pass
+        self.send("DELETE", f"jobs/{job_id}")
 
     def close(self) -> None:
         self._http.close()
