@@ -1,3 +1,6 @@
+import json
+
+import httpx
 import numpy as np
 import pytest
 
@@ -58,6 +61,15 @@ def test_a_server_that_is_absent_or_something_else(tmp_path):
         CALLS[0](Client(url))
     with pytest.raises(AntilogyError, match="Cannot reach"):
         CALLS[0](Client(url))
+
+
+@pytest.mark.parametrize("reply", [{"status": "ok"}, [1], None])
+@pytest.mark.parametrize("call", [CALLS[0], lambda c: list(c.jobs()), lambda c: c.open_job("a")])
+def test_json_of_another_shape_is_named_as_not_ours(monkeypatch, reply, call):
+    answer = httpx.Response(200, content=json.dumps(reply))
+    monkeypatch.setattr(httpx.HTTPTransport, "handle_request", lambda *_: answer)
+    with pytest.raises(AntilogyError, match="not as Antilogy"):
+        call(Client("http://proxy.test"))
 
 
 def test_a_closed_client_says_so(checkpoints):

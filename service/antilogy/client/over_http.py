@@ -1,22 +1,25 @@
 """Answers from a server."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
 
 from antilogy.core.errors import DeadlineError, SetupError, UnavailableError, error_with_code
 from antilogy.core.records import Job, Page
+from antilogy.core.replies import Reply
 from antilogy.core.review import Audit, Correction, Groups, JobChanges, RowFilter, Rows, ThemeEdit
 from antilogy.core.text import encoded
 
 LIMITS = httpx.Limits()
 """No limit. Past 20 connections, the default may close one that another thread is about to use."""
+
+T = TypeVar("T")
 
 
 class OverHttp:
@@ -35,8 +38,7 @@ class OverHttp:
         self._server = self._http.base_url.netloc.decode()
 
     def ask(self, route: str, fields: dict[str, object]) -> dict[str, Any]:
-        with self._call("POST", route, content=encoded(fields)) as response:
-            return dict(json.loads(response.read()))
+        return self.send(_reply, "POST", route, fields)
 
     def start(self, task: str, fields: Mapping[str, object]) -> Job:
         """The body is made on disk first, so rows that fail halfway send nothing."""
@@ -47,16 +49,14 @@ class OverHttp:
                 return Job.model_validate_json(response.read())
 
     def job(self, job_id: str) -> Job:
-        with self._call("GET", f"jobs/{quote(job_id, safe='')}") as response:
-            return Job.model_validate_json(response.read())
+        return self.send(Job.model_validate, "GET", f"jobs/{quote(job_id, safe='')}")
 
     def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
         with self._call("GET", f"jobs/{job_id}/result?format=jsonl") as response:
             yield from map(json.loads, response.iter_lines())
 
     def result(self, job_id: str) -> dict[str, Any]:
-        with self._call("GET", f"jobs/{job_id}/result") as response:
-            return dict(json.loads(response.read()))
+        return self.send(dict, "GET", f"jobs/{job_id}/result")
 
     def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]:
         query = _given(format=format, group_by=group_by)
@@ -64,22 +64,25 @@ class OverHttp:
             yield from response.iter_bytes()
 
     def page(self, cursor: int | None) -> Page[Job]:
-        return Page[Job].model_validate(self.send("GET", "jobs", cursor=cursor))
+        return self.send(Page[Job].model_validate, "GET", "jobs", cursor=cursor)
 
     def change(self, job_id: str, changes: JobChanges) -> Job:
         body = changes.model_dump(exclude_unset=True)
-        return Job.model_validate(self.send("PATCH", f"jobs/{job_id}", body))
+        return self.send(Job.model_validate, "PATCH", f"jobs/{job_id}", body)
 
     def reviewer(self, job_id: str, question: int) -> "_Reviewer":
         return _Reviewer(self, job_id, question)
 
-    def send(self, method: str, route: str, body: object = None, **query: object) -> Any:
+    def send(
+        self, read: Callable[[Any], T], method: str, route: str, body: object = None, **query: Any
+    ) -> T:
+        """`read` is given the reply's JSON. If it refuses that, something else has answered."""
         content = None if body is None else encoded(body)
         with self._call(method, route, content=content, params=_given(**query)) as response:
-            return json.loads(response.read() or "null")
+            return read(json.loads(response.read() or "{}"))
 
     def delete(self, job_id: str) -> None:
-        self.send("DELETE", f"jobs/{job_id}")
+        self.send(dict, "DELETE", f"jobs/{job_id}")
 
     def close(self) -> None:
         self._http.close()
@@ -113,25 +116,33 @@ class _Reviewer:
     question: int
 
     def rows(self, asked: RowFilter, limit: int, cursor: int | None) -> Rows:
-        return Rows(**self._send("GET", "rows", limit=limit, cursor=cursor, **dict(asked)))
+        query = dict(asked, limit=limit, cursor=cursor)
+        return self._send(Rows.model_validate, "GET", "rows", **query)
 
     def correct(self, index: int, correction: Correction | None) -> dict[str, Any]:
         if correction is None:
-            return dict(self._send("DELETE", f"rows/{index}"))
-        return dict(self._send("PUT", f"rows/{index}", correction.stated()))
+            return self._send(dict, "DELETE", f"rows/{index}")
+        return self._send(dict, "PUT", f"rows/{index}", correction.stated())
 
     def edit(self, id: int, edit: ThemeEdit | None) -> None:
-        self._send("PUT" if edit else "DELETE", f"themes/{id}", edit and edit.model_dump())
+        self._send(dict, "PUT" if edit else "DELETE", f"themes/{id}", edit and edit.model_dump())
 
     def audit(self, count: int) -> Audit:
-        return Audit(**self._send("POST", "audit", {"count": count}))
+        return self._send(Audit.model_validate, "POST", "audit", {"count": count})
 
     def groups(self) -> Groups:
-        return Groups(**self._send("GET", "groups"))
+        return self._send(Groups.model_validate, "GET", "groups")
 
-    def _send(self, method: str, route: str, body: object = None, **query: object) -> Any:
+    def _send(
+        self, read: Callable[[Any], T], method: str, route: str, body: object = None, **query: Any
+    ) -> T:
         route = f"jobs/{self.job_id}/{route}"
-        return self.http.send(method, route, body, question=self.question, **query)
+        return self.http.send(read, method, route, body, question=self.question, **query)
+
+
+def _reply(fields: dict[str, Any]) -> dict[str, Any]:
+    Reply.model_validate(fields)
+    return fields
 
 
 def _given(**query: object) -> dict[str, object]:
