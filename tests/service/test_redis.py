@@ -1,6 +1,7 @@
 import json
 import re
 import signal
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from types import SimpleNamespace
@@ -45,7 +46,8 @@ def test_a_stop_does_not_wait_for_a_message_that_never_comes():
         worker.subscribe()
         worker.pubsub.unsubscribe()  # Its reply is what RQ counts on to wake the reader.
         servers.wait_until(lambda: not worker.pubsub.subscribed)
-        worker.pubsub_thread.stop(timeout=20)
+        threading.Thread(target=worker.pubsub_thread.stop, daemon=True).start()  # It may block.
+        worker.pubsub_thread.join(20)
         assert not worker.pubsub_thread.is_alive()
 
 
