@@ -50,6 +50,7 @@ class BatchWorker(SimpleWorker):
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
         self._heartbeats = Repeating("heartbeat", self._beat, pause=_BEAT_SECONDS)
+        self._next_look = 0.0
         self._delivery = Repeating("outcomes", self._deliver, pause=_BEAT_SECONDS / 2)
 
     def subscribe(self) -> None:
@@ -145,24 +146,33 @@ class BatchWorker(SimpleWorker):
         running = self._running.copy()
         outcomes = {key: future.result() for key, future in running.items() if future.done()}
         try:
-            awaited = self._exchange(list(running), outcomes)
+            self._send(outcomes)
+            ended = [*outcomes, *self._abandoned([key for key in running if key not in outcomes])]
         except RedisError:  # Their callers have been told that Redis is gone.
-            awaited = set()
-        for key in running.keys() - (awaited - outcomes.keys()):
+            ended = list(running)
+        for key in ended:
             self._running.pop(key).cancel()
 
-    def _exchange(self, keys: list[TaskKey], outcomes: dict[TaskKey, Outcome]) -> set[TaskKey]:
-        """In one transaction. Returns the keys whose jobs were still there."""
+    def _send(self, outcomes: dict[TaskKey, Outcome]) -> None:
+        """In one transaction."""
         with self.connection.pipeline() as pipeline:
-            for job_id, _ in keys:
-                pipeline.exists(Job.key_for(job_id))
             for (job_id, inbox), outcome in outcomes.items():
                 pipeline.delete(Job.key_for(job_id))
                 pipeline.rpush(inbox, f"{job_id} {outcome.model_dump_json()}")
                 pipeline.expire(inbox, INBOX_SECONDS)
                 count = "failed_job_count" if outcome.error else "successful_job_count"
                 pipeline.hincrby(self.key, count)
-            return {key for key, exists in zip(keys, pipeline.execute(), strict=False) if exists}
+            pipeline.execute()
+
+    def _abandoned(self, keys: list[TaskKey]) -> list[TaskKey]:
+        """Those whose jobs are gone. To look at each delivery would cost more than delivering."""
+        if time.monotonic() < self._next_look:
+            return []
+        self._next_look = time.monotonic() + _BEAT_SECONDS / 4
+        with self.connection.pipeline(transaction=False) as pipeline:
+            for job_id, _ in keys:
+                pipeline.exists(Job.key_for(job_id))
+            return [key for key, exists in zip(keys, pipeline.execute(), strict=True) if not exists]
 
     def _beat(self) -> None:
         """Registers anew each time, so that an emptied Redis learns of the worker again."""
