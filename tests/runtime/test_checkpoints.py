@@ -8,7 +8,7 @@ from antilogy.client import Client
 from antilogy.core.errors import CheckpointError
 from antilogy.runtime.build import built
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.store.store import BUNDLED
+from antilogy.store.store import BUNDLED, bundled
 from support import servers
 
 
@@ -82,9 +82,9 @@ def test_builders_that_start_together_share_one_model(copy, tmp_path):
     }
 
 
-@pytest.mark.parametrize("task", ["doge", "ecase"])
-def test_a_bundled_checkpoint_is_small_and_pinned(task):
-    manifest = Checkpoint.open(BUNDLED / task).manifest
-    assert sum(path.stat().st_size for path in (BUNDLED / task).iterdir()) < 20e6
+@pytest.mark.parametrize("name", bundled())
+def test_a_bundled_checkpoint_is_small_and_pinned(name):
+    manifest = Checkpoint.open(BUNDLED / name).manifest
+    assert sum(path.stat().st_size for path in (BUNDLED / name).iterdir()) < 20e6
     assert len(manifest.backbone.revision) == 40
     assert "echr" not in [source.name for source in manifest.sources]

@@ -80,7 +80,7 @@ def test_a_request_that_outwaits_a_build_is_told_to_come_back(served, monkeypatc
 def test_warnings_and_the_encoder_follow_the_models_languages(served, home):
     with Client(checkpoints=served, precision="fp32") as client:
         english = client.polarization("Parks", [GERMAN])
-        assert english.warnings[-1].endswith("doge reads only English.")
+        assert "doge reads only English. Use the model doge-multilingual." in english.warnings[-1]
         assert english.model.precision == "fp32"
         assert not client.dichotomy("Parks", GERMAN, "It is bad", model="wide").warnings
         (warning,) = client.dichotomy("Parks", POLISH, GERMAN, model="wide").warnings
@@ -95,3 +95,5 @@ def test_a_bare_pull_leaves_out_the_bundled_models_that_are_optional():
     with Store(Settings()) as store:
         assert {each.name for each in store.usual_models()} == {"doge", "ecase", "encoder"}
         assert store.registry.describe("doge-fast").task == "doge"
+        wide = store.registry.resolve("doge-multilingual", "doge")
+        assert store.registry.encoder_for(wide).name == "encoder-multilingual"

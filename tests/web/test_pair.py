@@ -1,5 +1,4 @@
 import math
-import re
 
 from playwright.sync_api import expect
 
@@ -30,7 +29,7 @@ def test_a_narrow_angle_beside_an_opposed_verdict_is_explained(page, http):
 def test_warnings_are_shown_and_a_refusal_takes_their_place(page, console_errors):
     shown = compare(page, x="Это очень хороший парк для нашего города", y="It is bad. " * 600)
     expect(shown.locator(".notice")).to_contain_text(["English is in Statement A", "was shortened"])
-    expect(shown.locator(".notice").first).to_contain_text(re.compile(r"reads only English\.$"))
+    expect(shown.locator(".notice").first).to_contain_text("Use the model doge-multilingual.")
     compare(page, x="\u200b")
     expect(shown.get_by_role("alert")).to_contain_text("Statement A is empty")
     expect(shown.locator(".result")).to_be_hidden()

@@ -62,6 +62,8 @@ class Languages:
 
     model: str
     codes: Sequence[str]
+    alternative: str | None
+    """A model that reads more, if there is one."""
 
     def warnings(self, request: BaseModel) -> list[str]:
         fields = [field for field, text in _texts(request, "") if is_foreign(text, self.codes)]
@@ -82,7 +84,8 @@ class Languages:
     def _remedy(self) -> str:
         if self.codes[1:]:
             return f"{self.model} has not been measured on other languages."
-        return f"{self.model} reads only {self._names}."
+        remedy = f" Use the model {self.alternative}." if self.alternative else ""
+        return f"{self.model} reads only {self._names}.{remedy}"
 
 
 def _texts(value: object, path: str) -> Iterator[tuple[str, str]]:

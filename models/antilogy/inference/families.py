@@ -35,6 +35,8 @@ class Family:
     """Those examples, in words."""
     needs_careful_int8: bool = False
     """Whether the quicker form of int8 moves its answers too far."""
+    multilingual: str | None = None
+    """The bundled model for text that is not English."""
 
 
 FAMILIES: dict[FamilyName, Family] = {
@@ -47,6 +49,7 @@ FAMILIES: dict[FamilyName, Family] = {
         samples=samples.pairs,
         examples=(PairExample, StanceExample),
         learns_from="pairs and stances",
+        multilingual="doge-multilingual",
     ),
     "ecase": Family(
         model=Ecase,

@@ -50,7 +50,8 @@ class Loaded:
 
     @property
     def languages(self) -> Languages:
-        return Languages(self.model.info.name, self.manifest.languages)
+        alternative = FAMILIES[self.manifest.task].multilingual
+        return Languages(self.model.info.name, self.manifest.languages, alternative)
 
     def run(self, sequences: Iterable[TokenSequence]) -> Results:
         return run_sequences(self.backend, sequences, self.batching)
