@@ -35,12 +35,12 @@ def verdict_shares(
     Statements that contradict or restate each other do so in any context. Otherwise their sides
     decide, and a statement that takes no side is unrelated to every other.
     """
-    x, y = camp_shares(x_logits, calibration), camp_shares(y_logits, calibration)
-    restates, contradicts, neither = np.moveaxis(pair_shares(pair_logits, calibration), -1, 0)
-    opposite = x[..., FOR] * y[..., AGAINST] + x[..., AGAINST] * y[..., FOR]
-    same = x[..., FOR] * y[..., FOR] + x[..., AGAINST] * y[..., AGAINST]
+    x, y = camp_shares(x_logits, calibration).T, camp_shares(y_logits, calibration).T
+    restates, contradicts, neither = pair_shares(pair_logits, calibration).T
+    opposite = x[FOR] * y[AGAINST] + x[AGAINST] * y[FOR]
+    same = x[FOR] * y[FOR] + x[AGAINST] * y[AGAINST]
     unrelated = neither * np.maximum(1 - opposite - same, 0)
-    return np.stack([contradicts + neither * opposite, restates + neither * same, unrelated], -1)
+    return np.array([contradicts + neither * opposite, restates + neither * same, unrelated]).T
 
 
 def same_point(of_both: Arrays, calibration: DogeCalibration) -> float | None:

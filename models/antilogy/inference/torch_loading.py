@@ -7,11 +7,10 @@ from pkgutil import resolve_name
 import torch
 from transformers import AutoConfig, AutoModel
 
-from antilogy.core.errors import InferenceError
 from antilogy.inference.families import FAMILIES
 from antilogy.runtime.checkpoint import ENCODER_CONFIG, Checkpoint
 from antilogy.runtime.encoder import Network
-from antilogy.runtime.precision import FAILED, Difference, Precision, Trial, answers_to
+from antilogy.runtime.precision import Precision, Trial, answers_to, shortfall
 from antilogy.runtime.sequences import Batching
 from antilogy.runtime.torch_backend import TorchBackend, choose_device, halve
 
@@ -39,13 +38,8 @@ def load_torch(
         expected = answers_to(trial, backend, batching)
         halve(network)
         torch.cuda.empty_cache()
-        try:
-            difference = Difference.between(answers_to(trial, backend, batching), expected)
-            if difference.is_acceptable:
-                return backend, "fp16"
-            reason = str(difference)
-        except InferenceError:
-            reason = FAILED
+        if not (reason := shortfall(trial, backend, batching, expected)):
+            return backend, "fp16"
         log.warning("Using fp32 for %s, because in fp16 %s.", checkpoint.manifest.task, reason)
     return TorchBackend(_network(checkpoint).to(device)), "fp32"
 

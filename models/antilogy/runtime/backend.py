@@ -1,7 +1,6 @@
 """What a backend is, and how sequences are run through one without one spoiling the rest."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from threading import Thread
@@ -16,6 +15,10 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Results = dict[TokenSequence, Arrays | InferenceError]
+_NOT_A_NUMBER = (
+    "The model gave a value that is not a number for this input. "
+    "If it runs in fp16, set ANTILOGY_PRECISION=fp32."
+)
 
 
 class Backend(Protocol):
@@ -32,11 +35,12 @@ def run_sequences(
     interrupted: Callable[[], bool] = lambda: False,
 ) -> Results:
     """A lane that finds itself `interrupted` after a batch leaves the rest undone."""
-    waiting = deque(batching.batches(sequences))
+    batches = batching.batches(sequences)
+    waiting = iter(batches)  # The lanes share it.
     results: Results = {}
 
     def work() -> None:
-        while (batch := _next(waiting)) is not None:
+        for batch in waiting:
             results.update(_run_batch(backend, batch))
             if interrupted():
                 return
@@ -44,20 +48,13 @@ def run_sequences(
     # Not an executor, whose threads would keep the process alive if the backend hung.
     others = []
     with suppress(RuntimeError):  # No more threads can start, so fewer lanes do it all.
-        for _ in range(min(batching.lanes, len(waiting)) - 1):
+        for _ in range(min(batching.lanes, len(batches)) - 1):
             (lane := Thread(target=work, daemon=True)).start()
             others.append(lane)
     work()
     for lane in others:
         lane.join()
     return results
-
-
-def _next(waiting: deque[T]) -> T | None:
-    try:
-        return waiting.popleft()
-    except IndexError:  # Asking first would not do: another lane may take the last in between.
-        return None
 
 
 def finish(plan: Plan[T], results: Results) -> T:
@@ -75,7 +72,8 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
     """A batch that fails, for want of memory or because of one row, is tried in halves."""
     try:
         outputs = backend.run(padded(batch))
-        return {sequence: _row(outputs, index) for index, sequence in enumerate(batch)}
+        finite = [np.isfinite(each).reshape(len(batch), -1).all(1) for each in outputs.values()]
+        rows = [{name: each[at] for name, each in outputs.items()} for at in range(len(batch))]
     except Exception as error:
         if len(batch) == 1:
             log.exception("The backend failed on a sequence of %d tokens", len(batch[0]))
@@ -83,13 +81,7 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
             return {batch[0]: InferenceError(detail)}
         half = len(batch) // 2
         return _run_batch(backend, batch[:half]) | _run_batch(backend, batch[half:])
-
-
-def _row(outputs: Arrays, index: int) -> Arrays | InferenceError:
-    row = {name: values[index] for name, values in outputs.items()}
-    if all(np.isfinite(values).all() for values in row.values()):
-        return row
-    return InferenceError(
-        "The model gave a value that is not a number for this input. "
-        "If it runs in fp16, set ANTILOGY_PRECISION=fp32."
-    )
+    return {
+        sequence: row if is_sound else InferenceError(_NOT_A_NUMBER)
+        for sequence, row, is_sound in zip(batch, rows, np.all(finite, 0), strict=True)
+    }

@@ -1,7 +1,6 @@
 """Remembers the outputs of recent sequences, within a bound on memory."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from cachetools import LRUCache
 
@@ -13,25 +12,16 @@ from antilogy.runtime.sequences import Arrays, TokenSequence
 _BYTES_A_TOKEN, _BYTES_AN_ARRAY, _BYTES_AN_ENTRY = 40, 150, 600
 
 
-class _Entry(NamedTuple):
-    outputs: Arrays
-    size: int
-
-
 class Cache:
     """Used from one thread. `model` is whatever tells one model's answers from another's."""
 
     def __init__(self, *, size: int) -> None:
-        self._entries: LRUCache[tuple[str, TokenSequence], _Entry] = LRUCache(
-            size, getsizeof=lambda entry: entry.size
+        self._entries = LRUCache[tuple[str, TokenSequence], tuple[Arrays, int]](
+            size, getsizeof=lambda entry: entry[1]
         )
 
     def known(self, model: str, sequences: Iterable[TokenSequence]) -> Results:
-        return {
-            sequence: entry.outputs
-            for sequence in sequences
-            if (entry := self._entries.get((model, sequence)))
-        }
+        return {each: found[0] for each in sequences if (found := self._entries.get((model, each)))}
 
     def keep(self, model: str, results: Results) -> None:
         for sequence, outputs in results.items():
@@ -40,7 +30,7 @@ class Cache:
             if (size := _size(sequence, outputs)) <= self._entries.maxsize:
                 # A row is a view, which would hold on to its whole batch.
                 copies = {name: row.copy() for name, row in outputs.items()}
-                self._entries[model, sequence] = _Entry(copies, size)
+                self._entries[model, sequence] = copies, size
 
 
 def _size(sequence: TokenSequence, outputs: Arrays) -> int:

@@ -1,20 +1,35 @@
-"""Shares a machine's CUDA cards among the processes that run models on it."""
+"""Chooses between the CPU and a card, and shares a machine's cards among its processes."""
 
 import logging
 import os
 import subprocess
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
+from antilogy.core.errors import SetupError
+
 log = logging.getLogger(__name__)
 
 _VISIBLE = "CUDA_VISIBLE_DEVICES"
 _LISTING_SECONDS = 30
+
+
+def device_for(wanted: str, why_not: Callable[[], str | None], expects_card: bool) -> str:
+    """`why_not` says what keeps a backend off the card. If it `expects_card`, that is logged."""
+    if wanted == "cpu":
+        return "cpu"
+    if (reason := why_not()) is None:
+        return "cuda"
+    if wanted == "cuda":
+        raise SetupError(f"ANTILOGY_DEVICE is cuda, but {reason}")
+    if expects_card:
+        log.warning("Using the CPU, because %s", reason)
+    return "cpu"
 
 
 @contextmanager
@@ -24,16 +39,13 @@ def own_card(home: Path, device: str) -> Iterator[None]:
     It must come before the first use of CUDA, which reads the variable once.
     """
     cards = [] if device == "cpu" else _cards()
-    if len(cards) < 2:
+    with ExitStack() as stack:
+        if len(cards) > 1:
+            card, lock = _claim(cards, home / "cards")
+            stack.callback(lock.release)
+            os.environ[_VISIBLE] = card
+            log.info("Using card %s, one of %d", card, len(cards))
         yield
-        return
-    card, lock = _claim(cards, home / "cards")
-    os.environ[_VISIBLE] = card
-    log.info("Using card %s, one of %d", card, len(cards))
-    try:
-        yield
-    finally:
-        lock.release()
 
 
 def _cards() -> list[str]:

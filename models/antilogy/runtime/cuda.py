@@ -2,7 +2,6 @@
 
 import ctypes
 import json
-import logging
 import re
 import subprocess
 import sys
@@ -13,9 +12,7 @@ from typing import NamedTuple
 
 import onnxruntime
 
-from antilogy.core.errors import SetupError
-
-log = logging.getLogger(__name__)
+from antilogy.runtime.cards import device_for
 
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 # TF32 would make an answer depend on its batch by more than we promise.
@@ -56,15 +53,7 @@ def first_card() -> Card:
 
 
 def choose_device(wanted: str) -> str:
-    if wanted == "cpu":
-        return "cpu"
-    if (reason := why_not()) is None:
-        return "cuda"
-    if wanted == "cuda":
-        raise SetupError(f"ANTILOGY_DEVICE is cuda, but {reason}")
-    if _is_installed("onnxruntime-gpu"):
-        log.warning("Using the CPU, because %s", reason)
-    return "cpu"
+    return device_for(wanted, why_not, _is_installed("onnxruntime-gpu"))
 
 
 @cache

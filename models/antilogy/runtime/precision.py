@@ -17,8 +17,6 @@ Answers = list[list[float]]
 """For each of some requests, the probabilities in its reply."""
 Trial = Plan[Answers]
 
-FAILED = "it failed on a sample, or gave a value that is not a number"
-
 _EXPECTED = "expected.json"
 _MEAN_ERROR, _WORST_ERROR = 0.04, 0.15  # Of each request's largest. Saturation gives far more.
 
@@ -40,15 +38,19 @@ class Difference(NamedTuple):
         """For a reduced precision."""
         return self.mean <= _MEAN_ERROR and self.worst <= _WORST_ERROR
 
-    def __str__(self) -> str:
-        return (
-            f"its probabilities differ from fp32's by {self.mean:.3f} on average, "
-            f"and up to {self.worst:.3f}"
-        )
-
 
 def answers_to(trial: Trial, backend: Backend, batching: Batching) -> Answers:
     return finish(trial, run_sequences(backend, trial.sequences, batching))
+
+
+def shortfall(trial: Trial, backend: Backend, batching: Batching, expected: Answers) -> str | None:
+    """How a reduced model fails to give fp32's answers, or None."""
+    try:
+        found = Difference.between(answers_to(trial, backend, batching), expected)
+    except InferenceError:
+        return "it failed on a sample, or gave a value that is not a number"
+    sizes = f"{found.mean:.3f} on average, and up to {found.worst:.3f}"
+    return None if found.is_acceptable else f"its probabilities differ from fp32's by {sizes}"
 
 
 def record_expected(folder: Path, answers: Answers) -> None:
@@ -65,13 +67,8 @@ def fault(
     passed = folder / f"passed-{hashlib.sha256(machine.encode()).hexdigest()[:16]}"
     if passed.exists():
         return None
-    try:
-        answers = answers_to(trial, backend, batching)
-    except InferenceError:
-        return FAILED
-    found = Difference.between(answers, json.loads((folder / _EXPECTED).read_bytes()))
-    if not found.is_acceptable:
-        return str(found)
+    if reason := shortfall(trial, backend, batching, json.loads((folder / _EXPECTED).read_bytes())):
+        return reason
     with suppress(OSError):  # In a read-only folder, each start checks again.
-        passed.write_text(f"{found}\n")
+        passed.touch()
     return None

@@ -1,16 +1,12 @@
 """Runs a network in PyTorch."""
 
-import logging
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from antilogy.core.errors import SetupError
+from antilogy.runtime.cards import device_for
 from antilogy.runtime.encoder import Network
 from antilogy.runtime.sequences import Arrays
-
-log = logging.getLogger(__name__)
 
 
 class TorchBackend:
@@ -50,15 +46,7 @@ def halve(network: Network) -> None:
 
 
 def choose_device(wanted: str) -> str:
-    if wanted == "cpu":
-        return "cpu"
-    if (reason := _why_not()) is None:
-        return "cuda"
-    if wanted == "cuda":
-        raise SetupError(f"ANTILOGY_DEVICE is cuda, but {reason}")
-    if torch.cuda.is_available():
-        log.warning("Using the CPU, because %s", reason)
-    return "cpu"
+    return device_for(wanted, _why_not, wanted == "auto" and torch.cuda.is_available())
 
 
 def _why_not() -> str | None:

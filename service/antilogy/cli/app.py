@@ -3,36 +3,24 @@
 import logging
 import signal
 import sys
-from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Annotated, Any
 
 import typer
 
 from antilogy.analyses.registry import ANALYSES
-from antilogy.cli import (
-    analysis,
-    doctor,
-    evaluation,
-    models,
-    precision,
-    schedules,
-    serving,
-    training,
-)
+from antilogy.cli import analysis, evaluation, models, precision, schedules, serving, training
 from antilogy.core.disk import is_full, temporary_folder
 from antilogy.core.errors import AntilogyError
 from antilogy.core.logs import JsonFormatter, TextFormatter
 from antilogy.core.settings import load_settings
 from antilogy.formats.terminal import one_line
 
-_Commands = Sequence[Any]
-
-_COMMANDS: dict[str, _Commands] = {
-    "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer, doctor.doctor],
+_COMMANDS: dict[str, list[Any]] = {
+    "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer, serving.doctor],
     "Train": [training.train, evaluation.evaluate, precision.precision],
 }
-_GROUPS: dict[str, tuple[str, str, _Commands]] = {
+_GROUPS: dict[str, tuple[str, str, list[Any]]] = {
     "models": (
         "Serve",
         "Manage the registry.",

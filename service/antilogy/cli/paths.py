@@ -1,8 +1,8 @@
 """The files that a command reads, and those that it writes."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -42,11 +42,6 @@ def format_of(output: Path) -> str:
     return found
 
 
-@contextmanager
-def writing(path: Path | None, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
+def writing(path: Path | None, inputs: Iterable[Path]) -> AbstractContextManager[BinaryIO]:
     """Entered ahead of the work, so that a bad path shows at once."""
-    if path is None:
-        yield sys.stdout.buffer
-    else:
-        with replacing(path, inputs=inputs) as stream:
-            yield stream
+    return replacing(path, inputs=inputs) if path else nullcontext(sys.stdout.buffer)

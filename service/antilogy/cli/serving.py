@@ -1,5 +1,6 @@
-"""The commands that run the service."""
+"""The commands that run the service, and check its installation."""
 
+import logging
 import signal
 import sys
 from collections.abc import Callable
@@ -8,11 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from antilogy.cli.options import open_store
 from antilogy.core.errors import SetupError, needs_extra
 from antilogy.core.settings import Settings, load_settings
+from antilogy.formats.terminal import one_line
 from antilogy.runtime.cards import own_card
 
 if TYPE_CHECKING:
@@ -86,6 +88,22 @@ def _beat(settings: Settings, store: "Store", *checks: Callable[[], None]) -> No
 
     if settings.heartbeat_file:
         Repeating("health", partial(touch, settings.heartbeat_file), pause=5)
+
+
+def doctor(
+    models: Annotated[list[str] | None, Argument(help="Default: all but the optional.")] = None,
+) -> None:
+    """Check the disks, database, Redis, GPU and models, and say what to mend."""
+    from antilogy.cli.checks import findings
+
+    logging.getLogger("antilogy").setLevel(logging.ERROR)
+    faults = 0
+    for finding in findings(load_settings(), models):
+        faults += not finding.is_well
+        mark = "ok  " if finding.is_well else "MEND"
+        print(f"{mark}  {finding.subject}: {one_line(finding.detail)}", flush=True)
+    print(f"\n{faults} to mend." if faults else "\nAll is well.")
+    sys.exit(bool(faults))
 
 
 def upgrade() -> None:

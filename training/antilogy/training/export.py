@@ -101,10 +101,8 @@ def _remove_adapter(network: Network) -> dict[str, Array]:
     factors = {}
     for name, module in list(network.named_modules()):
         if isinstance(module, LoraLinear):
-            for suffix, layers in (
-                (checkpoint.DOWN, module.lora_A),
-                (checkpoint.UP, module.lora_B),
-            ):
+            sides = {checkpoint.DOWN: module.lora_A, checkpoint.UP: module.lora_B}
+            for suffix, layers in sides.items():
                 factors[f"{name}.weight{suffix}"] = layers.state_dict()["default.weight"].numpy()
             network.set_submodule(name, module.get_base_layer())
     return factors
@@ -145,8 +143,7 @@ def _write_graph(network: Network, path: Path) -> None:
             optimize=False,  # Optimising would fold weights, and lose the names that we merge by.
             verbose=False,
         )
-    if program is None:
-        raise AssertionError("The dynamo exporter always returns its program.")
+    assert program, "The dynamo exporter always returns its program."
     ClearMetadataAndDocStringPass()(program.model)  # Stack traces, with this machine's paths.
     NameFixPass()(program.model)  # The exporter may call an inner value "embedding" too.
     for name, weight in network.named_parameters():

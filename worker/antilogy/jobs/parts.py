@@ -9,14 +9,14 @@ import io
 import json
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 
 import numpy as np
 
 from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InferenceError
 from antilogy.runtime.backend import Results
-from antilogy.runtime.sequences import Array, TokenSequence
+from antilogy.runtime.sequences import Array, Arrays, TokenSequence
 from antilogy.worker.batch_loop import Submitter
 
 LONG_CHUNK_CHARACTERS = 80_000
@@ -32,7 +32,7 @@ class SplitError(CancelledError):
     def parts(self) -> Iterator[tuple[int, str]]:
         """Each one's number of sequences, and its line of JSON."""
         for part in batches_by_length(self._sequences, _PART_TOKENS):
-            fields = {"model": self._model, "sequences": list(map(_fields, part))}
+            fields = {"model": self._model, "sequences": list(map(astuple, part))}
             yield len(part), f"{json.dumps(fields)}\n"
 
 
@@ -74,20 +74,12 @@ def _read(part: str) -> tuple[str | None, list[TokenSequence]]:
 
 
 def _written(results: Results) -> str:
-    entries = [
-        (
-            _fields(sequence),
-            found.detail
-            if isinstance(found, InferenceError)
-            else {name: _text(array) for name, array in found.items()},
-        )
-        for sequence, found in results.items()
-    ]
-    return json.dumps(entries)
+    def stored(found: Arrays | InferenceError) -> object:
+        if isinstance(found, InferenceError):
+            return found.detail
+        return {name: _text(array) for name, array in found.items()}
 
-
-def _fields(sequence: TokenSequence) -> object:
-    return sequence.ids, sequence.spans, sequence.second_text
+    return json.dumps([(astuple(sequence), stored(found)) for sequence, found in results.items()])
 
 
 def _sequence(ids: list[int], spans: list[list[int]], second_text: int | None) -> TokenSequence:

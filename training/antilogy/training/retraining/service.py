@@ -3,8 +3,7 @@
 import logging
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import partial
 
 from antilogy.core.errors import AntilogyError, UnavailableError
@@ -39,7 +38,8 @@ def carry_out(store: Store, settings: Settings, run: Run) -> Result:
     from antilogy.training.retraining.candidate import retrain
 
     scratch = settings.home / "runs" / f"{run.id}-{run.created_at.timestamp():.0f}"
-    with _leased(store, run):
+    renewing = Repeating("lease", partial(store.schedules.renew, run), pause=LEASE_SECONDS / 5)
+    try:
         try:
             if run.attempts > _MOST_ATTEMPTS:
                 raise AntilogyError("The trainer died each time it tried. Check its memory.")
@@ -50,21 +50,13 @@ def carry_out(store: Store, settings: Settings, run: Run) -> Result:
             result = Result(verdict="failed", reason=error.detail)
         except Exception as error:
             log.error("Run %d failed", run.id, exc_info=without_message(error))
-            result = Result(
-                verdict="failed", reason=f"{type(error).__name__}. See the trainer's log."
-            )
+            reason = f"{type(error).__name__}. See the trainer's log."
+            result = Result(verdict="failed", reason=reason)
         store.schedules.finish(run, result)
-    shutil.rmtree(scratch, ignore_errors=True)
-    log.info("Run %d of %s: %s. %s", run.id, run.schedule, result.verdict, result.reason)
-    return result
-
-
-@contextmanager
-def _leased(store: Store, run: Run) -> Iterator[None]:
-    renewing = Repeating("lease", partial(store.schedules.renew, run), pause=LEASE_SECONDS / 5)
-    try:
-        yield
     finally:
         renewing.stop()
         with suppress(UnavailableError):
             store.schedules.release(run)
+    shutil.rmtree(scratch, ignore_errors=True)
+    log.info("Run %d of %s: %s. %s", run.id, run.schedule, result.verdict, result.reason)
+    return result
