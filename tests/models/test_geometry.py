@@ -10,7 +10,7 @@ from antilogy.core.replies import ModelInfo
 from antilogy.doge.model import Doge
 from antilogy.doge.network import embed
 from antilogy.doge.settings import DogeCalibration, DogeSettings
-from antilogy.doge.verdicts import score, stance, verdict_shares
+from antilogy.doge.verdicts import camp_shares, pair_shares, score, stance, verdict_shares
 from antilogy.runtime.tokens import Tokenizer
 from support import tiny
 
@@ -48,6 +48,10 @@ def test_embeddings_have_unit_length(stance_logits, phase):
     assert np.linalg.norm(vector(stance_logits, phase)) == pytest.approx(1, abs=1e-5)
 
 
+def verdicts(x, y, pair):
+    return verdict_shares(camp_shares(x, PLAIN), camp_shares(y, PLAIN), pair_shares(pair, PLAIN))
+
+
 @pytest.mark.parametrize(
     ("x", "y", "pair", "expected"),
     [
@@ -60,16 +64,16 @@ def test_embeddings_have_unit_length(stance_logits, phase):
     ],
 )
 def test_verdicts(x, y, pair, expected):
-    assert verdict_shares(x, y, pair, PLAIN) == pytest.approx(expected, abs=1e-6)
+    assert verdicts(x, y, pair) == pytest.approx(expected, abs=1e-6)
 
 
 @given(logits, logits, logits)
 def test_probabilities_sum_to_one_in_either_order(x, y, pair):
-    shares = verdict_shares(x, y, pair, PLAIN)
+    shares = verdicts(x, y, pair)
     assert shares.sum() == pytest.approx(1)
     assert shares.min() >= 0
-    assert shares == pytest.approx(verdict_shares(y, x, pair, PLAIN))
-    assert -1 <= stance(x, PLAIN) <= 1
+    assert shares == pytest.approx(verdicts(y, x, pair))
+    assert -1 <= stance(camp_shares(x, PLAIN)) <= 1
 
 
 @given(tokens, tokens)

@@ -77,6 +77,13 @@ def test_a_job_gives_way_within_its_cycle(batcher, work):
     assert list(batcher.run_cycle()) == ["chunk"]
 
 
+def test_a_lone_request_takes_a_whole_cycle_until_another_comes(batcher, work):
+    many = work(*"abcdefghijklmnopqrstuvwxyz")
+    batcher.add("first", many)
+    assert not batcher.run_cycle(should_pause=lambda: True)
+    assert list(batcher.run_cycle()) == ["first"]
+
+
 def test_a_text_that_was_seen_needs_no_backend(batcher, work, monkeypatch):
     batcher.add("first", work("good", "bad"))
     first = batcher.run_cycle()["first"]

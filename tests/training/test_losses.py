@@ -7,7 +7,6 @@ import pytest
 import torch
 from torch import tensor
 
-from antilogy.doge.settings import DogeCalibration
 from antilogy.doge.verdicts import verdict_shares
 from antilogy.training.doge import losses as doge
 from antilogy.training.ecase import losses as ecase
@@ -63,7 +62,7 @@ def test_verdict_loss_is_the_served_probability(verdict, share):
     # The sides are opposite with 0.38, the same with 0.26, and decide half of the time.
     logits = np.log([[[0.6, 0.2, 0.2]], [[0.25, 0.55, 0.2]], [[0.2, 0.3, 0.5]]])
     assert doge.verdict_loss(*tensor(logits), tensor([verdict])).item() == near(-log(share))
-    assert verdict_shares(*logits, DogeCalibration())[0, verdict] == near(share)
+    assert verdict_shares(*np.exp(logits))[0, verdict] == near(share)
 
 
 # Proposition 1 supports 0. Every pair has the odds 4 : 3 : 1 for none, support and attack.

@@ -207,7 +207,7 @@ class Analysis:
         return {}
 
     def row_results(self, answers: Answers, summary: Fields) -> Iterable[Fields]:
-        """Each row's result as users get it, in order."""
+        """Each row's result as users get it, in order. It may go through round 0 only once."""
         return (each.result for each in answers.of_round(0))
 
     def overview(self, finished: Finished) -> Fields:

@@ -1,6 +1,7 @@
 """Carries an analysis from rows to a result, the same way for a direct request and a job."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
 from typing import Any
 
 from pydantic import BaseModel
@@ -39,8 +40,9 @@ def finished(
     columns: list[str] | None = None,
 ) -> Finished:
     def rows() -> Iterator[Answered]:
-        pairs = zip(answers.of_round(0), analysis.row_results(answers, summary), strict=True)
-        for each, result in pairs:
+        ours, theirs = tee(answers.of_round(0))  # A job's are read from its database only once.
+        shared = Answers(answers.options, lambda n: answers.of_round(n) if n else theirs)
+        for each, result in zip(ours, analysis.row_results(shared, summary), strict=True):
             yield each._replace(result=analysis.row.label(each.row, each.number) | result)
 
     return Finished(model, answers.options.model_dump(), public(analysis, summary), rows, columns)

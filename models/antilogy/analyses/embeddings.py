@@ -59,11 +59,11 @@ class Embeddings(Analysis):
         def finish(outputs: list[Arrays]) -> list[Embedded]:
             return [
                 Embedded(
-                    embedding=output["embedding"].tolist(),
-                    stance=verdicts.stance(output["stance"], model.calibration),
+                    embedding=each["embedding"].tolist(),
+                    stance=verdicts.stance(verdicts.camp_shares(each["stance"], model.calibration)),
                     truncated=model.overflows(text, context),
                 )
-                for text, output in zip(texts, outputs, strict=True)
+                for text, each in zip(texts, outputs, strict=True)
             ]
 
         return Plan([model.in_context(text, context) for text in texts], finish)

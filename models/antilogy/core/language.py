@@ -14,8 +14,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 1000
 _FEWEST_WORDS = 3
 _COMMON_ENGLISH = word_set(
-    "about and are be because but from have it more not our should that the their there they this "
-    "too what with would you"
+    "about and are be because but could does from have it its more not only other our should "
+    "than that the their them there they this those too what when which with would you"
 )
 _LEAST_CONFIDENCE = 0.8
 # Close languages, such as Russian and Ukrainian, share their probability, so none may reach that.

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo, Probabilities, Stances
 from antilogy.core.requests import Statements
 from antilogy.doge import verdicts
@@ -59,18 +61,16 @@ class Doge:
 
         def finish(outputs: list[Arrays]) -> Dichotomy:
             of_x, of_y, of_both = outputs
-            shares = verdicts.verdict_shares(
-                of_x["stance"], of_y["stance"], of_both["pair"], self.calibration
-            )
+            logits = np.array([of_x["stance"], of_y["stance"]])
+            camps = verdicts.camp_shares(logits, self.calibration)
+            side_by_side = verdicts.pair_shares(of_both["pair"], self.calibration)
+            shares = verdicts.verdict_shares(camps[0], camps[1], side_by_side)
             return Dichotomy(
                 score=verdicts.score(of_x["embedding"], of_y["embedding"]),
                 relation=VERDICTS[shares.argmax()],
                 probabilities=Probabilities(**dict(zip(VERDICTS, shares.tolist(), strict=True))),
-                stance=Stances(
-                    x=verdicts.stance(of_x["stance"], self.calibration),
-                    y=verdicts.stance(of_y["stance"], self.calibration),
-                ),
-                same_point=verdicts.same_point(of_both, self.calibration),
+                stance=Stances(x=verdicts.stance(camps[0]), y=verdicts.stance(camps[1])),
+                same_point=verdicts.same_point(of_both, side_by_side[-1]),
                 truncated=truncated,
             )
 

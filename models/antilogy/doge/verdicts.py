@@ -9,7 +9,7 @@ from antilogy.runtime.sequences import Array, Arrays
 
 def score(x: Array, y: Array) -> float:
     """The paper's Φ (Eq. 11), for unit vectors."""
-    return float(np.clip(1 - x.astype(np.float64) @ y, 0, 2))
+    return min(max(1 - float(x.astype(np.float64) @ y), 0.0), 2.0)
 
 
 def camp_shares(stance_logits: Array, calibration: DogeCalibration) -> Array:
@@ -22,32 +22,27 @@ def camp_of(shares: Array) -> Array:
     return np.where(shares.max(-1) > 0.5, shares.argmax(-1), NEUTRAL)
 
 
-def stance(stance_logits: Array, calibration: DogeCalibration) -> float:
-    shares = camp_shares(stance_logits, calibration)
-    return float(shares[FOR] - shares[AGAINST])
+def stance(camps: Array) -> float:
+    return float(camps[FOR] - camps[AGAINST])
 
 
-def verdict_shares(
-    x_logits: Array, y_logits: Array, pair_logits: Array, calibration: DogeCalibration
-) -> Array:
-    """(..., 3): opposed, aligned and unrelated.
+def verdict_shares(x: Array, y: Array, pair: Array) -> Array:
+    """(..., 3): opposed, aligned and unrelated, from two `camp_shares` and the `pair_shares`.
 
     Statements that contradict or restate each other do so in any context. Otherwise their sides
     decide, and a statement that takes no side is unrelated to every other.
     """
-    x, y = camp_shares(x_logits, calibration).T, camp_shares(y_logits, calibration).T
-    restates, contradicts, neither = pair_shares(pair_logits, calibration).T
+    x, y, (restates, contradicts, neither) = x.T, y.T, pair.T
     opposite = x[FOR] * y[AGAINST] + x[AGAINST] * y[FOR]
     same = x[FOR] * y[FOR] + x[AGAINST] * y[AGAINST]
     unrelated = neither * np.maximum(1 - opposite - same, 0)
     return np.array([contradicts + neither * opposite, restates + neither * same, unrelated]).T
 
 
-def same_point(of_both: Arrays, calibration: DogeCalibration) -> float | None:
+def same_point(of_both: Arrays, neither: float) -> float | None:
     """Statements that restate or contradict each other share a point. A head judges the others."""
     if "same_point" not in of_both:
         return None
-    neither = pair_shares(of_both["pair"], calibration)[-1]
     return float(1 - neither * softmax(np.append(of_both["same_point"], 0))[-1])
 
 

@@ -61,7 +61,7 @@ class BatchLoop:
     def _work(self) -> None:
         try:
             while self._admit():
-                for future, ending in self._batcher.run_cycle(self._should_pause_jobs).items():
+                for future, ending in self._batcher.run_cycle(self._should_pause).items():
                     deliver(future, ending)
         finally:
             with self._changed:
@@ -69,7 +69,7 @@ class BatchLoop:
             for future in [*self._batcher.keys, *self._arrived]:
                 deliver(future, UnavailableError(_STOPPED))
 
-    def _should_pause_jobs(self) -> bool:
+    def _should_pause(self) -> bool:
         with self._changed:
             return self._closed or any(not work.background for work in self._arrived.values())
 

@@ -102,7 +102,8 @@ class Batcher(Generic[K]):
     ) -> dict[K, Done | UnavailableError]:
         """Give a turn to the work that has waited longest, and return what has now ended.
 
-        A cycle of jobs' work stops after the batches under way, once `should_pause` is true.
+        Jobs and a lone request take a whole cycle each, since lanes fall idle at every cycle's end.
+        Such a cycle stops after the batches under way, once `should_pause` is true.
         """
         self._step_started = time.monotonic()
         ended: dict[K, Done | UnavailableError] = {}
@@ -111,11 +112,16 @@ class Batcher(Generic[K]):
         # Jobs wait for direct requests, but never so long that they stand still.
         is_starving = time.monotonic() - self._background_ran >= _STARVING_SECONDS
         background = has_jobs and (is_starving or not has_direct)
-        for loaded, sequences in self._next_cycle(background=background).items():
-            if background:
-                results = _run_background(loaded, sequences, lambda: has_direct or should_pause())
-            else:
-                results = loaded.run(sequences)
+        is_whole = background or len(self._active) == 1
+
+        def interrupted() -> bool:
+            return is_whole and ((background and has_direct) or should_pause())
+
+        for loaded, sequences in self._next_cycle(background=background, whole=is_whole).items():
+            batching = loaded.batching
+            if background and batching.token_budget > _BACKGROUND_TOKENS:
+                batching = replace(batching, token_budget=_BACKGROUND_TOKENS)
+            results = run_sequences(loaded.backend, sequences, batching, interrupted)
             if _any_failed(results) and _is_broken(loaded):
                 ended |= self._give_up_on(loaded)
             else:
@@ -128,12 +134,12 @@ class Batcher(Generic[K]):
         self._active = {key: active for key, active in self._active.items() if key not in ended}
         return ended
 
-    def _next_cycle(self, *, background: bool) -> dict[Loaded, list[TokenSequence]]:
+    def _next_cycle(self, *, background: bool, whole: bool) -> dict[Loaded, list[TokenSequence]]:
         chosen: dict[Loaded, list[TokenSequence]] = {}
         left = float(_TURNS_A_CYCLE)
         for key, active in list(self._active.items()):
             if active.work.background == background and active.todo and left > 0.5:
-                sequences = active.next_sequences(left if background else 1)
+                sequences = active.next_sequences(left if whole else 1)
                 chosen.setdefault(active.work.loaded, []).extend(sequences)
                 left -= sum(map(len, sequences)) / active.allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
@@ -166,14 +172,6 @@ class Batcher(Generic[K]):
         }
         fields = {"model": loaded.model.info.name, **sizes, "request_ids": ",".join(direct)}
         log.log(logging.INFO if direct else logging.DEBUG, "batch", extra={"fields": fields})
-
-
-def _run_background(
-    loaded: Loaded, sequences: list[TokenSequence], interrupted: Callable[[], bool]
-) -> Results:
-    budget = min(loaded.batching.token_budget, _BACKGROUND_TOKENS)
-    batching = replace(loaded.batching, token_budget=budget)
-    return run_sequences(loaded.backend, sequences, batching, interrupted)
 
 
 def _any_failed(results: Results) -> bool:

@@ -50,7 +50,7 @@ class BatchWorker(SimpleWorker):
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
         self._heartbeats = Repeating("heartbeat", self._beat, pause=_BEAT_SECONDS)
-        self._next_look = 0.0
+        self._next_look = self._next_suspension_check = 0.0
         self._delivery = Repeating("outcomes", self._deliver, pause=_BEAT_SECONDS / 2)
 
     def subscribe(self) -> None:
@@ -79,6 +79,12 @@ class BatchWorker(SimpleWorker):
 
     def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
         """Left to `_beat`, which goes on during a batch."""
+
+    def check_for_suspension(self, burst: bool) -> None:
+        """Once a beat. RQ would ask Redis before every job."""
+        if time.monotonic() >= self._next_suspension_check:
+            super().check_for_suspension(burst)
+            self._next_suspension_check = time.monotonic() + _BEAT_SECONDS
 
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
@@ -122,7 +128,8 @@ class BatchWorker(SimpleWorker):
             found = pipeline.execute()
             tasks = {}
             for job_id, fields, left in zip(job_ids, found[::2], found[1::2], strict=True):
-                job = Job(job_id, connection=self.connection, serializer=JSONSerializer)
+                job = Job(job_id, connection=self.connection)
+                job.serializer = JSONSerializer  # As an argument, it is checked, and slowly.
                 if read := _read(job, fields):
                     tasks[job_id, read[0]] = read[1]
                     job.prepare_for_execution(self.name, pipeline)

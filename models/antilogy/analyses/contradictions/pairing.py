@@ -85,8 +85,8 @@ def screen(model: Doge, options: object, rows: list[Pair]) -> Plan[list[Screened
     encode = cache(model.tokenizer.encode)
 
     def screened(outputs: list[Arrays]) -> Screened:
-        _, contradicts, _ = verdicts.pair_shares(outputs[0]["pair"], model.calibration)
-        same_point = verdicts.same_point(outputs[0], model.calibration)
+        _, contradicts, neither = verdicts.pair_shares(outputs[0]["pair"], model.calibration)
+        same_point = verdicts.same_point(outputs[0], neither)
         return Screened(contradicts=contradicts, same_point=same_point or 0)
 
     return together(Plan([model.side_by_side(encode(x), encode(y))], screened) for x, y, _ in rows)

@@ -38,7 +38,8 @@ class _Answers(NamedTuple):
     true: Array
 
     def shares(self, calibration: DogeCalibration) -> Array:
-        return verdicts.verdict_shares(self.x, self.y, self.pair, calibration)
+        x, y = (verdicts.camp_shares(each, calibration) for each in (self.x, self.y))
+        return verdicts.verdict_shares(x, y, verdicts.pair_shares(self.pair, calibration))
 
 
 class _Camps(NamedTuple):
