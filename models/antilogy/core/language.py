@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from cachetools import LRUCache, cached
 from pydantic import BaseModel
 
 from antilogy.core.text import word_set
@@ -26,8 +27,12 @@ _MODEL_LOCK = threading.Lock()  # Or every thread of a first burst would load it
 
 def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
     sample = text[:_SAMPLE]
-    if "en" in languages and _needs_no_check(sample):
-        return False
+    return not ("en" in languages and _needs_no_check(sample)) and _is_other(sample, *languages)
+
+
+# A context comes with every pair. Keyed by a hash, so that no text is kept.
+@cached(LRUCache(1024), key=lambda *given: hash(given), lock=threading.Lock())
+def _is_other(sample: str, *languages: str) -> bool:
     with _MODEL_LOCK:
         ranking = _ranker()(sample)
     language, confidence = ranking[0]

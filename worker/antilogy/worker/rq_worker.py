@@ -4,6 +4,7 @@ import logging
 import signal
 import threading
 import time
+import zlib
 from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, cast
@@ -13,7 +14,7 @@ from redis import RedisError
 from redis.client import Pipeline
 from rq import SimpleWorker, worker_registration
 from rq.exceptions import StopRequested
-from rq.job import Job
+from rq.job import Job, JobStatus
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
@@ -121,31 +122,30 @@ class BatchWorker(SimpleWorker):
             return [job_id.decode() for job_id in pipeline.execute() if job_id]
 
     def _admit(self, job_ids: list[str]) -> None:
+        started: Any = {"status": JobStatus.STARTED.value, "worker_name": self.name}
         with self.connection.pipeline(transaction=False) as pipeline:
             for job_id in job_ids:
-                pipeline.hgetall(Job.key_for(job_id))
+                pipeline.hget(Job.key_for(job_id), "data")
                 pipeline.pttl(Job.key_for(job_id))
-            found = pipeline.execute()
-            tasks = {}
-            for job_id, fields, left in zip(job_ids, found[::2], found[1::2], strict=True):
-                job = Job(job_id, connection=self.connection)
-                job.serializer = JSONSerializer  # As an argument, it is checked, and slowly.
-                if read := _read(job, fields):
+            found, tasks = pipeline.execute(), {}
+            for job_id, data, left in zip(job_ids, found[::2], found[1::2], strict=True):
+                key = Job.key_for(job_id)
+                if read := _read(job_id, data):
                     tasks[job_id, read[0]] = read[1]
-                    job.prepare_for_execution(self.name, pipeline)
+                    pipeline.hset(key, mapping=started)
                     # Had it expired just now, the line above would have brought it back for ever.
-                    pipeline.pexpire(job.key, max(left, 1))
+                    pipeline.pexpire(key, max(left, 1))
                 else:
-                    pipeline.delete(job.key)
+                    pipeline.delete(key)
                 pipeline.lrem(self._queue.intermediate_queue_key, 1, job_id)
             pipeline.execute()
-        for key, task in tasks.items():
+        for task_key, task in tasks.items():
             try:
                 future = self._local.submit(task)
             except UnavailableError as error:
                 future = Future()
                 future.set_result(Outcome.failure(error))
-            self._running[key] = future
+            self._running[task_key] = future
             future.add_done_callback(lambda _: self._delivery.wake())
 
     def _deliver(self) -> None:
@@ -192,15 +192,14 @@ class BatchWorker(SimpleWorker):
             pipeline.execute()
 
 
-def _read(job: Job, fields: dict[bytes, bytes]) -> tuple[str, Task] | None:
-    """The job's inbox and task, unless it has expired or is not one of ours."""
+def _read(job_id: str, data: bytes | None) -> tuple[str, Task] | None:
+    """The inbox and the task in a job's `data`, unless it has expired or is not one of ours."""
     with suppress(Exception):  # A corrupt job can raise anything, and must not end the loop.
-        job.restore(fields)
-        if job.func_name == FUNCTION:
-            inbox, task = job.args
+        function, _, (inbox, task), _ = JSONSerializer.loads(zlib.decompress(data or b""))
+        if function == FUNCTION:
             return str(inbox), Task.model_validate_json(task)
-    if fields:
-        log.warning("Discarded job %s, which is not a task", job.id)
+    if data:
+        log.warning("Discarded job %s, which is not a task", job_id)
     return None
 
 
