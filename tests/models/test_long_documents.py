@@ -162,3 +162,11 @@ def test_restatements_that_split_the_probability_are_all_theses():
 def test_a_sections_conclusion_joins_the_thesis_more_readily_than_its_other_claims():
     support = {(1, 0): 0.2, (2, 0): 0.2, (3, 0): 0.01, (3, 2): 0.2}
     assert joined_by(support, {0: 0.9, 2: 0}, concluding=[1, 3]) == ([0], {(1, 0): 0.667})
+
+
+def test_a_line_break_in_given_propositions_changes_no_link_of_a_short_document(two_levels):
+    def links(space):
+        texts = [f"We should build the park.{space}It is good, but it costs."] * 20
+        return two_levels.argument_structure(propositions=texts, threshold=0.02).relations
+
+    assert links("\n\n") == links("  ") != []

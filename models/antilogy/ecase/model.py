@@ -48,12 +48,18 @@ class Ecase:
         else:
             text, spans = request.text, proposition_spans(request.text)
         heads = None if request.heads is None else sorted(set(request.heads))
-        plan = self.plan_scores(text, spans, heads)
+        plan = self.plan_scores(text, spans, heads, is_given=request.text is None)
         return plan.then(lambda scores: self.draft(scores, heads, request.threshold))
 
     def plan_scores(
-        self, text: str, spans: Sequence[Span], heads: Collection[int] | None = None
+        self,
+        text: str,
+        spans: Sequence[Span],
+        heads: Collection[int] | None = None,
+        *,
+        is_given: bool = False,
     ) -> Plan[Scores]:
+        """Given propositions that fit are read together, whatever line breaks they hold."""
         texts = [text[start:end] for start, end in spans]
         tokens = [self.tokenizer.encode(each) for each in texts]
         paragraphs, most = paragraph_numbers(text, spans), self.settings.proposition_tokens
@@ -71,7 +77,9 @@ class Ecase:
         ]
         cut = [each[:most] for each in tokens]
         lengths = [len(each) for each in cut]
-        sections = sections_of(texts, lengths, paragraphs, self.settings) if heads is None else []
+        is_whole = is_given and not sections_of(texts, lengths, [0] * len(texts), self.settings)
+        is_whole |= heads is not None
+        sections = [] if is_whole else sections_of(texts, lengths, paragraphs, self.settings)
         covering = windows(lengths, self.settings, heads, sections)
 
         def finish(outputs: list[Arrays]) -> Scores:
