@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antilogy.core.decoding import decode
-from antilogy.core.language import is_foreign
 from antilogy.core.text import for_encoder, joined, storable
+from antilogy.text.language import is_foreign
 
 SAMPLE = "The café’s “plan” costs €5.\r\nIt fails."
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from antilogy.analyses.reading import File, Files
 from antilogy.core.errors import InvalidInputError, TooLargeError
-from antilogy.ecase.clauses import proposition_spans
 from antilogy.formats.documents import document_paths, read_document
+from antilogy.text.clauses import proposition_spans
 
 
 def saved(save):

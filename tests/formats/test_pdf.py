@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pypdf.generic import ArrayObject, NameObject, NumberObject
 
 from antilogy.core.errors import InvalidInputError, TooLargeError
-from antilogy.ecase.sentences import sentence_spans
 from antilogy.formats.documents import read_document
+from antilogy.text.sentences import sentence_spans
 from support.pdfs import HELVETICA, PICTURE, at, column, named, pdf
 
 LEFT = [

@@ -9,9 +9,9 @@ from antilogy.analyses.polarization.camps import summarise, warnings_for
 from antilogy.analyses.polarization.representatives import Placed
 from antilogy.client import Client
 from antilogy.core.replies import REASONS
-from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement, packed, place
 from antilogy.doge.settings import DogeCalibration
+from antilogy.text.duplicates import duplicates
 
 LETTER = (
     "I am writing to object to the planned closure of the library, which my family has used for "

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from antilogy.client import Client
 from antilogy.core.replies import Relation
-from antilogy.ecase.clauses import proposition_spans
 from antilogy.ecase.decoding import Candidates
-from antilogy.ecase.layout import paragraph_numbers
 from antilogy.ecase.outline import Claim, excerpts, sections_of
 from antilogy.ecase.settings import EcaseSettings
 from antilogy.ecase.theses import joins, main_root
 from antilogy.runtime.tokens import Tokenizer
+from antilogy.text.clauses import proposition_spans
+from antilogy.text.layout import paragraph_numbers
 from support import tiny
 
 SMALL = EcaseSettings(max_tokens=64, proposition_tokens=30, two_levels=True)

@@ -30,11 +30,11 @@ from antilogy.core.settings import Settings
 from antilogy.core.text import storable
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import point_of
-from antilogy.ecase.sentences import sentence_spans
 from antilogy.encoder.model import Encoder
 from antilogy.formats.tables import ColumnChoice
 from antilogy.formats.terminal import one_line
 from antilogy.runtime.sequences import Arrays, Plan, together
+from antilogy.text.sentences import sentence_spans
 
 _POINT_WEIGHT = 4  # Chosen on the microtexts' training topics.
 _FEWEST_VERIFIED, _VERIFIED_A_RESULT = 256, 10

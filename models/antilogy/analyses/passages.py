@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from antilogy.core.scripts import QUESTION_MARKS, final_stop
 from antilogy.core.text import Span
-from antilogy.ecase.clauses import LONGEST, length_cuts
-from antilogy.ecase.sentences import sentence_spans, spans_between
+from antilogy.text.clauses import LONGEST, length_cuts
+from antilogy.text.scripts import QUESTION_MARKS, final_stop
+from antilogy.text.sentences import sentence_spans, spans_between
 
 MOST_SENTENCES = 3
 _FRAGMENT_WORDS = 3

@@ -12,9 +12,9 @@ from functools import cached_property
 
 import numpy as np
 
-from antilogy.analyses.words import stems
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
+from antilogy.text.words import stems
 
 _WORDS_SHARE, _ENOUGH_FOR_WORDS = 0.5, 150
 _FEWEST_USES, _MOST_WORDS = 3, 1500

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from antilogy.analyses.words import content_words, stems
 from antilogy.runtime.sequences import Array
+from antilogy.text.words import content_words, stems
 
 _NON_ANSWERS = (
     "N/A", "None", "Nothing", "No comment", "Not applicable", "Nothing to add", "No idea",

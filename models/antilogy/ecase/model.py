@@ -11,15 +11,15 @@ from antilogy.core.replies import ModelInfo, Proposition, Relation
 from antilogy.core.requests import Document
 from antilogy.core.text import Span, joined
 from antilogy.ecase import decoding, theses
-from antilogy.ecase.clauses import proposition_spans
 from antilogy.ecase.decoding import Candidates
-from antilogy.ecase.layout import paragraph_numbers
 from antilogy.ecase.outline import Claim, excerpts, sections_of
 from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
 from antilogy.ecase.theses import Draft, Joins, OutlineEntry
 from antilogy.ecase.windows import windows
 from antilogy.runtime.sequences import Array, Arrays, Plan
 from antilogy.runtime.tokens import Tokenizer
+from antilogy.text.clauses import proposition_spans
+from antilogy.text.layout import paragraph_numbers
 
 # A proposition enters the outline if it is this likely to lack a target, or to state a thesis.
 _MAY_BE_UNLINKED, _MAY_BE_THESIS = 0.3, 0.2

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from antilogy.core.scripts import final_stop
 from antilogy.ecase.settings import EcaseSettings
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
+from antilogy.text.scripts import final_stop
 
 ANCHORS = 4
 """How many likely theses are read beside every part of a long outline."""

@@ -15,7 +15,6 @@ import onnxruntime
 from safetensors import SafetensorError
 
 from antilogy.core.errors import CheckpointError, InferenceError, SetupError, needs_extra
-from antilogy.core.language import Languages
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.families import FAMILIES, Model
@@ -31,6 +30,7 @@ from antilogy.runtime.onnx_backend import MODEL, OnnxBackend
 from antilogy.runtime.precision import Precision, Trial, fault
 from antilogy.runtime.sequences import Batching, TokenSequence, together
 from antilogy.runtime.tokens import Tokenizer
+from antilogy.text.language import Languages
 
 _CPU_TOKENS = 128  # More is no faster on one thread, and a direct request would wait longer.
 log = logging.getLogger(__name__)

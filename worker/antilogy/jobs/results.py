@@ -13,13 +13,13 @@ from antilogy.analyses.registry import analysis_named
 from antilogy.analyses.review import Marks, Review
 from antilogy.analyses.revising import answered, review_rows, revised
 from antilogy.core.batching import batches
-from antilogy.core.language import Languages
 from antilogy.core.records import Job
 from antilogy.core.review import ReviewRow
 from antilogy.jobs.submission import chunk_start
 from antilogy.store.jobs import Jobs, Spec
 from antilogy.store.reviews import Notes, StoredReview
 from antilogy.store.row_index import ROWS_AT_ONCE, Entry
+from antilogy.text.language import Languages
 
 _FAILURES_LISTED = 10
 

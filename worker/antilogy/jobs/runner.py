@@ -21,7 +21,6 @@ from antilogy.core.errors import (
     TooLargeError,
     error_with_code,
 )
-from antilogy.core.language import Languages
 from antilogy.core.limits import check_in_job
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
@@ -32,6 +31,7 @@ from antilogy.jobs.results import analysis_of, answers_of, index_rows, questions
 from antilogy.jobs.submission import chunked, spooled
 from antilogy.store.chunks import LEASE_SECONDS, Chunks, Lease
 from antilogy.store.jobs import Jobs
+from antilogy.text.language import Languages
 from antilogy.worker.batch_loop import BatchLoop, Submitter
 
 MOST_ATTEMPTS = 5

@@ -12,9 +12,9 @@ import numpy as np
 
 from antilogy.analyses.polarization.representatives import Panel, Placed, panels_for
 from antilogy.core.replies import CAMPS, Camp, CampSummary, OpposedPair
-from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import unpacked
 from antilogy.runtime.numerics import unit
+from antilogy.text.duplicates import duplicates
 
 REPRESENTATIVES = 5
 OPPOSED_PAIRS = 20

@@ -10,11 +10,11 @@ from antilogy.analyses.analysis import Answers, Fields
 from antilogy.analyses.themes import remarks, rivals, wording
 from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
 from antilogy.analyses.themes.remarks import Remark, Statement
-from antilogy.analyses.words import terms
 from antilogy.core.batching import batches
 from antilogy.core.replies import CAMPS, CampName, Theme, ThemeSummary
-from antilogy.doge.duplicates import duplicates
 from antilogy.doge.placement import Placement
+from antilogy.text.duplicates import duplicates
+from antilogy.text.words import terms
 
 _SAMPLE = 2000
 _STATEMENTS_AT_ONCE = 256

@@ -12,7 +12,6 @@ from antilogy.analyses.passages import sentences_of
 from antilogy.analyses.polarization import place
 from antilogy.analyses.substance import EMPTY_TEXTS, Emptiness
 from antilogy.analyses.vectors import stacked, vectors_of
-from antilogy.analyses.words import stems
 from antilogy.core.replies import CampName
 from antilogy.core.requests import BLANK_CELL
 from antilogy.core.text import Span, storable
@@ -20,6 +19,7 @@ from antilogy.doge.model import Doge
 from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array, Plan
+from antilogy.text.words import stems
 
 ENCODED, GIVEN_THEMES, RIVALS = 1, 2, 3
 _FEWEST_WORDS = 2

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import product
 
 from antilogy.analyses.themes.codebook import Match
-from antilogy.analyses.words import Term, stems, terms
 from antilogy.core.replies import CampName, Quote
-from antilogy.ecase.clauses import proposition_spans
+from antilogy.text.clauses import proposition_spans
+from antilogy.text.words import Term, stems, terms
 
 QUOTES, KEYWORDS = 3, 6
 LABEL_CHARACTERS = 100

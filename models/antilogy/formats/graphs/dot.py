@@ -4,8 +4,8 @@ import re
 import textwrap
 
 from antilogy.core.replies import Proposition, Relation, StructureReply
-from antilogy.core.scripts import unspaced_letters
 from antilogy.formats.graphs.labels import broken, one_line
+from antilogy.text.scripts import unspaced_letters
 
 _LINE_CHARACTERS = 40
 # A URL should stay whole, but Graphviz refuses a line of 16 kB.

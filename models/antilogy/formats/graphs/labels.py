@@ -8,7 +8,7 @@ from itertools import islice
 
 import regex
 
-from antilogy.core.scripts import UNSPACED
+from antilogy.text.scripts import UNSPACED
 
 _SPACING_CONTROLS = re.compile("[\v\f\x1c-\x1f\x85]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

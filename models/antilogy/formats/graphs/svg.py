@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 
 from antilogy.core.replies import Proposition, Relation, StructureReply
-from antilogy.core.scripts import is_right_to_left
 from antilogy.formats.graphs import layout, trees
 from antilogy.formats.graphs.labels import one_line
 from antilogy.formats.graphs.shapes import (
@@ -19,6 +18,7 @@ from antilogy.formats.graphs.shapes import (
     boxes,
     legend,
 )
+from antilogy.text.scripts import is_right_to_left
 
 _LEGEND_HEIGHT = 76
 _OTHERS = "Other claims"

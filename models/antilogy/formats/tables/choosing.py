@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from antilogy.core.scripts import FULL_STOPS, word_count
 from antilogy.core.text import word_set
 from antilogy.formats.tables.cells import Row, is_figure
 from antilogy.formats.tables.columns import Column
 from antilogy.formats.tables.names import is_usual, is_usual_path
+from antilogy.text.scripts import FULL_STOPS, word_count
 
 # Shares of the number of answers in the fullest column of free text.
 _WELL_FILLED = 1 / 3

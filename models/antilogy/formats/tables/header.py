@@ -8,7 +8,6 @@ from statistics import median_high
 from typing import NamedTuple
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.scripts import FULL_STOPS, word_count
 from antilogy.formats.tables.cells import (
     Cell,
     Record,
@@ -22,6 +21,7 @@ from antilogy.formats.tables.cells import (
 from antilogy.formats.tables.labels import read_labels
 from antilogy.formats.tables.names import familiarity, folded, is_familiar
 from antilogy.formats.tables.prompts import is_prompt
+from antilogy.text.scripts import FULL_STOPS, word_count
 
 HEAD_ROWS = 100
 MOST_TITLE_ROWS = 20

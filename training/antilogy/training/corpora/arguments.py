@@ -5,7 +5,7 @@ from typing import Any
 
 from antilogy.core.replies import RelationType
 from antilogy.core.text import Span, joined, trimmed
-from antilogy.ecase.sentences import sentence_spans
+from antilogy.text.sentences import sentence_spans
 from antilogy.training.corpora import files
 from antilogy.training.corpora.examples import Document, Link, Split
 

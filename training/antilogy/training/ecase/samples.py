@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from antilogy.core.text import Span
-from antilogy.ecase.clauses import proposition_spans
-from antilogy.ecase.layout import paragraph_numbers
 from antilogy.ecase.outline import Claim, Excerpt, excerpts, sections_of
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseSettings
 from antilogy.ecase.windows import Window, windows
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
+from antilogy.text.clauses import proposition_spans
+from antilogy.text.layout import paragraph_numbers
 from antilogy.training.corpora.examples import Document, Link
 from antilogy.training.recipe import EcaseObjective
 

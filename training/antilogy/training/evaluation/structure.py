@@ -7,9 +7,9 @@ from functools import partial
 import numpy as np
 
 from antilogy.core.replies import Relation, StructureReply
-from antilogy.ecase.layout import paragraph_numbers
 from antilogy.ecase.settings import ATTACK, SUPPORT
 from antilogy.runtime.sequences import Array
+from antilogy.text.layout import paragraph_numbers
 from antilogy.training.corpora.examples import Document
 from antilogy.training.ecase import metrics
 from antilogy.training.ecase.samples import MARKERS, best_overlaps

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from antilogy.core.batching import runs
-from antilogy.core.scripts import CLOSER, FULL_STOPS, QUESTION_MARKS
+from antilogy.text.scripts import CLOSER, FULL_STOPS, QUESTION_MARKS
 
 GAP = 0.8
 """In type sizes. A wider space may be a margin or a gutter, and not just part two words."""

@@ -11,11 +11,11 @@ from itertools import pairwise
 
 import nupunkt
 
-from antilogy.core.scripts import CLOSER, unspaced_letters
 from antilogy.core.text import Span, is_blank, trimmed, word_set
-from antilogy.ecase.conventions import ENGLISH, LETTER, Conventions, conventions_of
-from antilogy.ecase.layout import ITEM, blocks
-from antilogy.ecase.lists import inline_numbering, line_numbering
+from antilogy.text.conventions import ENGLISH, LETTER, Conventions, conventions_of
+from antilogy.text.layout import ITEM, blocks
+from antilogy.text.lists import inline_numbering, line_numbering
+from antilogy.text.scripts import CLOSER, unspaced_letters
 
 _CITATION = r"""
     (?:\[[\d,;\s–-]{1,400}+\] | \[\^\w{1,40}\] | \[(?:[a-z]|[a-z ]{1,30}\ needed|note\ \d+)\]

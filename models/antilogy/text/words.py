@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import regex
 
-from antilogy.analyses.function_words import CHINESE, FUNCTION_WORDS
+from antilogy.text.function_words import CHINESE, FUNCTION_WORDS
 
 Term = tuple[str, ...]
 """The stems of a word or a phrase. In Chinese, its characters."""

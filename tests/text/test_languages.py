@@ -3,9 +3,9 @@
 import pytest
 
 from antilogy.analyses.passages import windows
-from antilogy.ecase.clauses import LONGEST, proposition_spans
-from antilogy.ecase.layout import paragraph_numbers
-from antilogy.ecase.sentences import sentence_spans
+from antilogy.text.clauses import LONGEST, proposition_spans
+from antilogy.text.layout import paragraph_numbers
+from antilogy.text.sentences import sentence_spans
 
 WRAPPED = (
     "我们反对关闭图书馆因为它是镇上唯一可以让学\n生安静做作业的地方而且许多老人每天都去那里\n看报。"

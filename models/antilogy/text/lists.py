@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from antilogy.core.text import Span
-from antilogy.ecase.conventions import Conventions
+from antilogy.text.conventions import Conventions
 
 _ROMAN = ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x"]
 _LETTERS = list("abcdefghijklmnopqrstuvwxyz")

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 import numpy as np
 import regex
 
-from antilogy.core.scripts import UNSPACED, unspaced_letters
 from antilogy.runtime.sequences import Array
+from antilogy.text.scripts import UNSPACED, unspaced_letters
 
 _LETTER = rf"[[\p{{L}}\p{{N}}]--{UNSPACED}]"
 _MINUS = rf"(?:(?<!{_LETTER})-)"

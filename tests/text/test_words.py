@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from antilogy.analyses.themes.wording import keywords
-from antilogy.analyses.words import content_words, terms
+from antilogy.text.words import content_words, terms
 
 
 @pytest.mark.parametrize(

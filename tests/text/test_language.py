@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antilogy.core import language
-from antilogy.core.language import is_foreign
+from antilogy.text import language
+from antilogy.text.language import is_foreign
 
 
 @pytest.mark.parametrize(

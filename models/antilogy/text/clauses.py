@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from antilogy.core.text import Span
-from antilogy.ecase.sentences import sentence_spans, spans_between
+from antilogy.text.sentences import sentence_spans, spans_between
 
 LONGEST = 500
 """Characters. A longer run is cut at a pause, so that the model reads all of it."""

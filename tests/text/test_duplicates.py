@@ -1,6 +1,6 @@
 import pytest
 
-from antilogy.doge.duplicates import duplicates
+from antilogy.text.duplicates import duplicates
 
 CHINESE = (
     "我写信反对关闭图书馆的计划，我的家人多年来一直使用它，"

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antilogy.core.text import is_blank
-from antilogy.ecase.clauses import LONGEST, proposition_spans
-from antilogy.ecase.sentences import sentence_spans
+from antilogy.text.clauses import LONGEST, proposition_spans
+from antilogy.text.sentences import sentence_spans
 
 CASES = (Path(__file__).parents[1] / "cases/sentences.jsonl").read_text("utf-8").splitlines()
 PIECES = [

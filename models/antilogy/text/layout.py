@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from antilogy.core.scripts import final_stop, length_in_print, unspaced_letters
 from antilogy.core.text import Span, word_set
-from antilogy.ecase.conventions import Conventions, conventions_of
+from antilogy.text.conventions import Conventions, conventions_of
+from antilogy.text.scripts import final_stop, length_in_print, unspaced_letters
 
 _LINE = re.compile(r"[^\r\n\u2028\u2029]*(?:\r\n|[\r\n\u2028\u2029]|$)")
 ITEM = re.compile(r"\s*(?:[-*+•‣◦–—]|#{1,6}|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)])\s+")

@@ -1,0 +1,1 @@
+"""Sentences, words, duplicates and languages: what needs no model."""
