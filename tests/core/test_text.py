@@ -44,7 +44,7 @@ def test_a_stray_nul_is_replaced(encoding):
         (b"%PDF-1.7", "a PDF"),
         (b"PK\x03\x04", "Word"),
         (SAMPLE.encode() + b"\xe9", "not valid utf-8"),
-        ("A café".encode() + b" is \xff good", "not valid utf-8.*--encoding"),
+        ("A café".encode() + b" is \xff good", "not valid utf-8"),
         (b"It is a plan. " * 50 + "’".encode() + b"\x92s", "not valid utf-8"),
         ("Я против закрытия".encode() + b"\xff" + " улицы.".encode(), "not valid utf-8"),
         (b"\x89PNG\r\n\x1a\n", "a picture"),

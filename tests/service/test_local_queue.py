@@ -101,7 +101,8 @@ def test_a_bad_task_fails_alone_and_keeps_its_text_out_of_the_log(queue, tasks, 
     ]
     futures = [queue.submit(good.model_copy(update=each)) for each in changes]
     errors = [future.result(PATIENCE).error for future in futures]
-    assert errors == ["inference_failed", "unavailable", "bad_checkpoint", None]
+    codes = [error and error.code for error in errors]
+    assert codes == ["inference_failed", "unavailable", "bad_checkpoint", None]
     assert "remark" not in caplog.text
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support import servers
@@ -48,6 +50,43 @@ def assert_problem(response, status, *phrases):
 )
 def test_a_refusal_names_the_field_and_the_remedy(http, route, body, status, phrase):
     assert_problem(http.post(route, json=body), status, phrase)
+
+
+@pytest.mark.parametrize(
+    ("body", "field", "cause", "action"),
+    [
+        (PAIR | {"x": " ", "y": ""}, "x", "is blank; send some text.", "fill"),
+        (PAIR | {"y": 3}, "y", "must be a valid string.", None),
+        (
+            PAIR | {"y": "a" * 10_001},
+            "y",
+            "has 10,001 characters, and the limit is 10,000.",
+            "shorten",
+        ),
+    ],
+    ids=["blank", "mistyped", "long"],
+)
+def test_the_field_and_the_remedy_are_data_too(http, body, field, cause, action):
+    problem = http.post("/dichotomy", json=body).json()
+    assert (problem["field"], problem["cause"]) == (field, cause)
+    assert (problem["remedy"] or {}).get("action") == action
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "remedy"),
+    [
+        (b"1,It is good.\n2,It is bad.\n3,It is late.\n", {}, ("set", "header_row", [0, 1])),
+        (b"Comment\nIt is good.\n", {"sheet": "2"}, ("unset", "sheet", [])),
+        (b"Comment\nCaf\xe9\n", {"encoding": "utf-8"}, ("set", "encoding", [])),
+    ],
+    ids=["header", "sheet", "encoding"],
+)
+def test_a_file_that_an_option_would_mend_names_it(http, content, options, remedy):
+    form = {"files": {"file": ("a.csv", content)}, "data": {"options": json.dumps(options)}}
+    problem = http.post("/tables/preview", **form).json()
+    assert tuple(problem["remedy"][key] for key in ("action", "option", "choices")) == remedy
+    assert "--" not in problem["cause"]
+    assert problem["detail"] == f"{problem['cause']} {problem['remedy']['text']}"
 
 
 @pytest.mark.parametrize(

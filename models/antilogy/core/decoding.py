@@ -95,6 +95,5 @@ def _check(stream: BinaryIO, encoding: str) -> None:
         byte = stream.tell() - len(error.object) + error.start
         line += error.object.count(b"\n", 0, error.start)
         raise ValueError(
-            f"byte {byte}, on line {line}, is not valid {encoding}; "
-            "save it as UTF-8, or if it is in another encoding, name that with --encoding"
+            f"byte {byte}, on line {line}, is not valid {encoding}; save it as UTF-8"
         ) from error

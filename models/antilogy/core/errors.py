@@ -2,18 +2,64 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+from pydantic import BaseModel, Field
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """What to do about a failure, as data for a page and as `text` for a program's author."""
+
+    action: Literal["fill", "set", "unset", "shorten", "retry", "tell_operator"] | str
+    text: str
+    option: str | None = None
+    """The option to set or unset."""
+    choices: tuple[str | int, ...] = ()
+    """Its likely values."""
+
+
+class Failure(BaseModel):
+    """An error as it is stored, queued and sent."""
+
+    code: str = Field(description="Stable. Match on this.")
+    detail: str = Field(description="The field, the cause and the remedy, in words.")
+    field: str | None = Field(default=None, description="The one at fault, such as `items[1].y`.")
+    cause: str | None = Field(default=None, description="It follows the field's name, if any.")
+    remedy: Remedy | None = None
 
 
 class AntilogyError(Exception):
-    """A failure whose `detail` says what went wrong and what to do about it."""
+    """A failure whose `detail` says what went wrong and what to do about it.
+
+    Flags, routes and settings belong in the remedy, so that a page can show the cause as it is.
+    """
 
     code: ClassVar[str] = "internal_error"
     status: ClassVar[int] = 500
 
-    def __init__(self, detail: str) -> None:
-        super().__init__(detail)
-        self.detail = detail
+    def __init__(
+        self,
+        cause: str,
+        remedy: Remedy | None = None,
+        *,
+        field: str | None = None,
+        detail: str | None = None,
+    ) -> None:
+        self.cause, self.remedy, self.field = cause, remedy, field
+        self.detail = detail or " ".join(filter(None, [field, cause, remedy and remedy.text]))
+        super().__init__(self.detail)
+
+    @property
+    def failure(self) -> Failure:
+        return Failure(
+            code=self.code,
+            detail=self.detail,
+            field=self.field,
+            cause=self.cause,
+            remedy=self.remedy,
+        )
 
 
 class InvalidInputError(AntilogyError):
@@ -39,6 +85,11 @@ class ForbiddenError(AntilogyError):
 class NotFoundError(AntilogyError):
     code = "not_found"
     status = 404
+
+
+class StalledError(AntilogyError):
+    code = "stalled"
+    status = 408
 
 
 class ConflictError(AntilogyError):
@@ -92,10 +143,16 @@ class DataError(AntilogyError):
     status = 422
 
 
-def error_with_code(code: str, detail: str) -> AntilogyError:
-    """Rebuild an error that crossed a queue or HTTP."""
+def error_from(failure: Failure) -> AntilogyError:
+    """Rebuild an error that was stored, or crossed a queue or HTTP."""
     kinds = {kind.code: kind for kind in AntilogyError.__subclasses__()}
-    return kinds.get(code, AntilogyError)(detail)
+    return kinds.get(failure.code, AntilogyError)(
+        failure.cause or failure.detail, failure.remedy, field=failure.field, detail=failure.detail
+    )
+
+
+def error_with_code(code: str, detail: str) -> AntilogyError:
+    return error_from(Failure(code=code, detail=detail))
 
 
 @contextmanager

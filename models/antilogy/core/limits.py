@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import AliasChoices, BaseModel
 
-from antilogy.core.errors import TooLargeError
+from antilogy.core.errors import Remedy, TooLargeError
 from antilogy.core.settings import Settings
 
 _Path = tuple[str | None, ...]
@@ -44,12 +44,21 @@ def check_in_job(row: type[BaseModel], fields: object, settings: Settings) -> No
 
 
 def enforce(
-    settings: Settings, setting: str, field: str, size: int, unit: str, *, remedy: str = "in parts"
+    settings: Settings,
+    setting: str,
+    field: str | None,
+    size: int,
+    unit: str,
+    *,
+    remedy: str = "in parts",
 ) -> None:
+    """With no field, the limit is on the whole request."""
     if size > (most := getattr(settings, setting)):
+        cause = f"has {size:,} {unit}, and the limit is {most:,}."
         raise TooLargeError(
-            f"{field} has {size:,} {unit}, and the limit is {most:,}. "
-            f"Send it {remedy}, or raise ANTILOGY_{setting.upper()}."
+            cause if field else f"The input {cause}",
+            Remedy("shorten", f"Send it {remedy}, or raise ANTILOGY_{setting.upper()}."),
+            field=field,
         )
 
 
@@ -80,7 +89,7 @@ def _limits_in(kind: Any, notes: Sequence[object], path: _Path) -> list[tuple[_P
         return [*(own or [(path, ANY_LIST)]), *_limits_in(arguments[0], [], (*path, None))]
     if isinstance(kind, type) and issubclass(kind, BaseModel):
         return [((*path, *inner), limit) for inner, limit in _declared(kind)]
-    return own + [each for member in arguments for each in _limits_in(member, [], path)]
+    return own + [found for member in arguments for found in _limits_in(member, [], path)]
 
 
 def _values_at(path: _Path, value: object, field: str) -> Iterator[tuple[str, object]]:

@@ -5,6 +5,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
+from antilogy.core.errors import Failure
 from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo
 
@@ -60,11 +61,6 @@ class ModelSummary(BaseModel):
 class ModelDetail(ModelSummary):
     versions: list[Version]
     history: list[AliasChange]
-
-
-class Failure(BaseModel):
-    code: str
-    detail: str
 
 
 class Progress(BaseModel):

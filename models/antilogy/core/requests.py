@@ -13,6 +13,7 @@ from pydantic import (
     StrictStr,
     model_validator,
 )
+from pydantic_core import PydanticCustomError
 
 from antilogy.core.limits import Limit
 from antilogy.core.text import is_blank, storable
@@ -24,7 +25,7 @@ def _repaired(value: object) -> object:
 
 def _not_blank(text: str) -> str:
     if is_blank(text):
-        raise ValueError("is blank; send some text")
+        raise PydanticCustomError("blank", "is blank; send some text")
     return text
 
 

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import Literal, TextIO
 
 from antilogy.core.decoding import encoding_of
-from antilogy.core.errors import AntilogyError, InvalidInputError, TooLargeError
+from antilogy.core.errors import AntilogyError, InvalidInputError, Remedy, TooLargeError
 from antilogy.core.text import storable
 
 FileType = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
@@ -19,6 +19,9 @@ FileType = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LONGEST_CAUSE = 200
 _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
+NAME_THE_ENCODING = Remedy(
+    "set", "If it is in another encoding, name that with --encoding.", "encoding"
+)
 _PADDING = re.compile(r"\A\0+|(?<!\0)\0++(?=[\r\n]*\Z)")
 
 
@@ -32,9 +35,11 @@ class InputFile:
         self.suffix = PurePath(self.name).suffix.lower()
         self._stated_encoding = encoding
 
-    def error(self, cause: str, where: str | None = None) -> InvalidInputError:
+    def error(
+        self, cause: str, where: str | None = None, remedy: Remedy | None = None
+    ) -> InvalidInputError:
         place = f"{self.name}, {where}" if where else self.name
-        return InvalidInputError(f"Cannot read {place}: {cause}.")
+        return InvalidInputError(f"Cannot read {place}: {cause}.", remedy)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -112,7 +117,7 @@ class InputFile:
             try:
                 return encoding_of(stream, self._stated_encoding)
             except ValueError as error:
-                raise self.error(str(error)) from error
+                raise self.error(str(error), remedy=NAME_THE_ENCODING) from error
 
 
 def _is_ods(archive: zipfile.ZipFile) -> bool:

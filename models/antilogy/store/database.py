@@ -15,11 +15,14 @@ from sqlalchemy import Column, ColumnElement, Connection, Double, Engine, Row, S
 from sqlalchemy.dialects import postgresql, sqlite
 
 from antilogy.core.disk import Folder
-from antilogy.core.errors import SetupError, UnavailableError
+from antilogy.core.errors import Remedy, SetupError, UnavailableError
 from antilogy.core.records import Page
 from antilogy.store import postgres, tables
 
-_UNREACHABLE = "The database is not answering. Check that it is running, and ANTILOGY_DATABASE_URL."
+_UNREACHABLE = (
+    "The database is not answering.",
+    Remedy("tell_operator", "Check that it is running, and ANTILOGY_DATABASE_URL."),
+)
 _LOCKED = "Another process is holding a lock in the database. Try again shortly."
 _FULL = "The disk of the Postgres server is full. Make room there."
 _FULL_SECONDS = 10
@@ -88,7 +91,7 @@ class Database:
                     postgres.limit_replies(connection, deadlines.reply)
                 yield connection
         except exc.TimeoutError as error:
-            raise UnavailableError(_UNREACHABLE) from error
+            raise UnavailableError(*_UNREACHABLE) from error
         except exc.DBAPIError as error:
             is_outage = isinstance(error, exc.OperationalError | exc.InterfaceError)
             if is_outage or error.connection_invalidated:
@@ -160,7 +163,7 @@ class Database:
             return UnavailableError(_LOCKED)
         if self.folder:  # A full disk can also show as a file that SQLite cannot open or grow.
             self.folder.check_room()
-        return UnavailableError(_UNREACHABLE)
+        return UnavailableError(*_UNREACHABLE)
 
     def _full(self) -> UnavailableError:
         return self.folder.full if self.folder else UnavailableError(_FULL)

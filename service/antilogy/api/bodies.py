@@ -5,7 +5,7 @@ import asyncio
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive
 
-from antilogy.core.errors import TooLargeError
+from antilogy.core.errors import AntilogyError, QueueFullError, Remedy, StalledError
 from antilogy.core.limits import enforce
 from antilogy.core.settings import Settings
 
@@ -16,8 +16,6 @@ _PROGRESS_BYTES = 2**14
 
 
 class Body:
-    """It raises `HTTPException`, since FastAPI lets no other error out of a body's read."""
-
     def __init__(
         self, receive: Receive, settings: Settings, uploads: asyncio.Semaphore | None
     ) -> None:
@@ -28,29 +26,32 @@ class Body:
 
     def check_size(self, size: int, unit: str) -> None:
         if self._uploads:
-            enforce(self._settings, "max_job_body_bytes", "The body", size, unit)
+            enforce(self._settings, "max_job_body_bytes", None, size, unit)
         else:
-            enforce(self._settings, "max_body_bytes", "The body", size, unit, remedy="to /jobs")
+            enforce(self._settings, "max_body_bytes", None, size, unit, remedy="to /jobs")
 
     async def receive(self) -> Message:
         if self._is_whole:  # All that can still come is that the caller has gone.
             return await self._receive()
+        try:
+            return await self._checked()
+        except AntilogyError as error:  # FastAPI lets no other error out of a body's read.
+            raise HTTPException(error.status) from error
+
+    def close(self) -> None:
+        if self._uploads and self._has_turn:
+            self._uploads.release()
+
+    async def _checked(self) -> Message:
         message, before = await self._next(), self._size
         self._size += len(message.get("body", b""))
         self._is_whole = not message.get("more_body")
         if self._size // _PROGRESS_BYTES > before // _PROGRESS_BYTES:
             self._waited = 0
-        try:
-            self.check_size(self._size, "bytes or more")
-        except TooLargeError as error:
-            raise HTTPException(error.status, error.detail) from error
+        self.check_size(self._size, "bytes or more")
         if self._uploads and self._size > _LARGE_BYTES and not self._has_turn:
             await self._take_turn(self._uploads)
         return message
-
-    def close(self) -> None:
-        if self._uploads and self._has_turn:
-            self._uploads.release()
 
     async def _next(self) -> Message:
         clock, most = asyncio.get_running_loop().time, self._settings.stall_seconds
@@ -59,11 +60,10 @@ class Body:
             async with asyncio.timeout(most - self._waited):
                 return await self._receive()
         except TimeoutError:
-            detail = (
-                f"The body stalled for {most:g} seconds. "
-                "Send it again, or raise ANTILOGY_STALL_SECONDS."
-            )
-            raise HTTPException(408, detail, {"Connection": "close"}) from None
+            raise StalledError(
+                f"The upload stalled for {most:g} seconds.",
+                Remedy("retry", "Send it again, or raise ANTILOGY_STALL_SECONDS."),
+            ) from None
         finally:
             self._waited += clock() - started
 
@@ -72,8 +72,7 @@ class Body:
             async with asyncio.timeout(_TURN_SECONDS):
                 self._has_turn = await uploads.acquire()
         except TimeoutError:
-            detail = (
-                f"The server is reading {self._settings.max_uploads} large uploads. "
-                "Try again shortly, or raise ANTILOGY_MAX_UPLOADS."
-            )
-            raise HTTPException(429, detail, {"Retry-After": "5"}) from None
+            raise QueueFullError(
+                f"The server is reading {self._settings.max_uploads} large uploads.",
+                Remedy("retry", "Try again shortly, or raise ANTILOGY_MAX_UPLOADS."),
+            ) from None

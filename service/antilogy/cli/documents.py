@@ -117,11 +117,11 @@ def _read(source: Path, options: Fields) -> Document:
         return next(files.documents(files.files, reading.encoding))[1]
     settings = load_settings()
     data = sys.stdin.buffer.read(settings.max_job_body_bytes + 1)
-    enforce(settings, "max_job_body_bytes", "The input", len(data), "bytes or more")
+    enforce(settings, "max_job_body_bytes", None, len(data), "bytes or more")
     try:
         return Document(text=decode(data, reading.encoding))
     except ValueError as error:
-        raise InvalidInputError(f"Cannot read the input: {error}.") from error
+        raise InvalidInputError(f"Cannot read the input: {error}.", NAME_THE_ENCODING) from error
 
 
 def _write_brat(path: Path, text: str, annotations: str, inputs: list[Path]) -> bool:

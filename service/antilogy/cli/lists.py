@@ -37,7 +37,8 @@ def _texts_in(path: Path, column: str | None, name: str, singular: str) -> Itera
         named = [each for each in table.columns if each.strip().lower() in (singular, name)]
         (chosen,) = table.text_columns([column] if column else named[:1])
     except InvalidInputError as error:
-        advice = error.detail.replace("--column, or with `column` in a job's options", "--column")
-        raise InvalidInputError(advice.replace("--column", f"--{name}-column")) from None
+        if error.remedy and error.remedy.option == "column":
+            raise InvalidInputError(f"{error.cause} Name one with --{name}-column.") from None
+        raise
     warn(table.summary([chosen]).description)
     return (text for text in map(chosen.text, table.rows()) if not is_blank(text))

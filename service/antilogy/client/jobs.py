@@ -12,7 +12,7 @@ from antilogy.core.errors import (
     ConflictError,
     DeadlineError,
     UnavailableError,
-    error_with_code,
+    error_from,
 )
 from antilogy.core.records import Job, Page, Progress
 from antilogy.core.review import JobChanges
@@ -113,7 +113,7 @@ def succeeded(
         if progress:
             progress(job.progress)
     if job.error:
-        raise error_with_code(job.error.code, job.error.detail)
+        raise error_from(job.error)
     if job.status != "succeeded":
         raise ConflictError(f"The job was {job.status} on the server.")
     return job

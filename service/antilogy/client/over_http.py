@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import httpx
 
-from antilogy.core.errors import DeadlineError, SetupError, UnavailableError, error_with_code
+from antilogy.core.errors import DeadlineError, Failure, SetupError, UnavailableError, error_from
 from antilogy.core.records import Job, Page
 from antilogy.core.replies import Reply
 from antilogy.core.review import Audit, Correction, Groups, JobChanges, RowFilter, Rows, ThemeEdit
@@ -93,8 +93,7 @@ class OverHttp:
             with self._http.stream(method, route, **options) as response:
                 try:
                     if not response.is_success:
-                        problem = json.loads(response.read())
-                        raise error_with_code(problem["code"], problem["detail"])
+                        raise error_from(Failure.model_validate_json(response.read()))
                     yield response
                 except (ValueError, KeyError, TypeError) as error:
                     raise UnavailableError(

@@ -8,7 +8,7 @@ from functools import partial
 from antilogy.analyses import registry
 from antilogy.analyses.answering import answer_directly
 from antilogy.core import threads
-from antilogy.core.errors import AntilogyError, UnavailableError
+from antilogy.core.errors import AntilogyError, Remedy, UnavailableError
 from antilogy.inference.loading import Loaded
 from antilogy.worker.batch_loop import BatchLoop, Submitter, unexpected
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
@@ -97,8 +97,8 @@ class LocalQueue:
         if not missing or task.loading_seconds is None:
             return submitter.load()[None]
         later = UnavailableError(
-            f"{missing[0]} is still being fetched and built. Try again shortly, send this to "
-            "/jobs, or name the model in ANTILOGY_PRELOAD."
+            f"{missing[0]} is still being fetched and built.",
+            Remedy("retry", "Try again shortly, use /jobs, or name it in ANTILOGY_PRELOAD."),
         )
         timer = threading.Timer(task.loading_seconds, deliver, (future, Outcome.failure(later)))
         timer.daemon = True

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.analyses.answering import pinned_models
-from antilogy.core.errors import AntilogyError, QueueFullError, error_with_code
+from antilogy.core.errors import AntilogyError, Failure, QueueFullError, Remedy, error_from
 from antilogy.core.replies import ModelInfo
 from antilogy.core.requests import Request
 from antilogy.store.registry import Registry
@@ -33,9 +33,9 @@ class Task(BaseModel):
 
 
 class Outcome(BaseModel):
-    body: str
-    """The reply as JSON, or the error's detail."""
-    error: str | None = None
+    body: str = ""
+    """The reply as JSON."""
+    error: Failure | None = None
     seconds: float = 0
     """From the worker's taking the task to its answer."""
     batch: int = 0
@@ -43,11 +43,11 @@ class Outcome(BaseModel):
 
     @classmethod
     def failure(cls, error: AntilogyError) -> "Outcome":
-        return cls(body=error.detail, error=error.code)
+        return cls(error=error.failure)
 
     def reply(self) -> str:
         if self.error:
-            raise error_with_code(self.error, self.body)
+            raise error_from(self.error)
         return self.body
 
 
@@ -74,7 +74,9 @@ def deliver(future: Future[T], outcome: T) -> None:
 
 def check_room(waiting: int, limit: int) -> None:
     if waiting >= limit:
-        raise QueueFullError("The queue is full. Try again shortly, or add workers.")
+        raise QueueFullError(
+            "The queue is full.", Remedy("retry", "Try again shortly, or add workers.")
+        )
 
 
 @dataclass(frozen=True)

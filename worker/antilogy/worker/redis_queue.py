@@ -22,7 +22,7 @@ from rq import Worker, worker_registration
 from rq.job import Job
 from rq.serializers import JSONSerializer
 
-from antilogy.core.errors import UnavailableError
+from antilogy.core.errors import Remedy, UnavailableError
 from antilogy.worker.messages import Outcome, Task, check_room, deliver
 
 QUEUE = "antilogy"
@@ -30,9 +30,15 @@ FUNCTION = "antilogy.answer"
 """The only function that a job may name. It is a label: nothing is ever imported from a job."""
 INBOX_SECONDS = 60
 _CHECK_SECONDS = 0.5
-_NO_REDIS = "Redis cannot be reached. Check that it is running, and ANTILOGY_REDIS_URL."
-_NO_WORKER = "No worker is running. Start one with `antilogy worker`."
-_LOST = "The request was lost with its worker, or with Redis's data. Send it again."
+_NO_REDIS = (
+    "Redis cannot be reached.",
+    Remedy("tell_operator", "Check that it is running, and ANTILOGY_REDIS_URL."),
+)
+_NO_WORKER = ("No worker is running.", Remedy("tell_operator", "Start one with `antilogy worker`."))
+_LOST = (
+    "The request was lost with its worker, or with Redis's data.",
+    Remedy("retry", "Send it again."),
+)
 
 
 def open_queue(url: str) -> rq.Queue:
@@ -77,22 +83,22 @@ class RedisQueue:
 
     def check_ready(self) -> None:
         if not self.workers():
-            raise UnavailableError(_NO_WORKER)
+            raise UnavailableError(*_NO_WORKER)
         self._was_ready = time.monotonic()
 
     def workers(self) -> int:
         if self._is_silent:
-            raise UnavailableError(_NO_REDIS)
+            raise UnavailableError(*_NO_REDIS)
         try:
             return len(self._live_workers())
         except RedisError as error:
-            raise UnavailableError(_NO_REDIS) from error
+            raise UnavailableError(*_NO_REDIS) from error
 
     def depth(self) -> int:
         try:
             return self._queue.count
         except RedisError as error:
-            raise UnavailableError(_NO_REDIS) from error
+            raise UnavailableError(*_NO_REDIS) from error
 
     def close(self) -> None:
         self._closed.set()
@@ -115,7 +121,7 @@ class RedisQueue:
                 )
                 pipeline.execute()
         except RedisError as error:
-            raise UnavailableError(_NO_REDIS) from error
+            raise UnavailableError(*_NO_REDIS) from error
         with self._lock:
             self._enqueued.add(job_id)
 
@@ -178,7 +184,7 @@ class RedisQueue:
             if not status or orphaned or not alive:
                 self._fail([job_id], _LOST if alive else _NO_WORKER)
 
-    def _fail(self, job_ids: list[str], detail: str) -> None:
+    def _fail(self, job_ids: list[str], problem: tuple[str, Remedy]) -> None:
         for job_id in job_ids:
             if future := self._pending.get(job_id):
-                deliver(future, Outcome.failure(UnavailableError(detail)))
+                deliver(future, Outcome.failure(UnavailableError(*problem)))

@@ -15,7 +15,7 @@ from antilogy.formats.reports import render
 from antilogy.formats.terminal import one_line
 
 _PASSAGES = [f"{side}_{key}" for key in sources.PASSAGE_COLUMNS for side in "xy"]
-_ONE_SOURCE = "There is only one source. To look inside it, set within (--within)."
+_ONE_SOURCE = "There is only one source. Add another, or ask to look within each source."
 
 
 class Comparison(Request):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from statistics import mode
 
-from antilogy.core.errors import InvalidInputError
+from antilogy.core.errors import InvalidInputError, Remedy
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import (
     Record,
@@ -30,12 +30,12 @@ def read_delimited(
     def records() -> Iterator[Record]:
         return (record for _, record in _records(file, dialect, header_row))
 
-    def fault(cause: str, row: int) -> InvalidInputError:
+    def fault(cause: str, row: int, remedy: Remedy | None = None) -> InvalidInputError:
         line = next(
             (line for line, each in _records(file, dialect, header_row) if each.number == row),
             row,
         )
-        return file.error(cause, f"line {line}")
+        return file.error(cause, f"line {line}", remedy)
 
     def checked() -> Iterator[Record]:
         for record in records():
@@ -65,7 +65,10 @@ def read_lines(file: InputFile, expect: Sequence[str], header_row: int | None) -
     if header_row is None:
         header_row = first.number if is_familiar(first.cells, expect) else 0
     header = find_header(
-        records(), expect, header_row, lambda cause, line: file.error(cause, f"line {line}")
+        records(),
+        expect,
+        header_row,
+        lambda cause, line, remedy: file.error(cause, f"line {line}", remedy),
     )
     return grid_contents(file, header, records(), records)
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from antilogy.core.batching import batches
-from antilogy.core.errors import InvalidInputError
+from antilogy.core.errors import InvalidInputError, Remedy
 from antilogy.core.text import listed
 from antilogy.formats.tables.cells import Row
 from antilogy.formats.tables.columns import Column, exactly_named, numbered, started_by
@@ -46,11 +46,10 @@ class ColumnFinder:
     def _first_rows(self) -> list[Row]:
         return list(islice(self._rows(), _ROWS_AT_ONCE))
 
-    def _error(self, fault: str, advice: str = "") -> InvalidInputError:
+    def _error(self, fault: str, remedy: Remedy | None = None) -> InvalidInputError:
         inner = [each.name for column in self._columns for each in column.inner(self._first_rows)]
         names = listed([*(column.heading for column in self._columns), *inner]) or "not named"
-        message = f"{self._table} {fault}. Its columns are {names}. {advice}"
-        return InvalidInputError(message.rstrip())
+        return InvalidInputError(f"{self._table} {fault}. Its columns are {names}.", remedy)
 
     def _at_path(self, name: str) -> list[Column]:
         outer = [c for c in self._columns if folded(name).startswith(f"{folded(c.heading)}.")]
@@ -68,5 +67,6 @@ class ColumnFinder:
             is_whole = bool(exactly_named(matches, name))
             fault = f"has {len(matches)} columns {'named' if is_whole else 'that start with'}"
             numbers = " or ".join(str(column.index + 1) for column in matches)
-            raise self._error(f"{fault} {name!r}", f"Give the number of one: {numbers}.")
+            remedy = Remedy("set", f"Give the number of one: {numbers}.", "column")
+            raise self._error(f"{fault} {name!r}", remedy)
         return matches[0]

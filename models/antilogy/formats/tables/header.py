@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import median_high
 from typing import NamedTuple
 
-from antilogy.core.errors import InvalidInputError
+from antilogy.core.errors import InvalidInputError, Remedy
 from antilogy.formats.tables.cells import (
     Cell,
     Record,
@@ -31,7 +31,7 @@ _MOST_LONE_TITLES = 4
 _LONGEST_LABEL_WORDS = 4
 _FEWEST_REPEATING_ROWS = 4
 
-Fault = Callable[[str, int], InvalidInputError]
+Fault = Callable[[str, int, Remedy | None], InvalidInputError]
 
 
 class Header(NamedTuple):
@@ -60,7 +60,7 @@ def find_header(
     if stated is None:
         return _header(head[_position(head, expect, fault) :])
     if not head or head[0].number != stated:
-        raise fault("it is blank or past the end, so it cannot be the header", stated)
+        raise fault("it is blank or past the end, so it cannot be the header", stated, None)
     return _header(head)
 
 
@@ -85,17 +85,15 @@ def _position(head: Sequence[Record], expect: Sequence[str], fault: Fault) -> in
     if index and is_familiar(rows[index - 1], expect):
         if not is_labels(rows[index]):
             return index - 1
-        raise fault(
-            "it could be a title or the header; say which with "
-            f"--header-row {head[index - 1].number} or --header-row {head[index].number}",
-            head[index - 1].number,
-        )
+        upper, lower = head[index - 1].number, head[index].number
+        advice = f"Say which with --header-row {upper} or --header-row {lower}."
+        remedy = Remedy("set", advice, "header_row", (upper, lower))
+        raise fault("it could be a title or the header", upper, remedy)
     if _is_data(rows[index], rows[index + 1 :]):
-        raise fault(
-            "it looks like data, not a header; give --header-row 0 if there is no header, "
-            f"or --header-row {head[index].number} if this is it",
-            head[index].number,
-        )
+        row = head[index].number
+        advice = f"Give --header-row 0 if there is no header, or --header-row {row} if this is it."
+        remedy = Remedy("set", advice, "header_row", (0, row))
+        raise fault("it looks like data, not a header", row, remedy)
     return index
 
 

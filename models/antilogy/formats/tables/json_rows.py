@@ -13,6 +13,7 @@ from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import MOST_COLUMNS, Record, is_filled, json_cell
 from antilogy.formats.tables.json_input import JsonInput
 from antilogy.formats.tables.names import DEFAULT_COLUMN, folded, is_familiar
+from antilogy.formats.tables.options import NO_SHEET, choose
 from antilogy.formats.tables.table import Contents
 
 LINES_SUFFIXES = (".jsonl", ".ndjson")
@@ -122,8 +123,9 @@ def _path_to_rows(file: InputFile, expect: Sequence[str], sheet: str | None) -> 
     if not lists:
         raise file.error("it is an object with no list; save the rows as one array")
     if len(lists) > 1:
-        names = listed([".".join(path) for path in lists])
-        raise file.error(f"it is an object with several lists ({names}); name one with --sheet")
+        names = [".".join(path) for path in lists]
+        cause = f"it is an object with several lists ({listed(names)})"
+        raise file.error(cause, remedy=choose("sheet", names))
     return lists[0]
 
 
@@ -131,9 +133,10 @@ def _named_list(file: InputFile, lists: Sequence[_Path], name: str) -> _Path:
     for path in lists:
         if folded(".".join(path)) == folded(name):
             return path
+    if not lists:
+        raise file.error(f"it has no list called {name!r}", remedy=NO_SHEET)
     names = listed([".".join(path) for path in lists])
-    advice = f"its lists are {names}" if lists else "leave out --sheet"
-    raise file.error(f"it has no list called {name!r}; {advice}")
+    raise file.error(f"it has no list called {name!r}; its lists are {names}")
 
 
 def _outline(parser: _Parser) -> tuple[dict[_Path, int], list[str]] | None:

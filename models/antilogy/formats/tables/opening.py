@@ -8,7 +8,7 @@ from antilogy.formats.input_file import FileType, InputFile
 from antilogy.formats.tables.delimited import read_delimited, read_lines
 from antilogy.formats.tables.dialects import UNDELIMITED, find_dialect
 from antilogy.formats.tables.json_rows import LINES_SUFFIXES, read_json
-from antilogy.formats.tables.options import TableOptions
+from antilogy.formats.tables.options import NO_HEADER_ROW, NO_SHEET, TableOptions
 from antilogy.formats.tables.sheets import Workbook, read_workbook
 from antilogy.formats.tables.table import Contents, Table
 
@@ -62,7 +62,7 @@ def _read_text(file: InputFile, expect: Sequence[str], options: TableOptions) ->
     if _JSON_START.match(start) or (said_json and start.startswith(("[", "{"))):
         return _read_json(file, expect, options)
     if options.sheet is not None:
-        raise file.error("it is text, which has no sheets; leave out --sheet")
+        raise file.error("it is text, which has no sheets", remedy=NO_SHEET)
     cautious = said_json or file.suffix == ".txt"
     dialect = find_dialect(file, expect, first_row=options.header_row or 1, cautious=cautious)
     if not (cautious and dialect.delimiter == UNDELIMITED):
@@ -74,5 +74,5 @@ def _read_text(file: InputFile, expect: Sequence[str], options: TableOptions) ->
 
 def _read_json(file: InputFile, expect: Sequence[str], options: TableOptions) -> Contents:
     if options.header_row is not None:
-        raise file.error("it is JSON, which has no header; leave out --header-row")
+        raise file.error("it is JSON, which has no header", remedy=NO_HEADER_ROW)
     return read_json(file, expect, options.sheet)

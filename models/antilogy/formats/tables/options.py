@@ -1,13 +1,25 @@
 """What a user may say about how to read a table."""
 
 import codecs
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
 
+from antilogy.core.errors import Remedy
 from antilogy.core.requests import Frozen, Text
+from antilogy.core.text import storable
 
 _LAST_HEADER_ROW = 10_000
+
+NO_SHEET = Remedy("unset", "Leave out --sheet.", "sheet")
+NO_HEADER_ROW = Remedy("unset", "Leave out --header-row.", "header_row")
+
+
+def choose(option: str, choices: Iterable[str] = ()) -> Remedy:
+    """The remedy for a sheet or a column that cannot be guessed."""
+    text = f"Name one with --{option}, or with `{option}` in a job's options."
+    return Remedy("set", text, option, tuple(map(storable, choices)))
 
 
 def _number_as_text(value: object) -> object:

@@ -12,7 +12,6 @@ from antilogy.core.text import storable
 from antilogy.formats.tables.columns import Column
 from antilogy.formats.tables.opening import open_table
 from antilogy.formats.tables.options import ColumnChoice
-from antilogy.formats.tables.sheets import UnclearSheetError
 from antilogy.formats.tables.table import Table
 
 _ROWS = 8
@@ -33,8 +32,11 @@ class Preview(BaseModel):
 def preview(path: Path, *, limit: int, name: str, options: ColumnChoice) -> Preview:
     try:
         table = open_table(path, limit=limit, name=name, expect=options.column, options=options)
-    except UnclearSheetError as error:  # The person can choose, once they see one.
-        first = options.model_copy(update={"sheet": error.sheets[0]})
+    except InvalidInputError as error:
+        if not (error.remedy and error.remedy.option == "sheet" and error.remedy.choices):
+            raise
+        # The person can choose, once they see one.
+        first = options.model_copy(update={"sheet": error.remedy.choices[0]})
         return preview(path, limit=limit, name=name, options=first)
     chosen = table.text_columns(options.column) if options.column else []
     with suppress(InvalidInputError):

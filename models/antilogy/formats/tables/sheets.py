@@ -3,21 +3,14 @@
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
-from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import listed
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Record, cell_text
 from antilogy.formats.tables.grid import grid_contents
 from antilogy.formats.tables.header import find_header, named_header
 from antilogy.formats.tables.names import familiarity, folded, starts_with
-from antilogy.formats.tables.options import TableOptions
+from antilogy.formats.tables.options import TableOptions, choose
 from antilogy.formats.tables.table import Contents
-
-
-class UnclearSheetError(InvalidInputError):
-    def __init__(self, detail: str, sheets: Sequence[str]) -> None:
-        super().__init__(detail)
-        self.sheets = sheets
 
 
 class Workbook(Protocol):
@@ -46,7 +39,7 @@ def read_workbook(
         book.records(title),
         expect,
         options.header_row,
-        lambda cause, row: file.error(cause, f"sheet {title!r}, row {row}"),
+        lambda cause, row, remedy: file.error(cause, f"sheet {title!r}, row {row}", remedy),
     )
     contents = grid_contents(file, header, book.records(title), lambda: book.records(title))
     return contents._replace(sheet=title, sheets=visible)
@@ -67,11 +60,8 @@ def _best_sheet(file: InputFile, heads: dict[str, list[Record]], expect: Sequenc
         raise file.error("it is empty")
     best = [title for title, rank in ranks.items() if rank == max(ranks.values())]
     if len(best) > 1:
-        error = file.error(
-            f"the table could be in any of the sheets {listed(best)}; "
-            "name one with --sheet, or with `sheet` in a job's options"
-        )
-        raise UnclearSheetError(error.detail, best)
+        cause = f"the table could be in any of the sheets {listed(best)}"
+        raise file.error(cause, remedy=choose("sheet", best))
     return best[0]
 
 

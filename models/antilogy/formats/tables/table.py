@@ -14,6 +14,7 @@ from antilogy.formats.tables.choosing import text_candidates
 from antilogy.formats.tables.columns import Column
 from antilogy.formats.tables.conditions import Condition, meets, parse_condition
 from antilogy.formats.tables.finding import ColumnFinder
+from antilogy.formats.tables.options import choose
 
 _SAMPLE_ROWS = 1_000
 
@@ -138,5 +139,4 @@ class Table(ColumnFinder):
         if candidates:
             names = listed([column.name for column in candidates])
             fault = f"more than one column that looks like the text: {names}"
-        advice = "Name one with --column, or with `column` in a job's options."
-        raise self._error(f"has {fault}", advice)
+        raise self._error(f"has {fault}", choose("column", (column.name for column in candidates)))

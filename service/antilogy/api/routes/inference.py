@@ -19,7 +19,7 @@ from antilogy.analyses.structure import text_of
 from antilogy.api.context import Parts, Service, router
 from antilogy.api.metrics import Metrics
 from antilogy.core import limits
-from antilogy.core.errors import DeadlineError
+from antilogy.core.errors import DeadlineError, Remedy
 from antilogy.worker.messages import Outcome
 
 
@@ -36,8 +36,8 @@ async def _outcome(http: Request, service: Parts, submit: Callable[[], Future[Ou
         for wait in waits:
             wait.cancel()
     raise DeadlineError(
-        f"No answer came within {deadline:g} seconds, and the work was dropped. "
-        "Send it to /jobs, add workers, or raise ANTILOGY_DEADLINE_SECONDS."
+        f"No answer came within {deadline:g} seconds, and the work was dropped.",
+        Remedy("retry", "Send it to /jobs, add workers, or raise ANTILOGY_DEADLINE_SECONDS."),
     )
 
 
