@@ -19,6 +19,7 @@ from antilogy.core.settings import load_settings
 from antilogy.core.text import storable
 from antilogy.core.validation import validated
 from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document
+from antilogy.formats.input_file import NAME_THE_ENCODING
 from antilogy.formats.tables import TABLE_SUFFIXES, TableOptions
 
 if TYPE_CHECKING:
