@@ -103,7 +103,9 @@ class RedisQueue:
     def close(self) -> None:
         self._closed.set()
         self._thread.join()
-        self._fail(list(self._pending), "The server is stopping. Send the request again.")
+        self._fail(
+            list(self._pending), ("The server is stopping.", Remedy("retry", "Send it again."))
+        )
         self._redis.close()
 
     def _enqueue(self, job_id: str, task: Task) -> None:
