@@ -1,3 +1,4 @@
+import csv
 import io
 import itertools
 import json
@@ -13,9 +14,10 @@ from antilogy.formats.tables import extended, open_table, table_chunks, write_ta
 from antilogy.formats.tables.cells import cell_text
 from antilogy.formats.tables.writing import WRITABLE_SUFFIXES
 
-FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t=1", "- a point"]
+FORMULAS = ["=1+1", "+A1", "-2+3", "@SUM(A1)", " =1", "\t1+1", "- a point"]
 TEXTS = st.lists(
-    st.characters(codec="utf-8", min_codepoint=1) | st.sampled_from([*',;"\t\r\n', "_x000D_"])
+    st.characters(codec="utf-8", min_codepoint=1, exclude_characters="-=+@＝＋－＠")
+    | st.sampled_from([*',;"\t\r\n', "_x000D_"])
 ).map(lambda pieces: "a" + "".join(pieces))
 
 
@@ -53,6 +55,21 @@ def test_text_never_becomes_a_formula(text):
     assert [(cell.value, cell.data_type) for cell in sheet([text], [[text]])["A"]] == [
         (text, "s")
     ] * 2
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv"])
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from([*'a,;"\t\r\n ', "=1", "@A", "-A()", "- B|c", "+1+C()"])))
+def test_no_formula_appears_when_another_delimiter_is_expected(suffix, pieces):
+    data = written(suffix, ["id", "text"], [[1, "".join(pieces)]]).decode()
+    for delimiter in ",;\t":
+        rows = csv.reader(io.StringIO(data, newline=""), delimiter=delimiter)
+        assert not [cell for row in rows for cell in row if cell.lstrip(" ").startswith((*"=@-+",))]
+
+
+def test_lists_and_signed_figures_inside_a_cell_are_unchanged():
+    text = "We want:\n- more trees\n- no cars!\n-5% is too little; +3 is fine"
+    assert f'"{text}"' in written(".csv", ["a"], [[text]]).decode()
 
 
 def test_numbers_stay_numbers_and_codes_stay_text():

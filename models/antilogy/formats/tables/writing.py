@@ -19,7 +19,13 @@ from antilogy.formats.tables.names import distinct
 Rows = Iterable[Sequence[Cell]]
 
 WRITABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json", ".xlsx")
-_FORMULA = re.compile(r"[\t\r]|[\s\ufeff]*[-=+@＝＋－＠]")
+_SIGN = re.compile("[-=+@＝＋－＠]")
+_FORMULA = re.compile(rf"[\t\r]|[\s\ufeff]*{_SIGN.pattern}")
+# A spreadsheet that expects another delimiter ignores our quotes: it starts a cell at each of its
+# own delimiters, and a row at each line break.
+_INNER_CELL = {",": re.compile(r"[^;\t\r\n]+"), "\t": re.compile(r"[^,;\r\n]+")}
+# With no function call and no link to another file, a list's item or a signed figure runs nothing.
+_HARMLESS = re.compile(r"\s*[-+](?: |[\d.,]+(?![-+*/^\d.,]))[^(|!=]*+!*\s*")
 _SIGNED_NUMBER = re.compile(r" *[-+][$€£]?[.,]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%? *")
 
 
@@ -63,13 +69,21 @@ def _delimited(delimiter: str, rows: Rows) -> Iterator[str]:
     yield "\ufeff"  # Without it, Excel reads UTF-8 as Windows-1252.
     for row in rows:
         line = io.StringIO()
-        csv.writer(line, delimiter=delimiter).writerow(map(_inert, row))
+        csv.writer(line, delimiter=delimiter).writerow(_inert(cell, delimiter) for cell in row)
         yield line.getvalue()
 
 
-def _inert(cell: Cell) -> str:
+def _inert(cell: Cell, delimiter: str) -> str:
+    """With an apostrophe wherever a spreadsheet could start a formula."""
     text = cell_text(cell)
-    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
+    if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
+        text = f"'{text}"
+    return _INNER_CELL[delimiter].sub(_inert_part, text) if _SIGN.search(text, 1) else text
+
+
+def _inert_part(part: re.Match[str]) -> str:
+    is_formula = part.start() and _FORMULA.match(part[0].lstrip('" \t'))
+    return f"'{part[0]}" if is_formula and not _HARMLESS.fullmatch(part[0]) else part[0]
 
 
 def _array(objects: Iterable[str]) -> Iterator[str]:
