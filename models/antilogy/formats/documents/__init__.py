@@ -1,6 +1,16 @@
-"""The text of users' documents."""
+"""The text of users' documents, and its structure."""
 
+from antilogy.formats.documents.blocks import Block
 from antilogy.formats.documents.document import Document
+from antilogy.formats.documents.placing import PlacedBlock, placed_blocks
 from antilogy.formats.documents.reading import DOCUMENT_SUFFIXES, document_paths, read_document
 
-__all__ = ["DOCUMENT_SUFFIXES", "Document", "document_paths", "read_document"]
+__all__ = [
+    "DOCUMENT_SUFFIXES",
+    "Block",
+    "Document",
+    "PlacedBlock",
+    "document_paths",
+    "placed_blocks",
+    "read_document",
+]
