@@ -9,10 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antilogy.client import Client
-from antilogy.core.replies import Relation
+from antilogy.core.replies import ModelInfo, Relation
+from antilogy.core.requests import Document
 from antilogy.ecase.decoding import Candidates
+from antilogy.ecase.model import Ecase
 from antilogy.ecase.outline import Claim, excerpts, sections_of
-from antilogy.ecase.settings import EcaseSettings
+from antilogy.ecase.settings import NONE, SUPPORT, EcaseCalibration, EcaseSettings
 from antilogy.ecase.theses import joins, main_root
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.text.clauses import proposition_spans
@@ -67,6 +69,31 @@ def test_sections_cover_a_document_and_cross_no_paragraph(propositions):
         assert len(texts) <= 21
 
 
+@given(st.lists(st.tuples(st.integers(0, 30), st.booleans()), max_size=30))
+def test_breaks_do_not_decide_whether_a_document_is_read_whole(propositions):
+    settings = SMALL.model_copy(update={"paragraph_marks": True})
+    texts, lengths = ["It ends."] * len(propositions), [length for length, _ in propositions]
+    paragraphs = np.cumsum([opens for _, opens in propositions]).tolist()
+    broken, unbroken = (sections_of(texts, lengths, p, settings) for p in (paragraphs, [0] * 30))
+    assert bool(broken) == bool(unbroken)
+
+
+def test_a_document_that_is_read_whole_has_one_thesis_to_a_paragraph():
+    text = "We should build the park. We should.\n\nIt is good.\n\nBuild the park."
+    settings = EcaseSettings(two_levels=True, paragraph_marks=True)
+    model = Ecase(ModelInfo.model_construct(), TOKENIZER, settings, EcaseCalibration())
+    plan = model.plan_structure(Document(text=text))
+    logits = np.zeros((4, 4, 3))
+    logits[..., NONE] = 9
+    for source, target, margin in ((0, 0, 3), (1, 1, 2), (3, 3, 2), (2, 0, 3.2), (2, 3, 3)):
+        logits[source, target, SUPPORT] = 9 + margin
+    draft = plan.finish([{"relations": logits}])
+    assert (draft.theses, draft.outline) == ([0, 3], [])
+    assert [(link.source, link.target) for link in draft.relations] == [(2, 0)]
+    [unbroken] = model.plan_structure(Document(text=text.replace("\n", " "))).sequences
+    assert len(plan.sequences[0]) == len(unbroken) + 2
+
+
 def test_an_older_checkpoint_reads_at_one_level():
     assert sections_of(["A."] * 99, [30] * 99, range(99), EcaseSettings()) == []
 
@@ -94,7 +121,8 @@ def test_the_outline_that_is_read_grows_in_proportion():
 def joined_by(support, thesis, concluding=()):
     sources, targets = np.array(list(support)).T
     shares = np.array([(each, 0) for each in support.values()])
-    found = joins(Candidates(sources, targets, shares), shares, thesis, (0.5, 0.5), concluding)
+    favoured = dict.fromkeys(concluding, 8)
+    found = joins(Candidates(sources, targets, shares), shares, thesis, (0.5, 0.5), favoured)
     return found.theses, {(r.source, r.target): round(r.probability, 3) for r in found.relations}
 
 

@@ -108,7 +108,7 @@ def test_the_written_data_shares_no_text_with_its_validation_part_or_the_cases(c
             for kinds in (
                 ("comments", "distinctions", "languages"),
                 ("groups", "pairs", "findings", "points", "language-pairs"),
-                ("documents", "essays"),
+                ("documents", "essays", "arguments"),
             )
         )
         groups = comments + others

@@ -12,7 +12,7 @@ from antilogy.core.requests import Document
 from antilogy.core.text import Span, joined
 from antilogy.ecase import decoding, theses
 from antilogy.ecase.decoding import Candidates
-from antilogy.ecase.outline import Claim, excerpts, sections_of
+from antilogy.ecase.outline import Claim, excerpts, sections_of, with_paragraph_marks
 from antilogy.ecase.settings import EcaseCalibration, EcaseSettings
 from antilogy.ecase.theses import Draft, Joins, OutlineEntry
 from antilogy.ecase.windows import windows
@@ -32,6 +32,7 @@ class Scores(NamedTuple):
     sections: list[range]
     candidates: Candidates
     thesis: dict[int, float]
+    """Empty where the thesis is left to be read off the links."""
 
 
 @dataclass(frozen=True)
@@ -80,12 +81,15 @@ class Ecase:
         is_whole = is_given and not sections_of(texts, lengths, [0] * len(texts), self.settings)
         is_whole |= heads is not None
         sections = [] if is_whole else sections_of(texts, lengths, paragraphs, self.settings)
-        covering = windows(lengths, self.settings, heads, sections)
+        is_marked = self.settings.paragraph_marks and not (is_whole or sections) and any(paragraphs)
+        if is_marked:
+            cut = with_paragraph_marks(cut, paragraphs, self.tokenizer, self.settings)
+        covering = windows([len(text) for text in cut], self.settings, heads, sections)
 
         def finish(outputs: list[Arrays]) -> Scores:
             logits = [output["relations"] for output in outputs]
             candidates = Candidates.gather(covering, logits, self.settings.window)
-            thesis = decoding.thesis_shares(covering, logits) if sections else {}
+            thesis = decoding.thesis_shares(covering, logits) if sections or is_marked else {}
             return Scores(propositions, sections, candidates, thesis)
 
         return Plan([self.tokenizer.marked(cut[w.start : w.end]) for w in covering], finish)
@@ -93,12 +97,19 @@ class Ecase:
     def draft(
         self, scores: Scores, heads: Collection[int] | None = None, threshold: float | None = None
     ) -> Draft:
-        relations = self.decode(scores.candidates, heads, threshold)
+        candidates, least = scores.candidates, self._thresholds(heads, threshold)
+        if scores.thesis and not scores.sections:
+            thesis = theses.best_of_paragraphs(scores.propositions, scores.thesis)
+            found = theses.joins(candidates, self.shares(candidates), thesis, least, {})
+            main, relations = found.theses, found.relations
+        else:
+            relations = self.decode(candidates, heads, threshold)
+            main = [] if scores.sections else theses.main_root(relations)
         return Draft(
-            propositions=with_roles(scores.propositions, relations),
+            propositions=with_roles(scores.propositions, relations, main),
             relations=relations,
-            threshold=self._thresholds(heads, threshold)[0],
-            theses=[] if scores.sections else theses.main_root(relations),
+            threshold=least[0],
+            theses=main,
             outline=self._outline(scores, relations) if scores.sections else [],
         )
 
@@ -107,7 +118,9 @@ class Ecase:
         anchors = [each.id for each in sorted(outline, key=lambda each: -each.thesis)]
         covering = excerpts(claims, anchors, self.tokenizer, self.settings)
         unlinked = {each.id: each.unlinked for each in outline}
-        concluding = [each.id for each in outline if each.concludes]
+        # The outline does not show which claim a section argued for.
+        odds = self.calibration.conclusion_odds
+        favoured = {entry.id: odds for entry in outline if entry.concludes}
         least = self._thresholds(None, threshold)
 
         def finish(outputs: list[Arrays]) -> Joins:
@@ -116,7 +129,7 @@ class Ecase:
             free = np.array([unlinked[source] for source in candidates.sources])
             shares = self.shares(candidates) * free[:, None]
             thesis = decoding.thesis_shares(covering, logits)
-            return theses.joins(candidates, shares, thesis, least, concluding)
+            return theses.joins(candidates, shares, thesis, least, favoured)
 
         return Plan([excerpt.sequence for excerpt in covering], finish)
 

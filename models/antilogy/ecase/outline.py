@@ -17,9 +17,9 @@ ANCHORS = 4
 """How many likely theses are read beside every part of a long outline."""
 
 _SECTION = 0.5  # Of a window.
-_LONE_PARAGRAPH = 1.5  # Windows. Up to this length, overlapping ones serve it better than sections.
+_WHOLE = 1.5  # Windows. Up to this length, overlapping ones serve a text better than sections.
 _CLAIM_TOKENS = 64
-_NEW_SECTION = "|"
+_BREAK = "|"
 
 
 class Claim(NamedTuple):
@@ -51,11 +51,18 @@ class Excerpt:
 def sections_of(
     texts: Sequence[str], lengths: Sequence[int], paragraphs: Sequence[int], settings: EcaseSettings
 ) -> list[range]:
-    """Its paragraphs, with the long ones cut. A document that is read at one level has none."""
-    windows = _SECTION if len(set(paragraphs)) > 1 else _LONE_PARAGRAPH
+    """A document that is read at one level has none."""
+    windows = _WHOLE if settings.paragraph_marks or len(set(paragraphs)) == 1 else _SECTION
     is_short = sum(lengths) <= windows * settings.max_tokens and len(texts) <= settings.window + 1
     if is_short or not settings.two_levels:
         return []
+    return by_paragraph(texts, lengths, paragraphs, settings)
+
+
+def by_paragraph(
+    texts: Sequence[str], lengths: Sequence[int], paragraphs: Sequence[int], settings: EcaseSettings
+) -> list[range]:
+    """With the long ones cut."""
     found: list[range] = []
     for _, members in groupby(range(len(texts)), paragraphs.__getitem__):
         first, *rest = members
@@ -63,6 +70,23 @@ def sections_of(
         cuts = _cuts(texts[part], lengths[part], settings)
         found += (range(first + start, first + stop) for start, stop in pairwise(cuts))
     return found
+
+
+def with_paragraph_marks(
+    tokens: Sequence[Tokens],
+    paragraphs: Sequence[int],
+    tokenizer: Tokenizer,
+    settings: EcaseSettings,
+) -> list[Tokens]:
+    """For a document that is read whole, since the tokenizer drops line breaks."""
+    mark = tokenizer.encode(_BREAK) if settings.paragraph_marks else ()
+    opens = (
+        index > 0 and number != paragraphs[index - 1] for index, number in enumerate(paragraphs)
+    )
+    return [
+        (mark * new + text)[: settings.proposition_tokens]
+        for text, new in zip(tokens, opens, strict=True)
+    ]
 
 
 def _cuts(texts: Sequence[str], lengths: Sequence[int], settings: EcaseSettings) -> list[int]:
@@ -83,7 +107,7 @@ def excerpts(
     outline: Sequence[Claim], anchors: Sequence[int], tokenizer: Tokenizer, settings: EcaseSettings
 ) -> list[Excerpt]:
     """One, if the outline fits. Otherwise each is a run of it, and the first anchors that fit."""
-    mark, longest = tokenizer.encode(_NEW_SECTION), min(_CLAIM_TOKENS, settings.proposition_tokens)
+    mark, longest = tokenizer.encode(_BREAK), min(_CLAIM_TOKENS, settings.proposition_tokens)
     sizes = {claim.id: 1 + min(len(mark) + len(claim.tokens), longest) for claim in outline}
 
     def excerpt(claims: list[Claim]) -> Excerpt:

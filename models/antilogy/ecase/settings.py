@@ -21,6 +21,8 @@ class EcaseSettings(Frozen):
     """Beyond the paper: a source's possible targets compete for it."""
     two_levels: bool = False
     """Beyond the paper: a long document is read by sections, and then by their main claims."""
+    paragraph_marks: bool = False
+    """The network is shown where paragraphs start, so a document that fits is read whole."""
     max_tokens: int = Field(default=512, ge=16)
     proposition_tokens: int = Field(default=128, ge=1)
 
@@ -30,6 +32,8 @@ class EcaseSettings(Frozen):
             raise ValueError("max_tokens must hold two propositions; lower proposition_tokens")
         if self.two_levels and self.layout != "shared":
             raise ValueError('two_levels needs layout = "shared"')
+        if self.paragraph_marks and not self.two_levels:
+            raise ValueError("paragraph_marks needs two_levels")
         return self
 
 
@@ -42,3 +46,5 @@ class EcaseCalibration(Frozen):
     support_threshold: float = 0.5
     attack_threshold: float = 0.5
     head_threshold: float = 0.5
+    conclusion_odds: float = Field(default=8, gt=0)
+    """Multiplies the odds that a section's conclusion links to a thesis. 1 changes nothing."""

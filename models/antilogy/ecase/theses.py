@@ -1,21 +1,19 @@
 """Finds a document's main claims, and joins its sections' graphs under them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from pydantic import BaseModel
 
 from antilogy.core.graphs import reached, with_roles
-from antilogy.core.replies import Graph, Relation
+from antilogy.core.replies import Graph, Proposition, Relation
 from antilogy.ecase import decoding
 from antilogy.ecase.decoding import Candidates
 from antilogy.runtime.sequences import Array
 
 _POSSIBLE = 0.1  # Enough for the best candidate, if other propositions link to it.
 _RESTATED = 0.25  # Of the best candidate's probability, which its restatements tend to split.
-# The outline does not show which claim a section argued for, and that one seldom stands apart.
-_CONCLUSION_ODDS = 8
 
 
 class OutlineEntry(BaseModel):
@@ -66,20 +64,31 @@ def conclusions(sections: Sequence[range], relations: Sequence[Relation]) -> set
     return {root for links in within.values() for root in main_root(links)}
 
 
+def best_of_paragraphs(
+    propositions: Sequence[Proposition], thesis: dict[int, float]
+) -> dict[int, float]:
+    """Two claims of one paragraph are seldom one thesis stated twice, so the likelier counts."""
+    best = {
+        propositions[index].paragraph: index for index in sorted(thesis, key=thesis.__getitem__)
+    }
+    return {index: thesis[index] for index in sorted(best.values())}
+
+
 def joins(
     candidates: Candidates,
     shares: Array,
     thesis: dict[int, float],
     least: tuple[float, float],
-    concluding: Collection[int] = (),
+    favoured: Mapping[int, float],
 ) -> Joins:
+    """`favoured` multiplies some sources' odds of linking to a thesis."""
     best = max(thesis.values())
     theses = [e for e, share in thesis.items() if best >= _POSSIBLE and share >= _RESTATED * best]
     shares = np.where(np.isin(candidates.sources, theses)[:, None], 0, shares)
     drawn = {each: shares[candidates.targets == each].sum() for each in theses}
     pooled = _pooled(candidates, shares, drawn)
-    favoured = np.isin(candidates.sources, list(concluding)) & np.isin(candidates.targets, theses)
-    odds = np.where(favoured, _CONCLUSION_ODDS, 1)[:, None]
+    factors = [favoured.get(source, 1) for source in candidates.sources.tolist()]
+    odds = np.where(np.isin(candidates.targets, theses), factors, 1)[:, None]
     pooled = odds * pooled / (1 + (odds - 1) * pooled.sum(-1, keepdims=True))
     relations = [each for each in decoding.relations(candidates, pooled, least) if each.probability]
     linked = Counter(each.target for each in relations)

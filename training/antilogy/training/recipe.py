@@ -106,6 +106,12 @@ class EcaseObjective(_Table):
     thesis: Weight = 1
     unbroken: Share = 0
     """The chance that a document is shown without its paragraph breaks."""
+    layouts: Share = 0
+    """The chance that a document is laid out afresh, with breaks, headings, lists and wrapping."""
+    abridged: Share = 0
+    """The chance that a long document loses paragraphs, until it can be read whole."""
+    sectioned: Share = 0
+    """The chance that a short document with paragraphs and a thesis is read as a long one is."""
     marker_masking: Share = 0.5
     proposition_masking: Share = 0.15
     own_units: Share = 0

@@ -29,7 +29,8 @@ log = logging.getLogger(__name__)
 
 STATE = "unfinished.pt"
 _SHARED_BY_STAGES = ("backbone", "revision", "adapter", "seed", "fold", "folds")
-_ADDED_LATER = {"relevance", "two_levels"}  # A later stage may have these, and an earlier one not.
+# A later stage may have these, and an earlier one not.
+_ADDED_LATER = {"relevance", "two_levels", "paragraph_marks"}
 
 
 def train(recipe: Recipe, data: Path, output: Path) -> list[Path]:

@@ -12,6 +12,7 @@ from antilogy.training.corpora import (
     brat,
     comments,
     files,
+    graphs,
     gum,
     microtexts,
     native,
@@ -160,8 +161,16 @@ CORPORA = {
         "texts: Zeldes 2017 and GUM's sources; model-labelled for Antilogy, not checked by people",
         "CC BY-NC-SA 4.0", False, "https://github.com/amir-zeldes/gum", _UNTESTED, texts="gum",
     ),
+    "labelled-comments": Corpus(
+        "ecase", graphs.debate_comments,
+        f"texts: {_DEBATE[0]}; model-labelled for Antilogy, not checked by people",
+        *_DEBATE[1:], _UNTESTED, texts="room-for-debate",
+    ),
     "written-documents": _written("ecase", native.documents, "documents"),
     "written-essays": replace(_written("ecase", native.documents, "essays"), is_replayed=False),
+    "written-arguments": replace(
+        _written("ecase", native.documents, "arguments"), splits=_ALL, is_replayed=False
+    ),
     "documents": Corpus("ecase", native.documents),
     "brat": Corpus("ecase", brat.brat),
 }  # fmt: skip

@@ -1,14 +1,12 @@
 """Whole documents of the GUM corpus, with the graphs that Antilogy adds to them."""
 
 import re
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from antilogy.core.text import trimmed
-from antilogy.training.corpora import files
+from antilogy.training.corpora import files, graphs
 from antilogy.training.corpora.comments import LABELLED, reference
-from antilogy.training.corpora.examples import Document, Link, Split
+from antilogy.training.corpora.examples import Document, Split
 
 _STARTS_PARAGRAPH = re.compile(r"\b(?:para|item|caption)=")
 _TOKENISED_SPACE = re.compile(
@@ -21,10 +19,7 @@ def labelled_documents(folder: Path, split: Split) -> list[Document]:
         text = text_of(path := folder / f"{labels['document']}.rsd")
         if reference(text) != labels["reference"]:
             raise ValueError(f"{path} is not the edition that was labelled")
-        spans = tuple(trimmed(text, *each) for each in pairwise([*labels["starts"], len(text)]))
-        links = [Link(source, target, "support") for source, target in labels["support"]]
-        links += [Link(source, target, "attack") for source, target in labels["attack"]]
-        return Document(text, spans, tuple(links), theses=frozenset(labels["theses"]))
+        return graphs.labelled(text, labels)
 
     return files.read_split(LABELLED / "gum", split, document)
 

@@ -7,15 +7,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from antilogy.core.replies import Relation
 from antilogy.core.text import Span
-from antilogy.ecase.outline import Claim, Excerpt, excerpts, sections_of
+from antilogy.ecase.outline import (
+    Claim,
+    Excerpt,
+    by_paragraph,
+    excerpts,
+    sections_of,
+    with_paragraph_marks,
+)
 from antilogy.ecase.settings import ATTACK, NONE, SUPPORT, EcaseSettings
+from antilogy.ecase.theses import main_root
 from antilogy.ecase.windows import Window, windows
 from antilogy.runtime.sequences import Array, TokenSequence
 from antilogy.runtime.tokens import Tokenizer, Tokens
 from antilogy.text.clauses import proposition_spans
 from antilogy.text.layout import paragraph_numbers
 from antilogy.training.corpora.examples import Document, Link
+from antilogy.training.ecase import layouts
 from antilogy.training.recipe import EcaseObjective
 
 MARKERS = re.compile(
@@ -50,8 +60,8 @@ class Sampler:
     objective: EcaseObjective
 
     def samples(self, document: Document, rng: random.Random) -> list[Sample]:
-        if rng.random() < self.objective.own_units and document.unlinked is None:
-            document = in_own_units(document)
+        may_be_sectioned = bool(self.objective.sectioned and document.theses)
+        document = self._varied(document, rng)
         tokens = self._augmented(document, rng)
         labels = np.full((len(tokens), len(tokens)), NONE, np.int8)
         for link in document.links:
@@ -76,7 +86,12 @@ class Sampler:
                 theses=None if theses is None else tuple(each in theses for each in members),
             )
 
-        sections = self._sections(document, rng)
+        is_unbroken = self.settings.two_levels and rng.random() < self.objective.unbroken
+        paragraphs = paragraph_numbers("" if is_unbroken else document.text, document.spans)
+        is_sectioned = may_be_sectioned and rng.random() < self.objective.sectioned
+        sections = self._sections(document, paragraphs, is_forced=is_sectioned and any(paragraphs))
+        if not sections:
+            tokens = with_paragraph_marks(tokens, paragraphs, self.tokenizer, self.settings)
         covering = windows([len(each) for each in tokens], self.settings, sections=sections)
         found = [sample(w, self.tokenizer.marked(tokens[w.start : w.end]), known) for w in covering]
         if sections:
@@ -88,14 +103,29 @@ class Sampler:
                 found.append(sample(excerpt, excerpt.sequence, outer))
         return [each for each in found if each.scored.any() or each.theses]
 
-    def _sections(self, document: Document, rng: random.Random) -> list[range]:
+    def _varied(self, document: Document, rng: random.Random) -> Document:
+        """A partly labelled document is a user's correction, and stays as it was corrected."""
+        objective, is_complete = self.objective, document.unlinked is None
+        if self.settings.paragraph_marks and is_complete:
+            document = _with_thesis(document)
+        if objective.abridged and rng.random() < objective.abridged and is_complete:
+            document = layouts.abridged(document, self.settings.window, rng)
+        if objective.layouts and rng.random() < objective.layouts and is_complete:
+            document = layouts.varied(document, rng)
+        if rng.random() < objective.own_units and is_complete:
+            document = in_own_units(document)
+        return document
+
+    def _sections(
+        self, document: Document, paragraphs: Sequence[int], *, is_forced: bool
+    ) -> list[range]:
         """As the service would make them, which sees the text before any of it is masked or cut."""
         if not self.settings.two_levels:
             return []
         texts, most = document.propositions, self.settings.proposition_tokens
         lengths = [min(len(self.tokenizer.encode(text)), most) for text in texts]
-        text = "" if rng.random() < self.objective.unbroken else document.text
-        return sections_of(texts, lengths, paragraph_numbers(text, document.spans), self.settings)
+        split = by_paragraph if is_forced else sections_of
+        return split(texts, lengths, paragraphs, self.settings)
 
     def _excerpts(
         self, document: Document, claims: list[Claim], settled: Array, rng: random.Random
@@ -137,6 +167,14 @@ class Sampler:
             masked = rng.random() < self.objective.proposition_masking
             found.append((self.mask_id,) * len(tokens) if masked else tokens)
         return found
+
+
+def _with_thesis(document: Document) -> Document:
+    """Where the corpus marks none, it is the root of the largest argument."""
+    if document.theses is not None or not document.links:
+        return document
+    relations = [Relation(**link._asdict(), probability=1) for link in document.links]
+    return replace(document, theses=frozenset(main_root(relations)))
 
 
 def _known(document: Document, labels: Array) -> Array:

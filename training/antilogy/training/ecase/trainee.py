@@ -1,9 +1,9 @@
 """ECASE as the training loop sees it."""
 
+import logging
 import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from statistics import fmean
 
 import torch
@@ -15,7 +15,7 @@ from antilogy.ecase.model import Ecase
 from antilogy.ecase.network import EcaseNetwork
 from antilogy.ecase.settings import ATTACK, SUPPORT, EcaseCalibration
 from antilogy.ecase.theses import Draft, Joins, joined_graph
-from antilogy.runtime.sequences import Plan, TokenSequence
+from antilogy.runtime.sequences import Arrays, Plan, TokenSequence
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Document
@@ -32,6 +32,11 @@ from antilogy.training.trainee import (
     finished,
     inputs_for,
 )
+
+log = logging.getLogger(__name__)
+
+_CONCLUSION_ODDS = (1.0, 2.0, 4.0, 8.0)
+_Run = Callable[[list[Plan[Joins]]], Iterable[Joins]]
 
 
 class Objective(nn.Module):
@@ -105,39 +110,53 @@ class EcaseTrainee:
     def validate(self) -> Validation:
         corpora = {d.name: self._score(d.validation) for d in self._datasets if d.validation}
         calibration = calibrate(self._model, list(corpora.values()))
-        model = replace(self._model, calibration=calibration)
-        found = {name: self._measure(model, corpus) for name, corpus in corpora.items()}
-        main = fmean(figures["link_f1"] for figures in found.values())
-        return Validation(main, found, calibration.model_dump())
+        outputs: dict[TokenSequence, Arrays] = {}
+
+        def run(plans: list[Plan[Joins]]) -> list[Joins]:
+            """The outlines are the same at any odds, so the network reads them once."""
+            unread = [each for plan in plans for each in plan.sequences if each not in outputs]
+            [read] = finished(self.network, [Plan(unread, list)])
+            outputs.update(zip(unread, read, strict=True))
+            return [plan.finish([outputs[each] for each in plan.sequences]) for plan in plans]
+
+        def at(odds: float) -> Validation:
+            fitted = calibration.model_copy(update={"conclusion_odds": odds})
+            model = replace(self._model, calibration=fitted)
+            found = {name: _measure(model, corpus, run) for name, corpus in corpora.items()}
+            main = fmean(figures["link_f1"] for figures in found.values())
+            log.info("With conclusion_odds = %g, the mean link F1 is %.2f", odds, main)
+            return Validation(main, found, fitted.model_dump())
+
+        tried = _CONCLUSION_ODDS if self._recipe.network.two_levels else _CONCLUSION_ODDS[:1]
+        return max(map(at, tried), key=lambda validation: validation.main)
 
     def _score(self, documents: Sequence[Document]) -> list[Scored]:
         plans = [self._model.plan_scores(each.text, each.spans) for each in documents]
         return list(map(Scored, documents, finished(self.network, plans)))
 
-    def _measure(self, model: Ecase, corpus: list[Scored]) -> dict[str, float]:
-        drafts = [model.draft(scores) for _, scores in corpus]
-        graphs = completed(model, drafts, partial(finished, self.network))
-        every = given = metrics.confusion([], [], 0)
-        found = []
-        for (document, scores), graph in zip(corpus, graphs, strict=True):
-            every = every + metrics.all_pairs(document, graph.relations)
-            if not scores.sections:  # With heads, the service would not read it by sections.
-                heads = metrics.heads_of(document)
-                given = given + metrics.head_given(document, model.decode(scores.candidates, heads))
-            if document.theses:
-                found.append(not document.theses.isdisjoint(graph.theses[:1]))
-        figures = dict.fromkeys(("support_f1", "link_f1"), metrics.f1(every, SUPPORT))
-        if every[ATTACK].any():
-            figures["attack_f1"] = metrics.f1(every, ATTACK)
-            figures["link_f1"] = metrics.f1(every, SUPPORT, ATTACK)
-        if given.any():
-            figures["head_given_macro_f1"] = metrics.macro_f1(given)
-        return figures | ({"thesis_found": 100 * fmean(found)} if found else {})
+
+def _measure(model: Ecase, corpus: list[Scored], run: _Run) -> dict[str, float]:
+    drafts = [model.draft(scores) for _, scores in corpus]
+    graphs = completed(model, drafts, run)
+    every = given = metrics.confusion([], [], 0)
+    found = []
+    for (document, scores), graph in zip(corpus, graphs, strict=True):
+        every = every + metrics.all_pairs(document, graph.relations)
+        if not scores.sections:  # With heads, the service would not read it by sections.
+            heads = metrics.heads_of(document)
+            given = given + metrics.head_given(document, model.decode(scores.candidates, heads))
+        if document.theses:
+            found.append(not document.theses.isdisjoint(graph.theses[:1]))
+    figures = dict.fromkeys(("support_f1", "link_f1"), metrics.f1(every, SUPPORT))
+    if every[ATTACK].any():
+        figures["attack_f1"] = metrics.f1(every, ATTACK)
+        figures["link_f1"] = metrics.f1(every, SUPPORT, ATTACK)
+    if given.any():
+        figures["head_given_macro_f1"] = metrics.macro_f1(given)
+    return figures | ({"thesis_found": 100 * fmean(found)} if found else {})
 
 
-def completed(
-    model: Ecase, drafts: Sequence[Draft], run: Callable[[list[Plan[Joins]]], Iterable[Joins]]
-) -> list[Graph]:
+def completed(model: Ecase, drafts: Sequence[Draft], run: _Run) -> list[Graph]:
     """The second round, for those that need it."""
     joins = iter(run([model.plan_joins(each.outline, None) for each in drafts if each.outline]))
     return [joined_graph(each, next(joins)) if each.outline else each for each in drafts]

@@ -1,6 +1,6 @@
 """Measures an ECASE model on documents."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,9 +9,9 @@ import numpy as np
 from antilogy.core.replies import Relation, StructureReply
 from antilogy.ecase.settings import ATTACK, SUPPORT
 from antilogy.runtime.sequences import Array
-from antilogy.text.layout import paragraph_numbers
-from antilogy.training.corpora.examples import Document
-from antilogy.training.ecase import metrics
+from antilogy.text.layout import ITEM, paragraph_numbers
+from antilogy.training.corpora.examples import Document, Link
+from antilogy.training.ecase import layouts, metrics
 from antilogy.training.ecase.samples import MARKERS, best_overlaps
 from antilogy.training.evaluation.figures import (
     Figure,
@@ -25,6 +25,7 @@ _DISTANCES = {"1": (1, 1), "2": (2, 2), "3": (3, 3), "4–5": (4, 5), "6+": (6, 
 
 _Filter = Callable[[Document, int, int], bool]
 """Whether a link counts, given its source and its target."""
+_Answer = tuple[Document, StructureReply]
 
 
 @dataclass(frozen=True)
@@ -55,26 +56,39 @@ class EcaseJudge:
         return list(map(Graphs, documents, answers[::2], answers[1::2]))
 
     def from_raw_text(self, documents: Sequence[Document]) -> Iterator[Figure]:
-        def ask(document: Document) -> StructureReply:
-            return self.service.argument_structure(document.text, model=self.model)
-
-        def link_f1(name: str, keep: _Filter) -> Figure:
-            counts = [matched_by_overlap(*each, keep)[None] for each in answers]
-            return bootstrap(f"raw-text {name}", counts, lambda c: metrics.f1(c.sum(0), *classes))
-
-        classes = (SUPPORT, ATTACK) if documents[0].marks_attacks else (SUPPORT,)
-        answers = list(zip(documents, concurrently(ask, documents), strict=True))
-        yield link_f1("link F1", _any_link)
+        answers = self._answers(documents)
+        yield _link_f1("link F1", answers)
         if found := [np.array([_finds_thesis(*each)]) for each in answers if each[0].theses]:
-            yield link_f1("link F1 within paragraphs", _within_paragraph)
-            yield link_f1("F1 of links to the thesis", _to_thesis)
+            yield _link_f1("link F1 within paragraphs", answers, _within_paragraph)
+            yield _link_f1("F1 of links to the thesis", answers, _to_thesis)
             yield bootstrap("thesis found", found, percentage)
         if quiet := [np.array([not r.theses]) for d, r in answers if d.theses == frozenset()]:
             yield bootstrap("no thesis where nothing is argued", quiet, percentage)
+        if listed := [found for each in answers if len(found := listed_reasons_linked(*each))]:
+            yield bootstrap("listed reasons linked", listed, percentage)
+
+    def by_layout(self, abstracts: Sequence[Document]) -> Iterator[Figure]:
+        """The same abstracts as one paragraph, and with a line for each section."""
+        whole = [layouts.broken_at(abstract, []) for abstract in abstracts]
+        yield _link_f1("link F1 without breaks", self._answers(whole))
+        broken = [layouts.broken_at(each, layouts.abstract_sections(each)) for each in abstracts]
+        yield _link_f1("link F1 with breaks", self._answers(broken))
+
+    def _answers(self, documents: Sequence[Document]) -> list[_Answer]:
+        def ask(document: Document) -> StructureReply:
+            return self.service.argument_structure(document.text, model=self.model)
+
+        return list(zip(documents, concurrently(ask, documents), strict=True))
 
 
 def _any_link(document: Document, source: int, target: int) -> bool:
     return True
+
+
+def _link_f1(name: str, answers: Sequence[_Answer], keep: _Filter = _any_link) -> Figure:
+    classes = (SUPPORT, ATTACK) if answers[0][0].marks_attacks else (SUPPORT,)
+    counts = [matched_by_overlap(*answer, keep)[None] for answer in answers]
+    return bootstrap(f"raw-text {name}", counts, lambda c: metrics.f1(c.sum(0), *classes))
 
 
 def _to_thesis(document: Document, source: int, target: int) -> bool:
@@ -97,21 +111,41 @@ def _finds_thesis(document: Document, reply: StructureReply) -> bool:
 def matched_by_overlap(
     document: Document, reply: StructureReply, keep: _Filter = _any_link
 ) -> Array:
-    """Each predicted unit stands for the gold proposition that it overlaps most.
-
-    A link between two parts of one gold proposition, or from text outside them all, is wrong.
-    """
-    matches = best_overlaps([(p.start, p.end) for p in reply.propositions], document.spans)
-    gold = [-1 - unit if match is None else match for unit, match in enumerate(matches)]
-    moved = [
-        link.model_copy(update={"source": gold[link.source], "target": gold[link.target]})
-        for link in reply.relations
-    ]
+    """A link between two parts of one gold proposition, or from text outside them all, is wrong."""
+    moved = _between_gold(document, reply)
     true, said = (
         [link for link in metrics.with_one_thesis(document, links) if keep(document, *link[:2])]
         for links in (document.links, moved)
     )
     return metrics.confusion(true, said, len(document.spans) ** 2 + len(moved))
+
+
+def listed_reasons_linked(document: Document, reply: StructureReply) -> Array:
+    """For each list item that supports something outside it, whether any part is linked so."""
+    paragraphs = paragraph_numbers(document.text, document.spans)
+    openings = dict(zip(paragraphs[::-1], document.propositions[::-1], strict=True))
+    items = {n for n, opening in openings.items() if ITEM.match(opening) and opening[0] != "#"}
+
+    def supported(links: Iterable[Link | Relation]) -> set[tuple[int, int]]:
+        return {
+            (paragraphs[source], target)
+            for source, target, kind in metrics.with_one_thesis(document, links)
+            if kind == "support" and min(source, target) >= 0
+            if paragraphs[source] in items - {paragraphs[target]}
+        }
+
+    said = supported(_between_gold(document, reply))
+    return np.array([reason in said for reason in sorted(supported(document.links))])
+
+
+def _between_gold(document: Document, reply: StructureReply) -> list[Relation]:
+    """Each predicted unit stands for the gold proposition that it overlaps most, or is negative."""
+    matches = best_overlaps([(p.start, p.end) for p in reply.propositions], document.spans)
+    gold = [-1 - unit if match is None else match for unit, match in enumerate(matches)]
+    return [
+        link.model_copy(update={"source": gold[link.source], "target": gold[link.target]})
+        for link in reply.relations
+    ]
 
 
 def figures(graphs: Sequence[Graphs]) -> Iterator[Figure]:

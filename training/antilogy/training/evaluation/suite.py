@@ -91,6 +91,8 @@ class Suite:
                 continue
             graphs = judge.graphs(documents)
             figures = [*structure.figures(graphs), *judge.from_raw_text(documents)]
+            if name.startswith("abstrct "):
+                figures += judge.by_layout(documents)
             yield Section(name, figures, graphs=graphs)
         if self.cases:
             everyday = probes.everyday_documents(self.cases)
