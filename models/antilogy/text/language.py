@@ -1,8 +1,8 @@
-"""Notices text in a language that a model does not read. It keeps quiet when in doubt."""
+"""Tells a text's language, and warns of one that a model does not read."""
 
 import re
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -25,21 +25,33 @@ _NAMES = {"en": "English", "de": "German", "fr": "French", "it": "Italian", "es"
 _MODEL_LOCK = threading.Lock()  # Or every thread of a first burst would load its own copy.
 
 
-def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
+def language_of(text: str, expected: Sequence[str] = ("en",), among: Collection[str] = ()) -> str:
+    """An ISO 639 code. In doubt it is the likeliest of `expected`.
+
+    Given `among`, it is the likeliest of those and `expected`: Galician is then read as Portuguese.
+    """
     sample = text[:_SAMPLE]
-    return not ("en" in languages and _needs_no_check(sample)) and _is_other(sample, *languages)
+    if "en" in expected and _needs_no_check(sample):
+        return "en"
+    return _identified(sample, tuple(expected), tuple(among))
+
+
+def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
+    return language_of(text, languages) not in languages
 
 
 # A context comes with every pair. Keyed by a hash, so that no text is kept.
-@cached(LRUCache(1024), key=lambda *given: hash(given), lock=threading.Lock())
-def _is_other(sample: str, *languages: str) -> bool:
+@cached(LRUCache(4096), key=lambda *given: hash(given), lock=threading.Lock())
+def _identified(sample: str, expected: tuple[str, ...], among: tuple[str, ...]) -> str:
     with _MODEL_LOCK:
         ranking = _ranker()(sample)
     language, confidence = ranking[0]
-    if language in (*languages, "pcm", "zxx"):  # Nigerian Pidgin, and no language at all.
-        return False
-    known = sum(share for code, share in ranking if code in languages)
-    return confidence >= _LEAST_CONFIDENCE or known < _RULED_OUT
+    known = sum(share for code, share in ranking if code in expected)
+    is_sure = confidence >= _LEAST_CONFIDENCE or known < _RULED_OUT
+    if not is_sure or language in ("pcm", "zxx"):  # Nigerian Pidgin, and no language at all.
+        among = expected
+    allowed = (code for code, _ in ranking if not among or code in among or code in expected)
+    return next(allowed, expected[0])
 
 
 def _needs_no_check(text: str) -> bool:

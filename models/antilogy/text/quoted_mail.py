@@ -1,0 +1,146 @@
+"""Finds what a comment quotes from an earlier e-mail or forum post."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+import quotequail
+
+from antilogy.core.text import Span
+
+# quotequail's patterns backtrack, so it is shown only a few short lines at a time.
+_LONGEST_HEADER, _MOST_HEADERS = 300, 10
+_LINE = re.compile(r"[^\r\n]+")
+_MARKED = re.compile(r"\s*+(?:>|&gt;)(?![:._=]|-?[<(])")  # Not a face, such as ">:(".
+_COMPARISON = re.compile(r"\s*+(?:>|&gt;)\s?[£$€]?\d++(?![.)]\s)")  # As in "> 50% of us".
+_HEADER = re.compile(r"\s*+\*?[\w -]{1,20}:")
+_RULE = re.compile(r"\s*+[-_]{3}")
+_TIME_OR_ADDRESS = re.compile(r"\d[:h]\d\d|\w@\w")
+_SAYS = re.compile(
+    r"\b(?:wrote|writes|said|says|posted by|quote|schrieb|zitat|écrit|escribió|dijo|scritto)\b",
+    re.IGNORECASE,
+)
+_LONGEST_BYLINE = 5  # In words: "Originally posted by Jo Bloggs:".
+_ANSWERS_WITHIN = re.compile(
+    r"\b(?:answers|comments|replies|responses|antworten|réponses|respuestas)\b[^.\n]{0,30}"
+    r"\b(?:below|in-?line|unten|ci-dessous|abajo)\b",
+    re.IGNORECASE,
+)
+# Some exports join a mail's lines. These are the places where one may have begun.
+_JOINED_LINE = re.compile(
+    r" (?<=\S )[ ]*+(?=-{3,9} ?\w[\w ]{5,40}-{3}|(?:From|Von|De) ?: [^\n]{1,150}? "
+    r"(?:Sent|Date|Gesendet|Envoyé|Enviado(?: el)?) ?: "
+    r"|(?<=[.!?)] )(?:On|Am|Le|El) [^\n]{0,40}?\d:\d\d[^\n]{1,150}?"
+    r"(?:wrote|schrieb [^\n:]{1,150}|a écrit\s|escribió):)"
+)
+_TAG = re.compile(r"\[(/?)quote\b[^\]\n]{0,200}\]|<(/?)blockquote\b[^>\n]{0,200}>", re.IGNORECASE)
+
+
+def quoted_spans(text: str) -> Iterator[Span]:
+    """They may overlap. A reply below or between marked quotations is not among them."""
+    yield from _tagged(text)
+    lines = [line for line in _LINE.finditer(text) if not line[0].isspace()]
+    if joined := _JOINED_LINE.search(text):
+        yield next((joined.start(), line.end()) for line in lines if line.end() > joined.start())
+    if len(lines) > 1:
+        yield from _quoted_lines(lines)
+
+
+def _tagged(text: str) -> Iterator[Span]:
+    """A tag that is never closed quotes nothing."""
+    opened: list[int] = []
+    outermost: list[Span] = []
+    for tag in _TAG.finditer(text):
+        if not (tag[1] or tag[2]):
+            opened.append(tag.start())
+        elif opened:
+            start = opened.pop()
+            while outermost and outermost[-1][0] > start:
+                outermost.pop()
+            outermost.append((start, tag.end()))
+    return iter(outermost)
+
+
+def _quoted_lines(lines: list[re.Match[str]]) -> Iterator[Span]:
+    texts = [" ".join(line[0].split()) for line in lines]
+    marked = _marked(texts)
+    yield from (lines[number].span() for number in marked)
+    number = 0
+    while number < len(lines):
+        end = number if number in marked else _header_end(texts, number, marked)
+        if end == number:
+            number += 1
+            continue
+        # Nothing shows where an unmarked message ends. With no reply above it, it is the comment.
+        if number and end not in marked:
+            if not _ANSWERS_WITHIN.search(lines[0].string, 0, lines[number].start()):
+                end = len(lines)
+            yield lines[number].start(), lines[end - 1].end()
+            return
+        yield lines[number].start(), lines[end - 1].end()
+        number = end
+
+
+def _marked(lines: list[str]) -> set[int]:
+    """The lines that ">" marks as quoted, and not as a list or a comparison."""
+    marked: set[int] = set()
+    for is_marked, run in groupby(range(len(lines)), lambda n: bool(_MARKED.match(lines[n]))):
+        numbers = list(run)
+        before = lines[numbers[0] - 1] if numbers[0] else ""
+        is_own = before.endswith(":") or all(_COMPARISON.match(lines[n]) for n in numbers)
+        is_announced = before.endswith(":") and (_SAYS.search(before) or _is_attribution(before))
+        if is_marked and len(numbers) < len(lines) and (is_announced or not is_own):
+            marked.update(numbers)
+    return marked
+
+
+def _header_end(lines: list[str], first: int, marked: set[int]) -> int:
+    """The line after those that introduce an earlier message, or `first` if none start there."""
+    line = lines[first]
+    if len(line) > _LONGEST_HEADER:
+        return first
+    if _is_attribution(line):
+        return first + 1
+    is_byline = len(line.split()) <= _LONGEST_BYLINE or _TIME_OR_ADDRESS.search(line)
+    if first + 1 in marked and is_byline and _SAYS.search(line):
+        return first + line.endswith(":")
+    following = lines[first + 1] if first + 1 < len(lines) else ""
+    is_wrapped = not _is_attribution(following) and following.endswith(":")
+    if is_wrapped and _is_attribution(f"{line} {following}"):
+        return first + 2
+    start = first + bool(_RULE.match(line) or line.endswith(":"))
+    end = start
+    while end < min(len(lines), start + _MOST_HEADERS) and _HEADER.match(lines[end]):
+        end += 1
+    end = start + _known_headers(lines[start:end])
+    if start == first:
+        return end
+    is_forward = not line.startswith("_") and _introduced(line) == "forward"
+    return end if is_forward or (end > start and _RULE.match(line)) else first
+
+
+def _known_headers(lines: list[str]) -> int:
+    """How many of the lines are a mail's headers. "From: Leeds" and "To: York" are not."""
+    lines = [line[:_LONGEST_HEADER].replace("Envoyé :", "Date:") for line in lines]
+    if len(lines) < 2 or not _fields(lines[:2]):
+        return 0
+    if not {"from", "subject"} <= (found := _fields(lines)):
+        return 0
+    count = next(n for n in range(2, len(lines) + 1) if _fields(lines[:n]) == found)
+    return count if found & {"to", "date"} or "@" in lines[0] else 0
+
+
+def _fields(lines: list[str]) -> set[str]:
+    found = quotequail.unwrap("\n".join(lines)) or {}
+    return set() if "text_top" in found else found.keys() - {"type", "text"}
+
+
+def _is_attribution(line: str) -> bool:
+    """As in "On 3 March at 09:00, Jo wrote:". Without a time or an address, it may be prose."""
+    is_dated = line.endswith(":") and len(line) <= _LONGEST_HEADER and _TIME_OR_ADDRESS.search(line)
+    return bool(is_dated) and _introduced(line) == "reply"
+
+
+def _introduced(line: str) -> str | None:
+    """The kind of message that follows the line."""
+    return (quotequail.unwrap(line) or {}).get("type")
