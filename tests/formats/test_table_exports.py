@@ -225,7 +225,7 @@ def test_memory_does_not_grow_with_the_rows(table_of, name):
         data = content.encode()
         tracemalloc.start()
         try:
-            assert table_of(data, name).summary().rows == count
+            assert table_of(data, name, encoding="utf-8").summary().rows == count
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

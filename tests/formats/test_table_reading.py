@@ -150,11 +150,10 @@ def test_a_single_column_keeps_its_commas(opened, name, top, column):
         ("a.jsonl", '{"text": "a", "tags": ["é"]}', ["text", "tags"], [["a", '["é"]']]),
         (
             "a.json",
-            '[{"a": 1, "b": NaN}, {"c": true}]',
+            '[{"a": 1, "b": null}, {"c": true}]',
             [*"abc"],
             [[1, None, None], [None] * 2 + [True]],
         ),
-        ("a.json", r'["\ud800"]', ["text"], [["\ufffd"]]),
     ],
 )
 def test_unusual_tables(opened, name, content, columns, rows):
@@ -200,7 +199,7 @@ REFUSED = [
     ("a.csv", "Al,Plant more trees in town\nBo,Ban cars", "line 1: it looks like data"),
     ("a.csv", "Plant more trees.\nBan cars.", "line 1: it looks like data"),
     ("a.csv", "Comments,\nwho,idea\nAl,Trees", "line 1: it could be a title"),
-    ("a.csv", "text\ncafé\n".encode() + b"\xe9 ", "byte 11, on line 3"),
+    ("a.csv", b"GIF89a\x01\x00", "image/gif"),
     ("a.csv", b"%PDF-1.7", "a PDF"),
     ("a.xls", b"\xd0\xcf\x11\xe0", "old or encrypted"),
     ("a.xls", "<html><table>", "HTML"),
@@ -208,6 +207,9 @@ REFUSED = [
     ("a.xlsx", workbook(A=[["text"], ["a"]], B=[["text"], ["b"]]), "sheets 'A', 'B'"),
     ("a.xlsx", workbook(A=[["text"], ["=B1&B2"]]), "cell A2: its formula"),
     ("a.json", '[\n{"a": 1},\n{"a": }]', "line 3: it is not valid JSON"),
+    ("a.json", '[\n{"a": NaN}]', "line 2: it is not valid JSON"),
+    ("a.json", '["a",\n]', "line 2: it is not valid JSON"),
+    ("a.json", r'["\udc00"]', "line 1: a string holds half of a character"),
     ("a.json", '["a", "b"', "cut short"),
     ("a.json", '["a"]\n["b"]', "line 2: more follows"),
     ("a.json", '{"a": ["x"], "b": ["y"]}', "several lists"),

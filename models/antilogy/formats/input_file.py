@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import Literal, TextIO
 
-from antilogy.core.decoding import encoding_of
+from antilogy.core.decoding import decode, encoding_of
 from antilogy.core.errors import AntilogyError, InvalidInputError, Remedy, TooLargeError
 from antilogy.core.text import storable
 
@@ -19,9 +19,7 @@ FileType = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _LONGEST_CAUSE = 200
 _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
-NAME_THE_ENCODING = Remedy(
-    "set", "If it is in another encoding, name that with --encoding.", "encoding"
-)
+NAME_THE_ENCODING = Remedy("set", "If it is text, name its encoding with --encoding.", "encoding")
 _PADDING = re.compile(r"\A\0+|(?<!\0)\0++(?=[\r\n]*\Z)")
 
 
@@ -33,7 +31,7 @@ class InputFile:
         self.limit = limit
         self.name = name or str(path)
         self.suffix = PurePath(self.name).suffix.lower()
-        self._stated_encoding = encoding
+        self.stated_encoding = encoding
 
     def error(
         self, cause: str, where: str | None = None, remedy: Remedy | None = None
@@ -51,6 +49,8 @@ class InputFile:
         except Exception as error:
             if isinstance(error, OSError) and error.strerror:
                 raise self.error(error.strerror.lower()) from error
+            if isinstance(error, UnicodeDecodeError) and self.stated_encoding:
+                self.decoded(self.path.read_bytes())  # It fails too, and names the line.
             cause = str(error).partition("\n")[0][:_LONGEST_CAUSE] or type(error).__name__
             raise self.error(f"it seems to be damaged ({cause}); save it again") from error
 
@@ -72,6 +72,8 @@ class InputFile:
             magic = stream.read(8)
         if magic.startswith(_OLD_OFFICE):
             return "old office"
+        if magic.startswith(rb"{\rtf"):
+            raise self.error("it is rich text; save it as .docx or plain text")
         if magic.startswith(b"PK\x03\x04"):
             return self._packed_type()
         return "pdf" if magic.startswith(b"%PDF") else "text"
@@ -113,11 +115,20 @@ class InputFile:
 
     @cached_property
     def encoding(self) -> str:
-        with self.path.open("rb") as stream:
-            try:
-                return encoding_of(stream, self._stated_encoding)
-            except ValueError as error:
-                raise self.error(str(error), remedy=NAME_THE_ENCODING) from error
+        with self._decoding():
+            return self.stated_encoding or encoding_of(self.path.read_bytes())
+
+    def decoded(self, data: bytes, declared: str | None = None) -> str:
+        """The file's bytes, or those of a part of it, which may have declared its charset."""
+        with self._decoding():
+            return decode(data, self.stated_encoding or declared)
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except ValueError as error:
+            raise self.error(str(error), remedy=NAME_THE_ENCODING) from error
 
 
 def _is_ods(archive: zipfile.ZipFile) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.text import is_blank, storable
+from antilogy.core.text import is_blank
 from antilogy.formats.documents.document import Document
 from antilogy.formats.documents.web_page import read_html, read_mhtml
 from antilogy.formats.documents.word import read_docx
@@ -28,8 +28,7 @@ def read_document(
             if is_blank(document.text):
                 raise file.error("it holds no text")
             return document
-        with file.text() as stream:
-            return Document(text=storable(stream.read()).removeprefix("\ufeff"))
+        return Document(text=file.decoded(path.read_bytes()))
 
 
 def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:

@@ -11,7 +11,6 @@ from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import listed, storable
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import MOST_COLUMNS, Record, is_filled, json_cell
-from antilogy.formats.tables.json_input import JsonInput
 from antilogy.formats.tables.names import DEFAULT_COLUMN, folded, is_familiar
 from antilogy.formats.tables.options import NO_SHEET, choose
 from antilogy.formats.tables.table import Contents
@@ -19,6 +18,7 @@ from antilogy.formats.tables.table import Contents
 LINES_SUFFIXES = (".jsonl", ".ndjson")
 
 _DEEPEST = 200
+_MOST_READ = 2**16
 
 _Event = tuple[str, Any]
 _Path = tuple[str, ...]
@@ -50,11 +50,16 @@ class _Parser:
 
     def __init__(self, file: InputFile) -> None:
         self._file = file
-        self._input = JsonInput(file)
+        self._parts = self._line_parts()
+        self._line = 1
         self.events = self._events()
 
+    def read(self, size: int) -> bytes:
+        """Gives ijson at most a line at a time, so that an error can name its line."""
+        return next(self._parts, b"") if size else b""
+
     def error(self, cause: str) -> InvalidInputError:
-        return self._file.error(cause, f"line {self._input.line}")
+        return self._file.error(cause, f"line {self._line}")
 
     def value(self, event: _Event, depth: int = 0) -> object:
         """The value that starts with this event."""
@@ -96,9 +101,19 @@ class _Parser:
         items = self.items() if event[0] == "start_array" else ()
         return sum(1 for _ in map(self.value, items))
 
+    def _line_parts(self) -> Iterator[bytes]:
+        line = 1
+        with self._file.text() as stream:
+            while part := stream.readline(_MOST_READ):
+                self._line = line
+                line += part.endswith("\n")
+                yield part.removeprefix("\ufeff").encode()
+
     def _events(self) -> Iterator[_Event]:
         try:
-            yield from ijson.basic_parse(self._input, multiple_values=True)
+            yield from ijson.basic_parse(self, multiple_values=True)
+        except UnicodeDecodeError as error:
+            raise self.error("a string holds half of a character, such as \\udc00") from error
         except ijson.JSONError as error:
             cause = str(error).partition("\n")[0].rpartition("error: ")[2].rstrip(".")
             if cause in ("premature EOF", "Incomplete JSON content"):
