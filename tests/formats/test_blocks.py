@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from antilogy.formats.documents import placed_blocks
+from support.outlines import outline
 
 POLICY = """# Travel cover
 
@@ -26,15 +27,6 @@ We pay for:
 | North | 41% | 48% |
 | South | | 39% |
 """
-
-
-def outline(text, blocks=()):
-    """Each statement, after all that it is read with."""
-    return [
-        " > ".join(filter(None, [*headings, *lead_in, row, column, text[block.start : block.end]]))
-        for block, headings, lead_in, row, column in placed_blocks(text, blocks)
-        if block.kind not in ("heading", "header")
-    ]
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])

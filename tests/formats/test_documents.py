@@ -12,6 +12,7 @@ from antilogy.analyses.reading import File, Files
 from antilogy.core.errors import InvalidInputError, TooLargeError
 from antilogy.formats.documents import document_paths, read_document
 from antilogy.text.clauses import proposition_spans
+from support.outlines import outline
 
 
 def saved(save):
@@ -23,7 +24,7 @@ def saved(save):
 def word(*markup):
     document = docx.Document()
     for content in markup:
-        document.element.body.insert(-1, parse_xml(f"<w:p {nsdecls('w')}>{content}</w:p>"))
+        document.element.body.insert(-1, parse_xml(f"<w:p {nsdecls('w', 'm')}>{content}</w:p>"))
     return document
 
 
@@ -43,7 +44,7 @@ def read(tmp_path_factory):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["a.txt", "a.MD"])
+@pytest.mark.parametrize("name", ["a.txt", "a.MD", "a.rst", "README"])
 def test_text_comes_back_exactly(read, name, encoding):
     text = "\n # The café’s *plan*\r\n\r\nIt fails.  \r"
     assert read(name, text.encode(encoding)) == text
@@ -88,6 +89,95 @@ def test_word_reads_what_a_reader_sees(cases):
     ]
 
 
+SAVED = {
+    "symbols.docx": "The dose was 5 µg, the change was −4%, and p < 0.05.",
+    "fraction.docx": "Traffic fell by 1/3.",
+    "windows-1252.mhtml": "The café isn’t open, it costs £5.",
+    "meta-charset.html": "Zamknięcie ulicy to świetny pomysł, będzie bezpieczniej.",
+    "empty-script.xhtml": "First para.\n\nSecond para is lost.",
+    "collapsed.html": "Summary\n\nIntro.\n\nThe bypass did not cut traffic.",
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_saved_files_read_as_they_are_shown(cases, name):
+    document = read_document(cases / "files" / name, limit=10**6)
+    assert (document.text, document.warnings) == (SAVED[name], ())
+
+
+def math(tag, **parts):
+    inner = (f"<m:{name}>{part}</m:{name}>" for name, part in parts.items())
+    return f"<m:{tag}>{''.join(inner)}</m:{tag}>"
+
+
+def typed(text):
+    return math("r", t=text)
+
+
+EMOJI = (
+    '<w:r><AlternateContent xmlns="urn:mc"><Choice><symEx font="Segoe UI Emoji" char="1F44E"/>'
+    "</Choice><Fallback><w:t>👎</w:t></Fallback></AlternateContent></w:r>"
+)
+FIELD = "<w:r><w:fldChar><w:ffData>{}</w:ffData></w:fldChar></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        (EMOJI, "👎"),
+        ('<w:r><w:sym w:font="Symbol" w:char="00B3"/></w:r>', "≥"),
+        ('<w:r><w:sym w:font="Wingdings" w:char="F04C"/></w:r>', "☹"),
+        ('<w:r><w:sym w:font="Arial" w:char="2212"/></w:r>', "−"),
+        (run("a = \uf0b1 2", '<w:rFonts w:ascii="Symbol"/>'), "α = ± 2"),
+        (typed("2") + math("f", num=typed("1"), den=typed("2")), "2 1/2"),
+        (math("f", num=typed("a+b"), den=math("rad", deg="", e=typed("n"))), "(a+b)/(√n)"),
+        (math("sSup", e=math("d", e=typed("1+r")), sup=typed("n")), "(1+r)^n"),
+        (math("sSubSup", e=typed("x"), sub=typed("1"), sup=typed("2")), "x₁²"),
+        (math("nary", naryPr='<m:chr m:val="∑"/>', sub=typed("i"), e=typed("x")), "∑_i x"),
+        (FIELD.format('<w:checkBox><w:default w:val="0"/><w:checked/></w:checkBox>'), "☒"),
+        (FIELD.format('<w:checkBox><w:default w:val="0"/></w:checkBox>'), "☐"),
+        (
+            FIELD.format(
+                '<w:ddList><w:result w:val="1"/><w:listEntry w:val="Yes"/>'
+                '<w:listEntry w:val="No"/></w:ddList>'
+            ),
+            "No",
+        ),
+    ],
+)
+def test_word_keeps_symbols_equations_and_answers(read, markup, shown):
+    assert read("a.docx", saved(word(markup).save)) == shown
+
+
+def test_a_symbol_that_is_not_known_leaves_a_mark(tmp_path):
+    word(run("5") + '<w:r><w:sym w:font="Odd" w:char="F041"/></w:r>').save(tmp_path / "a.docx")
+    document = read_document(tmp_path / "a.docx", limit=10**7)
+    assert document.text == "5\ufffd"
+    assert "symbols" in document.warnings[0]
+
+
+def test_word_keeps_its_structure(tmp_path):
+    document = word()
+    document.add_heading("Cover", 0)
+    document.add_heading("Included", 1)
+    document.add_paragraph().add_run("Abroad").bold = True
+    document.add_paragraph("Theft", "List Bullet")
+    document.add_heading("Rates", 1)
+    table = document.add_table(3, 3)
+    table.cell(0, 0).merge(table.cell(1, 0)).text = "Ward"
+    table.cell(0, 1).merge(table.cell(0, 2)).text = "Recycled"
+    for place, text in enumerate(["2022", "2023", "North", "41%", "48%"], 4):
+        table.cell(*divmod(place, 3)).text = text
+    document.save(tmp_path / "a.docx")
+    read = read_document(tmp_path / "a.docx", limit=10**7)
+    assert outline(read.text, read.blocks) == [
+        "Cover > Included > Abroad > Theft",
+        "Cover > Rates > Ward > North",
+        "Cover > Rates > North > Recycled 2022 > 41%",
+        "Cover > Rates > North > Recycled 2023 > 48%",
+    ]
+
+
 def test_a_style_hides_text_unless_the_text_overrides_it(read):
     document = word(
         run("Yes") + run(" no", '<w:rStyle w:val="Derived"/>') + run(" no", "<w:dstrike/>"),
@@ -121,7 +211,8 @@ def test_word_gives_exactly_the_runs_that_are_not_struck(read, runs):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w") as archive:
         archive.writestr("word/document.xml", f"<w:body {nsdecls('w')}><w:p>{body}</w:p></w:body>")
-    assert read("a.docx", stream.getvalue()) == "x" + "".join(t for t, struck in runs if not struck)
+    shown = "".join(text for text, struck in runs if not struck)
+    assert read("a.docx", stream.getvalue()) == f"x{shown}".strip()
 
 
 REFUSED = {

@@ -5,12 +5,13 @@ from itertools import chain
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pypdf.generic import ArrayObject, NameObject, NumberObject
+from pypdf.generic import ArrayObject, NameObject, NumberObject, TextStringObject
 
 from antilogy.core.errors import InvalidInputError, TooLargeError
 from antilogy.formats.documents import read_document
 from antilogy.text.sentences import sentence_spans
-from support.pdfs import HELVETICA, PICTURE, at, column, named, pdf
+from support.outlines import outline
+from support.pdfs import HELVETICA, PICTURE, SCAN, at, column, field, named, pdf
 
 LEFT = [
     "The library should stay open",
@@ -39,12 +40,18 @@ def sentences(document):
     return [" ".join(text[start:end].split()) for start, end in sentence_spans(text)]
 
 
+def words(document):
+    return " ".join(document.text.split())
+
+
 def by_row(*columns):
     return list(chain(*zip(*columns, strict=True)))
 
 
 TWO_SENTENCES = " ".join([*LEFT, *RIGHT[:2], "through the winter months."])
 SAVED = {
+    "filled-form": "What is your view of the closure? I strongly oppose the closure.",
+    **dict.fromkeys(["cropped", "leading-newline", "no-startxref"], "The bypass has cut traffic."),
     "line-numbers": TWO_SENTENCES,
     "two-columns-by-row": TWO_SENTENCES,
     "hyphens": "Closing the street to cars would be unfair to disabled drivers, and the plan is "
@@ -76,8 +83,8 @@ def test_a_character_that_its_font_does_not_name_is_warned_of(read):
 @pytest.mark.parametrize("password", [None, ""])
 def test_pages_keep_their_numbers(read, password):
     document = read(PICTURE, at(0, 0, "One."), "", at(0, 0, "Two."), password=password)
-    assert document.text == "One.\nTwo."
-    assert [document.page_at(offset) for offset in (0, 3, 5, 8)] == [2, 2, 4, 4]
+    assert document.text == "One.\n\nTwo."
+    assert [document.page_at(offset) for offset in (0, 3, 6, 9)] == [2, 2, 4, 4]
     assert document.warnings[0].startswith("a.pdf has no text on page 1.")
 
 
@@ -109,19 +116,19 @@ LAYOUTS = {
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_lines(read, layout):
-    assert read(LAYOUTS[layout]).text.splitlines() == LEFT + RIGHT
+    assert words(read(LAYOUTS[layout])) == " ".join(LEFT + RIGHT)
 
 
 def test_three_columns_between_a_title_and_a_last_line(read):
     title, last = "Our response to the budget, and to the plan for the library", "Signed " * 12
     columns = by_row(column(LEFT), column(RIGHT, 230), column(THIRD, 400))
-    text = read([at(60, 760, title, 14), *columns, at(60, 690, last)]).text
-    assert text.splitlines() == [title, *LEFT, *RIGHT, *THIRD, last.strip()]
+    document = read([at(60, 760, title, 14), *columns, at(60, 690, last)])
+    assert words(document) == " ".join([title, *LEFT, *RIGHT, *THIRD, last.strip()])
 
 
 def test_every_fifth_line_may_be_numbered(read):
     lines = (LEFT + RIGHT) * 2
-    assert read([*column(lines), *column([5, 10], 30, 684, step=70)]).text.splitlines() == lines
+    assert words(read([*column(lines), *column([5, 10], 30, 684, step=70)])) == " ".join(lines)
 
 
 def test_a_table_is_read_across(read):
@@ -131,13 +138,13 @@ def test_a_table_is_read_across(read):
     ]
     left, right = zip(*rows * 2, strict=True)
     text = read(by_row(column(left), column(right, 320))).text
-    assert text.splitlines() == [" ".join(row) for row in rows * 2]
+    assert text.split("\n\n") == [" ".join(row) for row in rows * 2]
 
 
 def test_numbers_of_paragraphs_and_years_stay(read):
     lines = column(LEFT + RIGHT + THIRD)
     text = read(by_row(column([1, 2, 3], 30, step=42), lines[::3], lines[1::3], lines[2::3])).text
-    assert [line[:5] for line in text.splitlines()[::3]] == ["1 The", "2 The", "3 A n"]
+    assert [line[:5] for line in text.split("\n\n")] == ["1 The", "2 The", "3 A n"]
     years = by_row(column([2019, 2020, 2021]), column(["visits fell by a tenth"] * 3, 120))
     assert read(years).text.split()[::6] == ["2019", "2020", "2021"]
 
@@ -174,10 +181,10 @@ ASIDES = {
 
 
 @pytest.mark.parametrize("aside", ASIDES)
-def test_an_aside_waits_for_the_end_of_the_sentence(read, aside):
+def test_an_aside_waits_for_the_end_of_the_paragraph(read, aside):
     foot, head = ASIDES[aside]
     document = read([*column(OPENING, y=130), *foot], [*head, *column(ENDING)])
-    _, whole, moved, last = sentences(document)
+    _, whole, last, moved = sentences(document)
     assert (whole, last) == (f"{OPENING[1]} {ENDING[0]}", ENDING[1])
     assert "annual report" in moved
     assert document.page_at(document.text.index("annual")) == (1 if foot else 2)
@@ -217,12 +224,12 @@ def test_broken_words_are_rejoined(read, broken, whole):
 @settings(max_examples=30)
 @given(st.integers(20, 70), st.integers(2, 12), st.booleans())
 def test_every_word_keeps_its_place_and_page(read, width, rows, numbered):
-    words = [f"{word}{index}x" for index, word in enumerate(" ".join(LEFT + RIGHT).split() * 2)]
-    lines = textwrap.wrap(" ".join(words), width)
+    marked = [f"{word}{index}x" for index, word in enumerate(" ".join(LEFT + RIGHT).split() * 2)]
+    lines = textwrap.wrap(" ".join(marked), width)
     pages = [lines[start : start + rows] for start in range(0, len(lines), rows)]
     numbers = [at(290, 40, page + 1) * numbered for page in range(len(pages))]
     document = read(*([number, *column(page)] for number, page in zip(numbers, pages, strict=True)))
-    assert document.text.splitlines() == lines
+    assert words(document).split() == marked
     for index, line in enumerate(lines):
         assert document.page_at(document.text.index(line)) == index // rows + 1
 
@@ -248,7 +255,9 @@ def test_scattered_text_is_read_or_refused_for_having_none(read, pages):
     ("pages", "options", "cause"),
     [
         ([PICTURE], {}, "a scan"),
-        ([at(9, 9, "Cover"), PICTURE, PICTURE], {}, "2 of its 3 pages"),
+        ([at(9, 9, "Cover"), PICTURE, PICTURE], {}, "no text on pages 2–3"),
+        ([[SCAN, at(60, 20, "Scanned with CamScanner")]], {}, "a scan"),
+        ([[SCAN, at(60, 820, "Case 12 Document 3 " * 4), at(300, 600, "RECEIVED")]], {}, "a scan"),
         ([at(9, 9, "One.")], {"password": "secret"}, "encrypted"),
     ],
 )
@@ -262,6 +271,99 @@ def test_the_limit_holds_for_pages_and_what_they_include(read):
     for page, form in ((long, None), ("/Form Do", long)):
         with pytest.raises(TooLargeError, match="unpacks to"):
             read(page, form=form, limit=10_000)
+
+
+def test_the_scans_among_other_pages_are_named(read):
+    stamped = [SCAN, at(60, 20, "Scanned with CamScanner")]
+    document = read(column(LEFT), stamped, [SCAN, *column(RIGHT, y=600)])
+    assert words(document) == " ".join(LEFT + RIGHT)
+    assert document.warnings[0].startswith("a.pdf has no text on page 2.")
+
+
+def test_each_answer_in_a_form_follows_its_question(read):
+    questions = [*column(["Name:", "View:"], step=20), at(80, 700, "For"), at(160, 700, "Against")]
+    fields = [
+        field(110, 716, "Tx", V=TextStringObject("Keep it open")),
+        field(110, 736, "Tx", V=TextStringObject("Ann")),
+        field(110, 600, "Tx", V=TextStringObject("Hidden"), F=NumberObject(2)),
+        field(60, 697, "Btn", AS=NameObject("/Off")),
+        field(140, 697, "Btn", AS=NameObject("/Yes")),
+    ]
+    assert words(read(questions, fields=fields)) == "Name: Ann View: Keep it open ☐ For ☒ Against"
+
+
+def typeset(paragraphs, width, gap, indent, rows):
+    pages, y = [], 0
+    for paragraph in paragraphs:
+        for number, line in enumerate(textwrap.wrap(paragraph, width, break_on_hyphens=False)):
+            if y < 740 - 14 * rows:
+                y, page = 740, []
+                pages.append(page)
+            page.append(
+                at(60 + indent * (not number), y, line.replace("(", r"\(").replace(")", r"\)"))
+            )
+            y -= 14
+        y -= gap
+    return pages
+
+
+@pytest.mark.parametrize(("gap", "indent"), [(6, 0), (14, 0), (0, 18)])
+@pytest.mark.parametrize(("width", "rows"), [(50, 45), (72, 20), (95, 45)])
+def test_a_pdf_reads_like_the_same_text_pasted(cases, read, width, rows, gap, indent):
+    text = (cases / "opinion-piece.txt").read_text("utf-8").strip()
+    assert read(*typeset(text.split("\n\n"), width, gap, indent, rows)).text == text
+
+
+IMPRINTS = {
+    "a browser's": [
+        *(at(25, 820, "3/12/26, 9:05 AM", 8), at(260, 820, "Library news", 8)),
+        *(at(25, 15, "https://example.org/library", 8), at(560, 15, "1/1", 8)),
+    ],
+    "a letter's": [
+        at(450, 730, "12 March 2026"),
+        at(60, 70, "Friends of the Library | Page 1 of 1"),
+    ],
+    "small print": column(
+        ["Registered charity 1234.", "12 High Street, Town"], y=70, size=8, step=10
+    ),
+    "a notice": [at(60, 40, "Printed for the council. Do not copy.")],
+}
+
+
+@pytest.mark.parametrize("imprint", IMPRINTS)
+def test_a_single_page_loses_its_date_and_footer(read, imprint):
+    assert read([*IMPRINTS[imprint], *column(LEFT, y=680)]).text == " ".join(LEFT)
+
+
+def test_a_single_page_keeps_its_title_and_its_footnote(read):
+    title, note = "Keep it open after March 2026", "1 See the report of 3 May 2025."
+    document = read([at(60, 800, title), *column(LEFT), at(60, 50, note, 8)])
+    assert document.text.split("\n\n") == [title, " ".join(LEFT), note]
+
+
+def test_a_pdf_keeps_its_structure(read):
+    cells = [["", "North", "South"], ["2022", "41%", ""], ["2023", "48%", "39%"]]
+    document = read(
+        [
+            at(60, 740, "Recycling", 18),
+            at(60, 710, "Not collected", bold=True),
+            *column(["• Paint, unless the tin is empty and has", "been rinsed", "• Tyres"], y=696),
+            *(at(60, 400, "We take:"), at(85, 380, "Glass")),
+            at(60, 640, "Rates", bold=True),
+            *by_row(*(column(names, 60 + 90 * place, 620) for place, names in enumerate(cells))),
+        ]
+    )
+    assert outline(document.text, document.blocks) == [
+        "Recycling > Not collected > Paint, unless the tin is empty and has been rinsed",
+        "Recycling > Not collected > Tyres",
+        "Recycling > Rates > North",
+        "Recycling > Rates > North > 2022 > 41%",
+        "Recycling > Rates > North > 2023 > 48%",
+        "Recycling > Rates > South",
+        "Recycling > Rates > South > 2023 > 39%",
+        "Recycling > Rates > We take:",
+        "Recycling > Rates > We take: > Glass",
+    ]
 
 
 def test_threads_may_read_at_once(cases):

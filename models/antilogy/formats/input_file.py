@@ -17,6 +17,7 @@ from antilogy.core.text import storable
 FileType = Literal["text", "pdf", "xlsx", "docx", "ods", "old office"]
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_PDF_START_BYTES = 1024  # Viewers look this far for a PDF's first line.
 _LONGEST_CAUSE = 200
 _ODS_TYPE = b"application/vnd.oasis.opendocument.spreadsheet"
 NAME_THE_ENCODING = Remedy("set", "If it is text, name its encoding with --encoding.", "encoding")
@@ -69,14 +70,16 @@ class InputFile:
             raise self.error(f"it is {found}, not a file")
         self.check_size(status.st_size, "has")
         with self.path.open("rb") as stream:
-            magic = stream.read(8)
+            magic = stream.read(_PDF_START_BYTES)
         if magic.startswith(_OLD_OFFICE):
             return "old office"
         if magic.startswith(rb"{\rtf"):
             raise self.error("it is rich text; save it as .docx or plain text")
         if magic.startswith(b"PK\x03\x04"):
             return self._packed_type()
-        return "pdf" if magic.startswith(b"%PDF") else "text"
+        before, found, _ = magic.partition(b"%PDF-")
+        is_pdf = found and (self.suffix == ".pdf" or not before.strip(b"\xef\xbb\xbf\0\t\r\n "))
+        return "pdf" if is_pdf else "text"
 
     def _packed_type(self) -> FileType:
         with zipfile.ZipFile(self.path) as archive:

@@ -100,7 +100,10 @@ def _header_rows(grid: list[list[TableCell]], words: list[list[str]]) -> int:
     if marked:
         return len(marked)
     first, *below = words
-    if any(final_stop(name) in FULL_STOPS or _QUANTITY.match(name) for name in first[1:]):
+    has_corner = grid[0][0].is_header and len(first) > 2  # Then "18–24" may name a column.
+    if any(final_stop(name) in FULL_STOPS for name in first) or (
+        not has_corner and any(map(_QUANTITY.match, first[1:]))
+    ):
         return 0
     if any(cell.width > 1 for cell in grid[0]):  # Its columns are told apart in the next row.
         return min(2, len(rows))

@@ -5,8 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from io import StringIO
 
-from antilogy.core.text import Span, storable
-from antilogy.formats.documents.blocks import Block, BlockKind, TableCell, mark_table
+from antilogy.core.text import is_blank, storable
+from antilogy.formats.documents.blocks import (
+    UNMARKED_LEVEL,
+    Block,
+    BlockKind,
+    TableCell,
+    mark_table,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,14 +39,22 @@ class DocumentBuilder:
         self._text = StringIO(newline="")
         self._tables: list[Sequence[Sequence[TableCell]]] = []
 
-    def add(self, words: str, kind: BlockKind = "paragraph", level: int = 0) -> Span:
-        if not (words := words.strip()):
-            return self._text.tell(), self._text.tell()
-        self._text.write("\n\n" if self.blocks else "")
+    def add(
+        self, words: str, kind: BlockKind = "paragraph", level: int = 0, separator: str = "\n\n"
+    ) -> int:
+        """Gives the offset of the words. Blank ones make no block."""
+        if is_blank(words):
+            return self._text.tell()
+        self._text.write(separator if self.blocks else "")
         start = self._text.tell()
-        end = start + self._text.write(storable(words))
+        end = start + self._text.write(storable(words.strip()))
         self.blocks.append(Block(kind, start, end, level))
-        return start, end
+        return start
+
+    def cell(self, first: int, width: int, height: int, is_header: bool) -> TableCell:
+        """The blocks from `first` on. A cell in bold is a header too."""
+        is_bold = all(block.level == UNMARKED_LEVEL for block in self.blocks[first:])
+        return TableCell(range(first, len(self.blocks)), width, height, is_header or is_bold)
 
     def add_table(self, rows: Sequence[Sequence[TableCell]]) -> None:
         """Its cells' paragraphs have been added already."""

@@ -7,14 +7,22 @@ from pathlib import Path
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import is_blank
 from antilogy.formats.documents.document import Document
-from antilogy.formats.documents.web_page import read_html, read_mhtml
+from antilogy.formats.documents.mail import MAIL_SUFFIX, read_mail, read_mhtml
+from antilogy.formats.documents.transcripts import is_transcript, read_transcript
+from antilogy.formats.documents.web_page import read_html
 from antilogy.formats.documents.word import read_docx
 from antilogy.formats.input_file import InputFile
 
-_TEXT_SUFFIXES = (".txt", ".md", ".markdown")
+_TEXT_SUFFIXES = (
+    *(".txt", ".text", ".md", ".markdown", ".mdx", ".rmd", ".qmd", ".rst"),
+    *(".adoc", ".asciidoc", ".org", ".tex", ".textile", ".wiki", ".log"),
+)
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 _MHTML_SUFFIXES = (".mhtml", ".mht")
-DOCUMENT_SUFFIXES = (*_TEXT_SUFFIXES, ".docx", ".pdf", *_HTML_SUFFIXES, *_MHTML_SUFFIXES)
+DOCUMENT_SUFFIXES = (
+    *(".docx", ".pdf", MAIL_SUFFIX, ".vtt", ".srt"),
+    *(*_TEXT_SUFFIXES, *_HTML_SUFFIXES, *_MHTML_SUFFIXES),
+)
 
 
 def read_document(
@@ -47,14 +55,18 @@ def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:
             "it is a spreadsheet, or an old or encrypted Word file; "
             "save a document as .docx, without a password"
         )
-    return _markup_reader(file)
+    return _text_reader(file)
 
 
-def _markup_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
+def _text_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
     if file.suffix in _MHTML_SUFFIXES:
         return read_mhtml
     if file.suffix in _HTML_SUFFIXES:
         return read_html
+    if file.suffix == MAIL_SUFFIX:
+        return lambda file: read_mail(file).body
+    if is_transcript(file):
+        return read_transcript
     if file.suffix in _TEXT_SUFFIXES or not file.is_markup():
         return None
     if file.suffix in (".pdf", ".docx"):  # Most often a sign-in page, from a failed download.

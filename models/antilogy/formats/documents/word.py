@@ -1,129 +1,207 @@
 """Word documents, as they read with every tracked change accepted.
 
 Only the body and its styles are opened, so a missing picture or a dangling link does no harm.
-Elements are matched by local name, because Strict files differ only in their namespaces.
 """
 
-import posixpath
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
-from antilogy.formats.documents.document import Document
-from antilogy.formats.documents.superscripts import superscript
+from antilogy.formats.documents.blocks import UNMARKED_LEVEL, BlockKind, TableCell, could_be_title
+from antilogy.formats.documents.document import Document, DocumentBuilder
+from antilogy.formats.documents.equations import equation_part
+from antilogy.formats.documents.notation import superscript
+from antilogy.formats.documents.symbol_fonts import UNREADABLE, shown_in
 from antilogy.formats.input_file import InputFile
+from antilogy.formats.office import attribute, is_on, linked_parts, local_name
 
 # `Fallback` repeats a text box for old readers, `pPr` holds tab stops that are not tabs, and `rt`
 # is a pronunciation guide.
 _LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPr", "rt"})
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _HIDING = ("strike", "dstrike", "vanish")
-_OFF = ("0", "false", "off")
+_HEADING_STYLE = re.compile(r"heading ?([1-9])|title", re.IGNORECASE)
 
-_Format = dict[str, str]
-"""The properties of a run of text, such as {"vertAlign": "superscript"}."""
+_Format = dict[str, Element]
+"""The settings of a paragraph or a run of text by name, such as `vertAlign`."""
 
 
 def read_docx(file: InputFile) -> Document:
     """Paragraphs, those of table cells too, in order and with a blank line between them."""
     with ZipFile(file.path) as archive:
-        main = next(iter(_linked_parts(archive, "", "officeDocument")), "word/document.xml")
+        main = next(iter(linked_parts(archive, "", "officeDocument").values()), "word/document.xml")
         root = fromstring(archive.read(main))
-        styles = [fromstring(archive.read(name)) for name in _linked_parts(archive, main, "styles")]
-    reader = _Reader([style for part in styles for style in part.iterfind("{*}style")])
-    paragraphs = "".join(reader.paragraphs(root)).split("\0")
-    text = "\n\n".join(paragraph for paragraph in paragraphs if paragraph.strip())
-    if root.find(".//{*}altChunk") is None:
-        return Document(text=text)
-    remedy = "embeds another file, which cannot be read until Word has saved the document again"
-    if not text:
-        raise file.error(f"it only {remedy}")
-    return Document(text=text, warnings=(f"{file.name} {remedy}.",))
-
-
-def _linked_parts(archive: ZipFile, part: str, kind: str) -> list[str]:
-    """The parts of one kind that `part` links to, and that exist. "" is the package itself."""
-    folder, name = posixpath.split(part)
-    links, present = posixpath.join(folder, "_rels", f"{name}.rels"), archive.namelist()
-    targets = (
-        posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/")
-        for link in (fromstring(archive.read(links)) if links in present else ())
-        if link.get("Type", "").endswith(f"/{kind}")
-    )
-    return [target for target in targets if target in present]
+        parts = map(archive.read, linked_parts(archive, main, "styles").values())
+        reader = _Reader(
+            [style for part in parts for style in fromstring(part).iterfind("{*}style")]
+        )
+    document = reader.document(root)
+    warnings = []
+    if UNREADABLE in document.text:
+        warnings.append(
+            f"{file.name} has symbols or old equations that cannot be read, which show as "
+            f"{UNREADABLE}. Type them as text."
+        )
+    if root.find(".//{*}altChunk") is not None:
+        cause = "embeds another file, which cannot be read until Word has saved the document again"
+        if not document.text:
+            raise file.error(f"it only {cause}")
+        warnings.append(f"{file.name} {cause}.")
+    return replace(document, warnings=tuple(warnings))
 
 
 class _Reader:
     def __init__(self, styles: list[Element]) -> None:
-        self._styles = {_attribute(style, "styleId"): style for style in styles}
+        self._styles = {attribute(style, "styleId"): style for style in styles}
         self._formats: dict[str, _Format] = {"": {}}
+        self._builder = DocumentBuilder()
+        self._unended = ""  # The text of paragraphs whose ends were deleted.
 
-    def paragraphs(self, element: Element) -> Iterator[str]:
-        """Each ends in NUL, which XML cannot hold, unless its end was deleted and it runs on."""
+    def document(self, root: Element) -> Document:
+        self._add_all(root)
+        self._builder.add(self._unended)
+        return self._builder.document()
+
+    def _add_all(self, element: Element) -> None:
         for tag, child in _children(element):
+            if tag == "tbl":
+                self._add_table(child)
+                continue
             if tag == "p":
-                style = self._style(_attribute(child.find("{*}pPr/{*}pStyle"), "val"))
-                yield from self._pieces(child, style)
-                if child.find("{*}pPr/{*}rPr/{*}del") is None:
-                    yield "\0"
-            yield from self.paragraphs(child)  # A text box follows the paragraph that anchors it.
+                self._add_paragraph(child)
+            self._add_all(child)  # A text box follows the paragraph that anchors it.
 
-    def _pieces(self, element: Element, inherited: _Format) -> Iterator[str]:
+    def _add_paragraph(self, paragraph: Element) -> None:
+        style = attribute(paragraph.find("{*}pPr/{*}pStyle"))
+        inherited = self._style(style) | _settings(paragraph, "pPr")
+        self._unended += self._text(paragraph, inherited)
+        if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
+            self._builder.add(self._unended, *self._role(paragraph, style, inherited))
+            self._unended = ""
+
+    def _role(self, paragraph: Element, style: str, settings: _Format) -> tuple[BlockKind, int]:
+        name = attribute(settings.get("name"), default=style)
+        if heading := _HEADING_STYLE.fullmatch(name):
+            return "heading", int(heading[1] or 0)
+        if (level := _number(settings.get("outlineLvl"), 9)) < 9:
+            return "heading", level + 1
+        numbering = settings.get("numPr")
+        if numbering is not None and attribute(numbering.find("{*}numId")) != "0":
+            return "item", _number(numbering.find("{*}ilvl"), 0) + 1
+        runs = (run for run in paragraph.iterfind(".//{*}r") if "".join(run.itertext()).strip())
+        is_bold = all(is_on(self._format(run, settings).get("b")) for run in runs)
+        is_heading = is_bold and could_be_title(self._unended)
+        return ("heading", UNMARKED_LEVEL) if is_heading else ("paragraph", 0)
+
+    def _add_table(self, table: Element) -> None:
+        rows: list[list[TableCell]] = []
+        merging: dict[int, tuple[list[TableCell], int]] = {}  # By column, where a merge began.
+        for row in _nearest(table, "tr"):
+            column = _number(row.find("{*}trPr/{*}gridBefore"), 0)
+            rows.append(cells := [TableCell(range(0), column)])
+            for element in _nearest(row, "tc"):
+                cell = self._cell(element, is_on(row.find("{*}trPr/{*}tblHeader")))
+                merge = element.find("{*}tcPr/{*}vMerge")
+                if merge is not None and attribute(merge) != "restart" and column in merging:
+                    above, place = merging[column]
+                    above[place] = above[place]._replace(height=above[place].height + 1)
+                else:
+                    merging[column] = cells, len(cells)
+                    cells.append(cell)
+                column += cell.width
+        self._builder.add_table(rows)
+
+    def _cell(self, cell: Element, is_in_header: bool) -> TableCell:
+        first = len(self._builder.blocks)
+        self._add_all(cell)
+        return self._builder.cell(
+            first, _number(cell.find("{*}tcPr/{*}gridSpan"), 1), 1, is_in_header
+        )
+
+    def _text(self, element: Element, settings: _Format) -> str:
+        pieces: list[str] = []
         for tag, child in _children(element):
-            if tag == "t":
-                yield child.text or ""
-            elif tag in _CHARACTERS:
-                yield _CHARACTERS[tag]
-            elif tag == "r":
-                yield self._run(child, inherited)
-            elif tag == "sup":  # An equation's exponent.
-                yield superscript("".join(self._pieces(child, inherited)))
-            elif tag != "p":
-                yield from self._pieces(child, inherited)
+            if tag == "f" and pieces and pieces[-1][-1].isdigit():
+                pieces.append(" ")  # Or 2½ would be 21/2.
+            if piece := self._piece(tag, child, settings):
+                pieces.append(piece)
+        return "".join(pieces)
 
-    def _run(self, run: Element, inherited: _Format) -> str:
-        own = _own_format(run)
-        shown_as = inherited | self._style(own.get("rStyle", "")) | own
-        if any(shown_as.get(name, "off") not in _OFF for name in _HIDING):
+    def _piece(self, tag: str, element: Element, settings: _Format) -> str:
+        match tag:
+            case "t":
+                return shown_in(attribute(settings.get("rFonts"), "ascii"), element.text or "")
+            case "sym" | "symEx":  # The second is an emoji.
+                code = int(attribute(element, "char", "FFFD"), 16)
+                return shown_in(attribute(element, "font"), chr(code))
+            case "r":
+                return self._run(element, self._format(element, settings))
+            case "checkBox" | "ddList":
+                return _answer(element)
+            case "OLEObject":
+                return UNREADABLE * attribute(element, "ProgID").startswith("Equation")
+            case "p":
+                return ""
+        if tag in _CHARACTERS:
+            return _CHARACTERS[tag]
+        equation = equation_part(element, lambda part: self._text(part, settings))
+        return self._text(element, settings) if equation is None else equation
+
+    def _run(self, run: Element, settings: _Format) -> str:
+        if any(is_on(settings.get(name)) for name in _HIDING):
             return ""
-        text = "".join(self._pieces(run, inherited))
-        return superscript(text) if shown_as.get("vertAlign") == "superscript" else text
+        text = self._text(run, settings)
+        return superscript(text) if attribute(settings.get("vertAlign")) == "superscript" else text
+
+    def _format(self, run: Element, inherited: _Format) -> _Format:
+        own = _settings(run, "rPr")
+        return inherited | self._style(attribute(own.get("rStyle"))) | own
 
     def _style(self, name: str) -> _Format:
         if name not in self._formats:
             self._formats[name] = {}  # A style may be based on itself.
             if (style := self._styles.get(name)) is not None:
-                parent = self._style(_attribute(style.find("{*}basedOn"), "val"))
-                self._formats[name] = parent | _own_format(style)
+                parent = self._style(attribute(style.find("{*}basedOn")))
+                named = {} if (found := style.find("{*}name")) is None else {"name": found}
+                self._formats[name] = parent | named | _settings(style, "pPr", "rPr")
         return self._formats[name]
 
 
-def _own_format(element: Element) -> _Format:
-    return {
-        _local(setting.tag): _attribute(setting, "val")
-        for tag, properties in _children(element)
-        if tag == "rPr"
-        for setting in properties
-    }
+def _answer(field: Element) -> str:
+    """That of a form's tick box or drop-down list, which the text does not hold."""
+    choices = [attribute(entry) for entry in field.iterfind("{*}listEntry")]
+    states = [
+        found
+        for name in ("checked", "result", "default")
+        for found in field.iterfind(f"{{*}}{name}")
+    ]
+    state = next(iter(states), None)
+    if local_name(field.tag) == "checkBox":
+        return "☒" if is_on(state) else "☐"
+    return "".join(choices[_number(state, 0) :][:1])
+
+
+def _settings(element: Element, *groups: str) -> _Format:
+    found = (setting for group in groups for setting in element.iterfind(f"{{*}}{group}/*"))
+    return {local_name(setting.tag): setting for setting in found}
+
+
+def _number(setting: Element | None, default: int) -> int:
+    return int(value) if (value := attribute(setting)).isdecimal() else default
+
+
+def _nearest(element: Element, name: str) -> Iterator[Element]:
+    """Rows and cells may be wrapped in content controls."""
+    for tag, child in _children(element):
+        yield from [child] if tag == name else _nearest(child, name)
 
 
 def _children(element: Element) -> Iterator[tuple[str, Element]]:
     for child in element:
-        tag = _local(child.tag)
+        tag = local_name(child.tag)
         # An empty field of a form shows a prompt, such as "Click here to enter text".
-        is_prompt = tag == "sdt" and _is_on(child.find("{*}sdtPr/{*}showingPlcHdr"))
+        is_prompt = tag == "sdt" and is_on(child.find("{*}sdtPr/{*}showingPlcHdr"))
         if tag not in _LEFT_OUT and not is_prompt:
             yield tag, child
-
-
-def _is_on(setting: Element | None) -> bool:
-    return setting is not None and _attribute(setting, "val") not in _OFF
-
-
-def _attribute(element: Element | None, name: str) -> str:
-    attributes = () if element is None else element.items()
-    return next((value for key, value in attributes if _local(key) == name), "")
-
-
-def _local(name: str) -> str:
-    return name.rpartition("}")[2]

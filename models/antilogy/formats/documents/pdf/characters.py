@@ -13,16 +13,16 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from antilogy.core.batching import runs
+from antilogy.formats.documents.notation import superscript
 from antilogy.formats.documents.pdf.lines import GAP, Line, Page
-from antilogy.formats.documents.superscripts import superscript
-
-UNREADABLE = "\ufffd"
+from antilogy.formats.documents.symbol_fonts import UNREADABLE
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PRIVATE = "\ue000-\uf8ff\U000f0000-\U0010ffff"
 _NO_TEXT = re.compile(f"[\x00-\x1f\x7f-\x9f\ufffe\uffff{_PRIVATE}]")
 # Word draws its bullets in symbol fonts, which map to this range of private characters.
 _BULLET = re.compile(r"^[\uf020-\uf0ff](?=\s|$)")
+_BOLD_FONT = re.compile(rb"(?i:bold|black|heavy|demi)|-Medi(?:Ital)?$|(?:CM|SF)BX")
 _MOST_SKEW = 10  # Degrees. A scan is slightly askew, and a watermark far more.
 
 
@@ -36,27 +36,32 @@ class _Character(NamedTuple):
     right: float
     baseline: float
     size: float
+    index_on_page: int
     turns: int
     """Quarter turns anticlockwise. The place is that on a page turned to make it upright."""
 
 
 def read_page(page: pypdfium2.PdfPage, number: int) -> Page:
-    characters = list(_characters(page))
+    text_page = page.get_textpage()
+    characters = list(_characters(text_page, page.get_bbox()))
     counts = Counter(character.turns for character in characters)
     turns = max(counts, key=counts.__getitem__, default=0)
     left, bottom, right, top = page.get_bbox()
     upright = (character for character in characters if character.turns == turns)
     sideways = (character for character in characters if character.turns != turns)
     return Page(
-        lines=[_line(run, number) for run in runs(upright, _are_close)],
-        sideways=[_line(run, number) for run in runs(sideways, _are_close)],
+        lines=[_line(run, number, text_page) for run in runs(upright, _are_close)],
+        sideways=[_line(run, number, text_page) for run in runs(sideways, _are_close)],
         unmapped=sum(character.is_unmapped for character in characters),
         height=right - left if turns % 2 else top - bottom,
     )
 
 
-def _characters(page: pypdfium2.PdfPage) -> Iterator[_Character]:
-    text_page, page_box = page.get_textpage(), page.get_bbox()
+def _characters(
+    text_page: pypdfium2.PdfTextPage, page_box: tuple[float, ...]
+) -> Iterator[_Character]:
+    """Those that a viewer shows: `page_box` is what is left of the page after cropping."""
+    left, bottom, right, top = page_box
     handle, box, matrix = text_page.raw, pdfium.FS_RECTF(), pdfium.FS_MATRIX()
     x, y, space = ctypes.c_double(), ctypes.c_double(), ""
     for index in range(text_page.count_chars()):
@@ -70,12 +75,14 @@ def _characters(page: pypdfium2.PdfPage) -> Iterator[_Character]:
         if skew > 2 * _MOST_SKEW:
             continue
         pdfium.FPDFText_GetLooseCharBox(handle, index, box)
+        if box.right < left or box.left > right or box.top < bottom or box.bottom > top:
+            continue
         pdfium.FPDFText_GetCharOrigin(handle, index, x, y)
         size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
         # TeX's bitmap fonts state the size of one pixel.
         size = size if box.top - box.bottom < 10 * size else box.top - box.bottom
         place = _upright(box, x.value, y.value, page_box, int(turns) % 4)
-        yield _Character(text, space, is_unmapped, *place, round(size, 1), int(turns) % 4)
+        yield _Character(text, space, is_unmapped, *place, round(size, 1), index, int(turns) % 4)
         space = ""
 
 
@@ -106,7 +113,7 @@ def _are_close(before: _Character, after: _Character) -> bool:
     return abs(after.baseline - before.baseline) <= 0.7 * size and gap <= GAP * size
 
 
-def _line(run: list[_Character], page: int) -> Line:
+def _line(run: list[_Character], page: int, text_page: pypdfium2.PdfTextPage) -> Line:
     places = Counter((character.size, round(character.baseline, 1)) for character in run)
     most = max(places.values())  # Code or superscripts may outnumber the line's ordinary type.
     size, baseline = max(place for place, count in places.items() if count >= most / 4)
@@ -116,7 +123,7 @@ def _line(run: list[_Character], page: int) -> Line:
 
     spaces = ["", *(_space(before, after) for before, after in pairwise(run))]
     pieces = (
-        (superscript if raised else str)("".join(space + each.text for space, each in group))
+        (superscript if raised else str)("".join(space + letter.text for space, letter in group))
         for raised, group in groupby(zip(spaces, run, strict=True), lambda x: is_raised(x[1]))
     )
     return Line(
@@ -126,7 +133,15 @@ def _line(run: list[_Character], page: int) -> Line:
         right=max(character.right for character in run),
         baseline=baseline,
         size=size,
+        is_bold=all(_is_bold(text_page, run[place]) for place in (0, len(run) // 2, -1)),
     )
+
+
+def _is_bold(text_page: pypdfium2.PdfTextPage, character: _Character) -> bool:
+    """A font's name tells better than its stated weight, which is often missing."""
+    name = ctypes.create_string_buffer(256)
+    pdfium.FPDFText_GetFontInfo(text_page, character.index_on_page, name, len(name), None)
+    return bool(_BOLD_FONT.search(name.value))
 
 
 def _space(before: _Character, after: _Character) -> str:

@@ -6,10 +6,14 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from antilogy.core.text import word_set
-from antilogy.formats.documents.pdf.lines import DOUBLE_SPACING, Line, usual_size
+from antilogy.formats.documents.pdf.lines import (
+    DOUBLE_SPACING,
+    FOOTNOTE,
+    SMALL_TYPE,
+    Line,
+    usual_size,
+)
 
-_SMALL_TYPE = 0.94  # Of the body's size.
-_FOOTNOTE = re.compile(r"(?:[⁰¹²³⁴⁵⁶⁷⁸⁹]+|\d{1,3}|\[\d+\]|[*†‡]) ?[A-Z]")
 _LONGEST_FOOTNOTE = 5  # In lines, if it is in the body's type.
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _BROKEN = re.compile(r"(?<![\w-])(\w[\w-]*)(?<!-)([-\u2010\u00ad])$")
@@ -21,56 +25,46 @@ _TAKES_HYPHEN = word_set(
 )
 
 
-def passages(lines: list[Line], asides: set[Line]) -> Iterator[list[Line]]:
-    """The lines, except that a footnote, a caption or an aside waits for the sentence that it cuts.
-
-    What was moved is a passage of its own.
-    """
+def without_asides(
+    lines: list[Line], asides: set[Line]
+) -> tuple[list[Line], dict[Line, list[Line]]]:
+    """Takes out each footnote, caption or aside that cuts a sentence, under the line before it."""
     size = usual_size(lines)
-    asides = asides | {line for line in lines if line.size < _SMALL_TYPE * size}
+    asides = asides | {line for line in lines if line.size < SMALL_TYPE * size}
     asides |= set(_footnotes(lines))
     runs = [list(run) for _, run in groupby(lines, asides.__contains__)]
-    passage: list[Line] = []
-    waiting: list[Line] = []
+    body: list[Line] = []
+    moved: dict[Line, list[Line]] = {}
     for index, run in enumerate(runs):
-        has_neighbours = bool(passage) and index + 1 < len(runs)
-        if run[0] in asides and has_neighbours and _runs_on(passage[-1], runs[index + 1][0], run):
-            waiting += run
-            continue
-        for line in run:
-            passage.append(line)
-            if waiting and line.is_finished:
-                yield from (passage, waiting)
-                passage, waiting = [], []
-    yield from filter(None, (passage, waiting))
+        has_neighbours = bool(body) and index + 1 < len(runs)
+        if run[0] in asides and has_neighbours and _runs_on(body[-1], runs[index + 1][0], run):
+            moved[body[-1]] = run
+        else:
+            body += run
+    return body, moved
 
 
 def _footnotes(lines: list[Line]) -> Iterator[Line]:
     """Those in the body's type: a mark after a gap, and a few lines that end the column."""
-    ends = [i + 1 for i, pair in enumerate(pairwise(lines)) if _is_break(*pair)]
+    ends = [i + 1 for i, pair in enumerate(pairwise(lines)) if Line.ends_column(*pair)]
     for start, end in pairwise([0, *ends]):
         for index in range(max(start + 1, end - _LONGEST_FOOTNOTE), end):
             line, above = lines[index], lines[index - 1]
             is_apart = line.baseline - above.baseline > DOUBLE_SPACING * line.size
-            if is_apart and _FOOTNOTE.match(line.text) and not above.is_finished:
+            if is_apart and FOOTNOTE.match(line.text) and not above.is_finished:
                 yield from lines[index:end] if lines[end - 1].is_finished else ()
-
-
-def _is_break(before: Line, after: Line) -> bool:
-    """Whether `after` stands in a new column, or on a new page."""
-    return after.page != before.page or after.baseline < before.baseline
 
 
 def _runs_on(before: Line, after: Line, between: list[Line]) -> bool:
     """Whether one sentence goes on in a new column or page, past the lines between."""
-    if not _is_break(before, after) or before.is_finished or abs(before.size - after.size) > 0.5:
+    if not before.ends_column(after) or before.is_finished or abs(before.size - after.size) > 0.5:
         return False
     if after.starts_small:
         return True
     # A capital may start a name. Or else `before` was a heading, which is usually short.
-    is_small = all(line.size < _SMALL_TYPE * before.size for line in between)
+    is_small = all(line.size < SMALL_TYPE * before.size for line in between)
     is_full = before.right - before.left > 0.7 * (after.right - after.left)
-    return is_small and (is_full or bool(_FOOTNOTE.match(between[0].text)))
+    return is_small and (is_full or bool(FOOTNOTE.match(between[0].text)))
 
 
 def vocabulary(lines: list[Line]) -> set[str]:
@@ -80,7 +74,7 @@ def vocabulary(lines: list[Line]) -> set[str]:
 
 
 def with_whole_words(lines: list[Line], words: set[str]) -> list[Line]:
-    """The rest of a broken word moves up. Lines keep their lengths, which tell of headings."""
+    """The rest of a broken word moves up."""
     mended: list[Line] = []
     for line in lines:
         broken = _BROKEN.search(mended[-1].text[-_LONGEST_WORD:]) if mended else None

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from antilogy.core.batching import runs
 from antilogy.text.scripts import CLOSER, FULL_STOPS, QUESTION_MARKS
@@ -12,6 +12,9 @@ GAP = 0.8
 """In type sizes. A wider space may be a margin or a gutter, and not just part two words."""
 SINGLE_SPACING, DOUBLE_SPACING = 1.7, 2.7
 """The most that each puts between two baselines, in type sizes."""
+SMALL_TYPE = 0.94
+"""Of the body's size."""
+FOOTNOTE = re.compile(r"(?:[⁰¹²³⁴⁵⁶⁷⁸⁹]+|\d{1,3}|\[\d+\]|[*†‡]) ?[A-Z]")
 NUMBER = re.compile(r"[0-9]{1,5}")
 
 _STOPS = "".join((*FULL_STOPS, *QUESTION_MARKS, ":…"))
@@ -28,6 +31,9 @@ class Line:
     right: float
     baseline: float
     size: float
+    is_bold: bool = False
+    parts: tuple["Line", ...] = field(default=(), compare=False)
+    """Those that were joined into it."""
 
     @property
     def is_finished(self) -> bool:
@@ -37,6 +43,10 @@ class Line:
     @property
     def starts_small(self) -> bool:
         return self.text[0].islower()
+
+    def ends_column(self, following: "Line") -> bool:
+        """Whether the following line stands in a new column, or on a new page."""
+        return following.page != self.page or following.baseline < self.baseline
 
     def is_level_with(self, other: "Line") -> bool:
         return abs(self.baseline - other.baseline) < 0.6 * max(self.size, other.size)
@@ -72,6 +82,8 @@ def whole_lines(parts: Iterable[Line]) -> list[Line]:
             text=" ".join(part.text for part in row),
             left=row[0].left,
             right=row[-1].right,
+            is_bold=all(part.is_bold for part in row if any(map(str.isalpha, part.text))),
+            parts=tuple(row),
         )
         for row in rows
     ]

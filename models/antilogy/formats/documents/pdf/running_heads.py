@@ -5,7 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from antilogy.formats.documents.pdf.lines import NUMBER, SINGLE_SPACING, Line, Page, usual_size
+from antilogy.formats.documents.pdf.lines import (
+    FOOTNOTE,
+    NUMBER,
+    SINGLE_SPACING,
+    SMALL_TYPE,
+    Line,
+    Page,
+    usual_size,
+)
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[(| ]*(?:(?:page|p\.) ?)?(?:\d{1,3}|[ivx]{1,6})(?: ?(?:of|/) ?\d+)?[-–—\])| ]*"
@@ -14,7 +22,18 @@ _PAGE_NUMBER = re.compile(
 )
 # Of the page's height: how far in a head may stand, and how far out the body seldom does.
 _MARGIN, _OUTER_MARGIN = 0.2, 0.08
+NEAR_EDGE = 0.12
+"""Within this, small type or a stamp is no part of the text."""
 _MOST_ROWS = 3
+_FAR_APART = 4  # In type sizes.
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    rf"(?:\w+:? |\w+day,? )?(?:\d{{1,4}}[./-]\d\d?[./-]\d{{2,4}}|{_DAY} \w+,? \d{{4}}"
+    rf"|{_MONTH} (?:{_DAY},? )?\d{{4}})(?:,? (?:at )?\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m)?)?",
+    re.IGNORECASE,
+)
+_IMPRINT = re.compile(rf"{_DATE.pattern}|://|www\.|\w@\w|©|\bpage \d|\b\d+ ?/ ?\d+$", re.IGNORECASE)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +42,13 @@ class _Row:
     depth: float
     """From the nearer edge of the page, top or bottom."""
     is_outermost: bool
+    is_near_edge: bool
+    gap: float = 0
+    """Between a row in the margin and the body."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines)
 
 
 def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
@@ -33,15 +59,43 @@ def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
     for from_top in (True, False):
         rows = _margin_rows(pages, from_top)
         recurring = _recurring(rows)
+        noted = {row.lines[0].page for row in rows if not from_top and _is_footnote(row)}
         for row in rows:
             recurs = bool(recurring & _signs(row))
             is_number = len(row.lines) == 1 and _PAGE_NUMBER.fullmatch(row.lines[0].text)
-            if (is_number or recurs) and not _may_be_body(row, size):
+            if ((is_number or recurs) and not _may_be_body(row, size)) or (
+                row.lines[0].page not in noted and _is_imprint(row, size, from_top, len(pages))
+            ):
                 running.update(row.lines)
             elif recurs or (row.is_outermost and not row.lines[0].starts_small):
                 doubtful.update(row.lines)
     kept = [replace(page, lines=[x for x in page.lines if x not in running]) for page in pages]
     return kept, doubtful
+
+
+def _is_footnote(row: _Row) -> bool:
+    is_numbered = row.text[0].isdecimal()  # So is an address.
+    return bool(FOOTNOTE.match(row.text)) and (
+        not is_numbered or row.lines[-1].is_finished or ". " in row.text
+    )
+
+
+def _is_imprint(row: _Row, body_size: float, from_top: bool, pages: int) -> bool:
+    """A date, a head or a foot that is known by its looks, since it recurs on no other page."""
+    size = usual_size(row.lines)
+    if not row.gap or size > 1.1 * body_size:
+        return False
+    if _DATE.fullmatch(row.text):
+        return True
+    if not row.is_near_edge:
+        return False
+    is_marked = bool(_IMPRINT.search(row.text))
+    if size < SMALL_TYPE * body_size:
+        return is_marked or pages == 1
+    if from_top:  # A title may hold a date.
+        return is_marked and len(row.lines) > 1
+    is_far = pages == 1 and row.is_outermost and row.gap > _FAR_APART * size
+    return is_far or (is_marked and not row.lines[-1].is_finished)
 
 
 def _may_be_body(row: _Row, body_size: float) -> bool:
@@ -57,7 +111,8 @@ def _margin_rows(pages: list[Page], from_top: bool) -> list[_Row]:
     for page in pages:
         rows = _rows(page, from_top)
         count = _set_apart(rows, page.height)
-        outer += rows[:count]
+        gap = rows[count].depth - rows[count - 1].depth if 0 < count < len(rows) else 0
+        outer += [replace(row, gap=gap) for row in rows[:count]]
         # If only a foot is left, then what was set apart is the body of a nearly empty page.
         is_foot = (
             from_top and len(rows) == count + 1 and rows[-1].depth > (1 - _MARGIN) * page.height
@@ -74,9 +129,8 @@ def _rows(page: Page, from_top: bool) -> list[_Row]:
             rows[-1].lines.append(line)
         else:
             depth = line.baseline if from_top else page.height - line.baseline
-            rows.append(
-                _Row(lines=[line], depth=depth, is_outermost=depth < _OUTER_MARGIN * page.height)
-            )
+            outermost, near = (depth < share * page.height for share in (_OUTER_MARGIN, NEAR_EDGE))
+            rows.append(_Row(lines=[line], depth=depth, is_outermost=outermost, is_near_edge=near))
     for row in rows:
         row.lines.sort(key=lambda line: line.left)
     return rows
