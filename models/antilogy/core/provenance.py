@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
 
-from antilogy.core.text import listed
+from antilogy.core.text import listed, storable
 
-SkipReason = Literal["title", "label", "blank", "where"]
+SkipReason = Literal["title", "label", "blank", "total", "hidden", "where"]
 
 MOST_NUMBERED = 5
 
@@ -15,6 +15,8 @@ _WORDING: dict[SkipReason, str] = {
     "title": "above the header",
     "label": "of labels under the header",
     "blank": "with no cells filled",
+    "total": "of totals",
+    "hidden": "hidden in the sheet",
     "where": "left out by --where",
 }
 
@@ -69,4 +71,10 @@ class Provenance(BaseModel):
     questions: list[str] = Field(
         default=[], description="The columns, if several are analysed and each has its own result."
     )
-    warnings: list[str] = []
+    skipped: list[str] = Field(default=[], description="The files that were not read.")
+    warnings: list[str] = Field(default=[], description="Those on skipped files come first.")
+
+    def skip(self, name: str, cause: str) -> None:
+        """`cause` is a sentence that names the file."""
+        self.warnings.insert(len(self.skipped), storable(f"Left out: {cause}"))
+        self.skipped.append(storable(name))

@@ -4,8 +4,8 @@ from antilogy.formats.tables.cells import Cell
 from antilogy.formats.tables.columns import Column
 from antilogy.formats.tables.finding import ColumnFinder
 from antilogy.formats.tables.names import extended
-from antilogy.formats.tables.opening import TABLE_SUFFIXES, open_table
-from antilogy.formats.tables.options import ColumnChoice, NameOrNumber, TableOptions
+from antilogy.formats.tables.opening import TABLE_SUFFIXES, holds_table, open_mails, open_table
+from antilogy.formats.tables.options import ColumnChoice, HiddenRows, NameOrNumber, TableOptions
 from antilogy.formats.tables.table import Table
 from antilogy.formats.tables.writing import table_chunks, write_table
 
@@ -15,10 +15,13 @@ __all__ = [
     "Column",
     "ColumnChoice",
     "ColumnFinder",
+    "HiddenRows",
     "NameOrNumber",
     "Table",
     "TableOptions",
     "extended",
+    "holds_table",
+    "open_mails",
     "open_table",
     "table_chunks",
     "write_table",

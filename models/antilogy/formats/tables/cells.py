@@ -14,6 +14,7 @@ Row = Sequence[Cell]
 
 MOST_COLUMNS = 16_384  # Excel's limit.
 
+_LARGEST_EXACT = 2**53
 _FIGURE = re.compile(
     r"[-+(]?[$€£]?\d[\d\s.,:/+\-TZ]*[%)]?"
     r"|[\d\s.,/-]{0,14}\d:\d\d(?::\d\d)?(?:\s?[APap]\.?[Mm]\.?)?(?: [A-Z]{2,5}(?:[-+][\d:]+)?)?"
@@ -45,14 +46,14 @@ def json_cell(value: object) -> Cell:
 
 
 def sheet_cell(value: object) -> Cell:
-    """Dates and times become ISO text."""
+    """Dates and times become ISO text. Whole numbers come as floats, and an id must not be 7.0."""
     if isinstance(value, str):
-        return value or None
+        return (storable(value) if "\0" in value else value) or None
+    if isinstance(value, float) and math.isfinite(value):
+        return int(value) if value.is_integer() and abs(value) < _LARGEST_EXACT else value
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().removesuffix("T00:00:00")
-    if value is None or isinstance(value, int):
-        return value
-    return value if isinstance(value, float) and math.isfinite(value) else str(value)
+    return value if isinstance(value, int) else str(value)
 
 
 def is_filled(cell: Cell) -> bool:
@@ -71,7 +72,7 @@ def filled(cells: Sequence[Cell]) -> list[int]:
 
 def extent(cells: Sequence[Cell]) -> int:
     """A row's length without the empty cells at its end."""
-    return max(filled(cells), default=-1) + 1
+    return next((end for end in range(len(cells), 0, -1) if is_filled(cells[end - 1])), 0)
 
 
 def figure_columns(rows: Sequence[Sequence[Cell]]) -> set[int]:

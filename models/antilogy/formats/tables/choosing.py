@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from antilogy.core.text import word_set
@@ -37,8 +37,8 @@ _UNSPACED_PHRASE = re.compile("[\u0e00-\u0e7f]{12}|[\u3040-\u30ff\u4e00-\u9fff]{
 @dataclass(frozen=True)
 class _Profile:
     column: Column
-    cells: list[str]  # Those that are not blank.
-    answers: list[str]  # Those that are not ticked options either.
+    cells: Counter[str]  # Those that are not blank.
+    answers: Counter[str]  # Those that are not ticked options either.
 
     @property
     def is_usual(self) -> bool:
@@ -51,14 +51,16 @@ class _Profile:
 
     @property
     def is_free_text(self) -> bool:
-        written = sum(_is_wordy(answer) and not _is_title_case(answer) for answer in self.answers)
-        return written > 0 and written >= _PROSE_SHARE * len(self.answers)
+        written = _share(
+            lambda answer: _is_wordy(answer) and not _is_title_case(answer), self.answers
+        )
+        return written >= _PROSE_SHARE
 
 
 def text_candidates(columns: Sequence[Column], sample: Sequence[Row]) -> list[Column]:
     """The columns that could be the text. The choice is plain only if there is exactly one."""
     nested = [column for column in columns if column.holds_objects(sample)]
-    inner = [each for column in nested for each in column.inner(sample)]
+    inner = [value for column in nested for value in column.inner(sample)]
     if len(columns) == 1 and not inner:
         return list(columns)
     profiles = [_profile(column, sample) for column in (*columns, *inner)]
@@ -70,16 +72,16 @@ def _with_free_text(profiles: Sequence[_Profile]) -> list[_Profile]:
     free = [profile for profile in profiles if profile.is_free_text]
     if not free:
         return []
-    most = max(len(profile.answers) for profile in free)
+    most = max(profile.answers.total() for profile in free)
 
     def is_well_filled(profile: _Profile) -> bool:
-        return len(profile.answers) >= _WELL_FILLED * most
+        return profile.answers.total() >= _WELL_FILLED * most
 
     if usual := [profile for profile in free if profile.is_usual and is_well_filled(profile)]:
         return usual
     # Short phrases under a usual name may be answers or options, so the user is asked.
     terse = [p for p in profiles if p.is_usual and is_well_filled(p) and not _is_coded(p.answers)]
-    return terse + [profile for profile in free if len(profile.answers) > _NEARLY_EMPTY * most]
+    return terse + [profile for profile in free if profile.answers.total() > _NEARLY_EMPTY * most]
 
 
 def _next_best(profiles: Sequence[_Profile]) -> list[_Profile]:
@@ -92,17 +94,23 @@ def _next_best(profiles: Sequence[_Profile]) -> list[_Profile]:
 
 
 def _profile(column: Column, sample: Sequence[Row]) -> _Profile:
-    cells = [text.strip() for row in sample if (text := column.text(row))]
-    ticks = [set(_TICK_SEPARATOR.split(cell)) for cell in cells]
-    counts = Counter(tick for each in ticks for tick in each)
-    least = max(2, _RAREST_OPTION * len(cells))
+    cells = column.texts(sample)
+    ticks = {cell: set(_TICK_SEPARATOR.split(cell)) for cell in cells}
+    counts: Counter[str] = Counter()
+    for cell, count in cells.items():
+        counts.update(dict.fromkeys(ticks[cell], count))
+    least = max(2, _RAREST_OPTION * cells.total())
     options = {tick for tick, count in counts.items() if count >= least}
-    answers = [
-        cell
-        for cell, each in zip(cells, ticks, strict=True)
-        if not (_is_scale_point(cell) or (each <= options and _could_be_ticked(cell)))
-    ]
-    return _Profile(column, cells, answers)
+    answers = {
+        cell: count
+        for cell, count in cells.items()
+        if not (_is_scale_point(cell) or (ticks[cell] <= options and _could_be_ticked(cell)))
+    }
+    return _Profile(column, cells, Counter(answers))
+
+
+def _share(holds: Callable[[str], bool], cells: Counter[str]) -> float:
+    return sum(count for cell, count in cells.items() if holds(cell)) / max(1, cells.total())
 
 
 def _could_be_ticked(cell: str) -> bool:
@@ -117,17 +125,17 @@ def _is_scale_point(cell: str) -> bool:
     return bool(words) and len(cell) > 1 and _SCALE_WORDS.issuperset(words)
 
 
-def _holds_json(cells: Sequence[str]) -> bool:
-    return sum(cell.startswith(('{"', '[{"', "{}", "[]")) for cell in cells) > len(cells) / 2
+def _holds_json(cells: Counter[str]) -> bool:
+    return _share(lambda cell: cell.startswith(('{"', '[{"', "{}", "[]")), cells) > 1 / 2
 
 
-def _is_coded(cells: Sequence[str]) -> bool:
+def _is_coded(cells: Iterable[str]) -> bool:
     """Nothing but figures and single words."""
     return all(is_figure(cell) or not (" " in cell or _is_wordy(cell)) for cell in cells)
 
 
-def _is_prose(cells: Sequence[str]) -> bool:
-    return bool(cells) and sum(map(_is_wordy, cells)) >= _PROSE_SHARE * len(cells)
+def _is_prose(cells: Counter[str]) -> bool:
+    return _share(_is_wordy, cells) >= _PROSE_SHARE
 
 
 def _is_wordy(cell: str) -> bool:

@@ -1,6 +1,7 @@
 """A table's columns, and the ways to name one."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -40,13 +41,21 @@ class Column:
 
     def text(self, row: Row) -> str:
         """The text that the cell shows, which is empty if the cell is blank."""
-        text = shown_text(cell_text(self.cell(row)))
-        return "" if is_blank(text) else text
+        return _shown(self.cell(row))
+
+    def texts(self, rows: Sequence[Row]) -> Counter[str]:
+        """How often each text occurs. A wide survey's columns mostly hold a few, many times."""
+        counts: Counter[str] = Counter()
+        for cell, count in Counter(map(self.cell, rows)).items():
+            if text := _shown(cell).strip():
+                counts[text] += count
+        return counts
 
     def holds_objects(self, rows: Sequence[Row]) -> bool:
         """Whether most of its cells are JSON objects."""
-        cells = [cell for row in rows if (cell := self.cell(row)) is not None]
-        return sum(isinstance(_parsed(cell), dict) for cell in cells) > len(cells) / 2
+        cells = Counter(map(self.cell, rows))
+        objects = sum(count for cell, count in cells.items() if isinstance(_parsed(cell), dict))
+        return objects > (len(rows) - cells[None]) / 2
 
     def inner(self, rows: Sequence[Row], *, in_lists: bool = False) -> list["Column"]:
         """The values inside its JSON objects, in the order of their first appearance."""
@@ -69,6 +78,11 @@ def started_by(columns: Sequence[Column], start: str) -> list[Column]:
     """Whole words go before part of a word."""
     begun = [c for c in columns if any(folded(n).startswith(folded(start)) for n in _names(c))]
     return [c for c in begun if any(starts_with(name, start) for name in _names(c))] or begun
+
+
+def _shown(cell: Cell) -> str:
+    text = shown_text(cell_text(cell))
+    return "" if is_blank(text) else text
 
 
 def _names(column: Column) -> list[str]:

@@ -1,8 +1,10 @@
 """CSV, TSV and their kin, and plain text with one statement a line."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
 from statistics import mode
 
 from antilogy.core.errors import InvalidInputError, Remedy
@@ -22,6 +24,8 @@ from antilogy.formats.tables.grid import grid_contents
 from antilogy.formats.tables.header import HEAD_ROWS, Header, find_header
 from antilogy.formats.tables.names import is_familiar
 from antilogy.formats.tables.table import Contents
+from antilogy.formats.tables.totals import is_labelled_total
+from antilogy.text.layout import ITEM
 
 
 def read_delimited(
@@ -91,7 +95,11 @@ class _Shape:
             return "it repeats the header; remove it"
         if self._has_spilled(cells):
             return self._miscount(cells, "the delimiter")
-        if len(cells) <= self._named[-1] and self._is_fragment(cells):
+        if (
+            len(cells) <= self._named[-1]
+            and self._is_fragment(cells)
+            and not is_labelled_total(cells)
+        ):
             return self._miscount(cells, "a line break")
         return None
 
@@ -134,38 +142,64 @@ def _records(
 
 
 def _parsed(
-    file: InputFile, stream: Iterable[str], dialect: Dialect, first_line: int
+    file: InputFile, stream: Iterator[str], dialect: Dialect, line: int
 ) -> Iterator[tuple[int, list[str]]]:
+    """In a file that was saved without quoting, a double quote is just a part of the text."""
     taken: list[str] = []
+    put_back: deque[str] = deque()
+    width = 0
 
-    def lines() -> Iterator[str]:
-        for text in stream:
-            taken.append(text)
-            yield text
+    def take() -> str:
+        taken.append(put_back.popleft() if put_back else next(stream, ""))
+        return taken[-1]
 
-    reader = csv.reader(
-        lines(), delimiter=dialect.delimiter, skipinitialspace=dialect.padded, strict=True
-    )
     while True:
-        line = first_line + reader.line_num
         taken.clear()
+        reader = csv.reader(
+            iter(take, ""),
+            delimiter=dialect.delimiter,
+            skipinitialspace=dialect.padded,
+            strict=True,
+        )
         try:
-            cells = next(reader)
-        except StopIteration:
-            return
+            cells = next(reader, None)
         except csv.Error as error:
-            if not _is_quotation(taken, dialect):
+            if not _is_unquoted(list(filter(None, taken)), dialect, width):
                 raise file.error(
                     "a cell opens a double quote and does not end where the quote closes; "
                     'put quotes around the whole cell, and write each one inside it as ""',
                     f"line {line}",
                 ) from error
+            cells = None
+        if not taken[0]:
+            return
+        if cells is None or (len(taken) > 1 and _are_rows(taken, dialect.delimiter, width)):
+            put_back.extendleft(reversed(taken[1:]))
+            del taken[1:]
             cells = taken[0].rstrip("\r\n").split(dialect.delimiter)
         yield line, cells
+        line, width = line + len(taken), len(cells) or width
 
 
-def _is_quotation(lines: Sequence[str], dialect: Dialect) -> bool:
+def _is_unquoted(lines: Sequence[str], dialect: Dialect, width: int) -> bool:
     """TSV and lists are often saved with no quoting, so `"Free" parking` means what it says."""
-    unquoted = dialect.delimiter in ("\t", UNDELIMITED)
-    cells = lines[0].split(dialect.delimiter)
-    return unquoted and len(lines) == 1 and all(cell.count('"') % 2 == 0 for cell in cells)
+    if dialect.delimiter == "\t":
+        return len(lines) == 1 or _are_rows(lines, "\t", width)
+    return dialect.delimiter == UNDELIMITED and len(lines) == 1 and lines[0].count('"') % 2 == 0
+
+
+def _are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
+    """Whether each of the lines that a quote would join into one cell is a row by itself."""
+    rows = [line.split(delimiter) for line in lines if line.strip()]
+    if len(rows) < 2 or min(map(len, rows)) < 2:
+        return False
+    keys = [row[0] for row in rows]
+    if any(not key.strip() or ITEM.match(f"{key} ") for key in keys[1:]):  # A list in a cell.
+        return False
+    if delimiter == "\t" and all(len(row) == width for row in rows):
+        return True
+    # Text often holds a comma, so the lines must start with ids or times that count up.
+    is_one_shape = len({re.sub(r"\d+", "0", key) for key in keys}) == 1
+    numbers = [[int(digits) for digits in re.findall(r"\d{1,20}", key)] for key in keys]
+    counts_up = all(before < after for before, after in pairwise(numbers))
+    return is_one_shape and counts_up and (len(rows) > 2 or numbers[1][-1] == numbers[0][-1] + 1)

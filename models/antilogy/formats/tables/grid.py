@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
+from antilogy.core.provenance import SkipReason
 from antilogy.formats.input_file import InputFile
-from antilogy.formats.tables.cells import MOST_COLUMNS, Record, filled
+from antilogy.formats.tables.cells import MOST_COLUMNS, Record, extent, filled
 from antilogy.formats.tables.header import Header
 from antilogy.formats.tables.names import DEFAULT_COLUMN
 from antilogy.formats.tables.table import Contents
+from antilogy.formats.tables.totals import is_labelled_total, is_sum_of
 
 T = TypeVar("T")
 
@@ -22,21 +24,26 @@ def grid_contents(
 
     `first_pass` gives the same rows as `read`, and may check them on the way.
     """
-    used, titles = set(filled(header.names)), []
-    for record in first_pass:
-        if record.number < header.record.number:
-            titles.append(record.number)
-        else:
-            used.update(filled(record.cells))
-    span = range(min(used), max(used) + 1)
+    start, stop = min(filled(header.names), default=MOST_COLUMNS), extent(header.names)
+    titles, last, totals = [], header.record, dict[int, SkipReason]()
+    for last in first_pass:
+        if last.number < header.record.number:
+            titles.append(last.number)
+            continue
+        start, stop = min(filled(last.cells[:start]), default=start), max(stop, extent(last.cells))
+        if last.number > header.last_row and is_labelled_total(last.cells[start:]):
+            totals[last.number] = "total"
+    span = range(start, stop)
     if span.stop > MOST_COLUMNS:
         raise file.error(f"it has {span.stop:,} columns, and the limit is {MOST_COLUMNS:,}")
 
     def records() -> Iterator[Record]:
-        last = header.last_row
-        return (
-            Record(number, _cut(cells, span, None)) for number, cells in read() if number > last
-        )
+        top = header.last_row
+        return (Record(number, _cut(cells, span, None)) for number, cells in read() if number > top)
+
+    above = (cells for number, cells in records() if number < last.number and number not in totals)
+    if is_sum_of(_cut(last.cells, span, None), above):
+        totals[last.number] = "total"
 
     return Contents(
         _cut(header.names, span, "") if header.names else _default_names(len(span)),
@@ -45,6 +52,7 @@ def grid_contents(
         header_row=header.record.number or None,
         title_rows=titles,
         label_rows=header.label_rows,
+        left_out=totals,
     )
 
 

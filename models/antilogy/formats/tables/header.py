@@ -19,7 +19,7 @@ from antilogy.formats.tables.cells import (
     is_figure,
 )
 from antilogy.formats.tables.labels import read_labels
-from antilogy.formats.tables.names import familiarity, folded, is_familiar
+from antilogy.formats.tables.names import familiarity, folded, is_familiar, is_heading, starts_with
 from antilogy.formats.tables.prompts import is_prompt
 from antilogy.text.scripts import FULL_STOPS, word_count
 
@@ -89,7 +89,9 @@ def _position(head: Sequence[Record], expect: Sequence[str], fault: Fault) -> in
         advice = f"Say which with --header-row {upper} or --header-row {lower}."
         remedy = Remedy("set", advice, "header_row", (upper, lower))
         raise fault("it could be a title or the header", upper, remedy)
-    if _is_data(rows[index], rows[index + 1 :]):
+    if _is_data(rows[index], rows[index + 1 :]) or _may_be_data(
+        rows[index], rows[index + 1 :], expect
+    ):
         row = head[index].number
         advice = f"Give --header-row 0 if there is no header, or --header-row {row} if this is it."
         remedy = Remedy("set", advice, "header_row", (0, row))
@@ -165,6 +167,35 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     if any(_heads_options(row, index, below) for index in filled(row)):
         return False
     return any(_is_sentence(text) or _is_too_long_for_a_label(text) for text in texts)
+
+
+def _may_be_data(row: Row, below: Sequence[Row], expect: Sequence[str]) -> bool:
+    """Whether a row of short phrases shows no sign of a header, and is like the rows under it."""
+    texts = {index: cell_text(row[index]).strip() for index in filled(row)}
+    is_expected = any(starts_with(text, start) for text in texts.values() for start in expect)
+    if is_expected or any(is_heading(text) or is_prompt(text) for text in texts.values()):
+        return False
+    if _width([row, *below]) == 1:
+        return True
+    if figure_columns(below).intersection(texts):
+        return False
+    columns = {
+        index: [cell_text(cells[index]).strip() for cells in below if len(cells) > index]
+        for index in texts
+    }
+    return any(_is_like(text, columns[index]) for index, text in texts.items())
+
+
+def _is_like(text: str, column: Sequence[str]) -> bool:
+    """It recurs among other values, is an address or a code like them, or is a remark too."""
+    shapes = {_shape(cell) for cell in column}
+    if _shape(text) in shapes and (len(set(column) - {""}) > 1 or text not in column):
+        return True
+    return word_count(text) > 1 and not text.istitle() and any(map(_is_sentence, column))
+
+
+def _shape(text: str) -> str:
+    return "@" if "@" in text else re.sub(r"\d+", "0", text)
 
 
 def _heads_options(row: Row, index: int, below: Sequence[Row]) -> bool:

@@ -13,6 +13,17 @@ _USUAL = word_set(
     "answer argument body comment commentbody commenttext content feedback freetext message "
     "opinion response responsetext review reviewtext sentence statement surveytext text"
 )
+# Headings are mostly made of these words, and an answer such as "Terrible idea" has others.
+_HEADING_WORDS = _USUAL | word_set(
+    "additional age all and category citizen claim column comentario comentário commentaire "
+    "commento concern customer date description detail document email employee ended entry "
+    "explanation free full further general group id idea input issue item kind kommentar "
+    "kommentare label name note objection open original other post proposal public quote raw "
+    "reason remark replies reply representation resident respondent staff submission suggestion "
+    "summary survey theme thought title topic transcript tweet type user verbatim view ward who "
+    "antwort antworten avis meinung reactie respuesta réponse tekst testo texte texto"
+)
+_CODE = re.compile(r"\w+_\w+|[a-z]+[A-Z]\w*|[a-zA-Z]")
 _SEPARATORS = re.compile(r"[\s_:-]")
 # The language of a translated field, as in `body/en` or `body.pt-BR`.
 _LOCALE = re.compile(r"[./](?!id$)[a-z]{2}(?:[-_][a-z]{2,4})?$")
@@ -30,6 +41,13 @@ def squeezed(name: str) -> str:
 def is_usual(name: str) -> bool:
     """Whether text columns often go by this name."""
     return squeezed(_LOCALE.sub("", folded(name))).removesuffix("s") in _USUAL
+
+
+def is_heading(name: str) -> bool:
+    """Whether it is plainly a column's name, such as "Resident comments" or `free_text_1`."""
+    words = re.findall(r"[^\W\d_]+", folded(name))
+    are_known = all({word, word.removesuffix("s")} & _HEADING_WORDS for word in words)
+    return (bool(words) and are_known) or bool(_CODE.fullmatch(name))
 
 
 def is_usual_path(path: Sequence[str]) -> bool:

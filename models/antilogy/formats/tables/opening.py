@@ -4,17 +4,23 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from antilogy.formats.input_file import FileType, InputFile
+from antilogy.core.errors import AntilogyError
+from antilogy.formats.documents.mail import MAIL_SUFFIX
+from antilogy.formats.documents.transcripts import is_transcript
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.delimited import read_delimited, read_lines
 from antilogy.formats.tables.dialects import UNDELIMITED, find_dialect
 from antilogy.formats.tables.json_rows import LINES_SUFFIXES, read_json
+from antilogy.formats.tables.messages import read_mails, read_turns
 from antilogy.formats.tables.options import NO_HEADER_ROW, NO_SHEET, TableOptions
-from antilogy.formats.tables.sheets import Workbook, read_workbook
+from antilogy.formats.tables.sheets import read_workbook
 from antilogy.formats.tables.table import Contents, Table
+from antilogy.formats.tables.workbook import Workbook
 
 _JSON_SUFFIXES = (".json", *LINES_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xls", ".ods", *_JSON_SUFFIXES, ".txt")
 
+_WORKBOOKS = ("xlsx", "ods", "old office")
 _COLUMN_NUMBER = re.compile(r"\s*[0-9]{1,3}\s*")
 _JSON_START = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{|\[\s*"(?:[^"\\]|\\.)*(?:"\s*,|"\s*\]\s*$|$)')
 
@@ -38,8 +44,13 @@ def open_table(
     names = [name for name in expect if not _COLUMN_NUMBER.fullmatch(name)]
     with file.reading():
         file_type = file.file_type()
-        if file_type in ("xlsx", "ods", "old office"):
-            contents = read_workbook(file, _workbook(file, file_type), names, options)
+        if file_type in _WORKBOOKS:
+            contents = read_workbook(file, Workbook(file, file_type), names, options)
+        elif file_type == "text" and file.suffix == MAIL_SUFFIX:
+            return open_mails([file], file.name, options)
+        elif file_type == "text" and is_transcript(file):
+            _refuse_sheet_and_header(file, "a transcript", options)
+            contents = read_turns(file)
         elif file_type == "text" and not file.is_markup():
             contents = _read_text(file, names, options)._replace(encoding=file.encoding)
         else:
@@ -48,13 +59,33 @@ def open_table(
         return Table(file, contents, options.where)
 
 
-def _workbook(file: InputFile, file_type: FileType) -> Workbook:
-    # openpyxl is slow to import, and most tables are text.
-    from antilogy.formats.tables.calamine_reading import CalamineBook
-    from antilogy.formats.tables.xlsx_reading import OpenpyxlBook, is_strict
+def open_mails(files: Sequence[InputFile], name: str, options: TableOptions) -> Table:
+    """One table, under that name, with a row for each e-mail."""
+    together = InputFile(files[0].path, limit=files[0].limit, name=name)
+    _refuse_sheet_and_header(together, "e-mail", options)
+    contents = read_mails(files)
+    if next(contents.records(), None) is None:
+        raise together.error("none of the files is an e-mail that can be read")
+    return Table(together, contents, options.where)
 
-    streams = file_type == "xlsx" and not is_strict(file)
-    return OpenpyxlBook(file) if streams else CalamineBook(file)
+
+def holds_table(file: InputFile) -> bool:
+    """For a file whose suffix does not say. One that cannot be read holds none."""
+    try:
+        with file.reading():
+            if (file_type := file.file_type()) != "text":
+                return file_type in _WORKBOOKS
+            is_json = bool(_JSON_START.match(file.start()))
+            return is_json or find_dialect(file, (), cautious=True).delimiter != UNDELIMITED
+    except AntilogyError:
+        return False
+
+
+def _refuse_sheet_and_header(file: InputFile, kind: str, options: TableOptions) -> None:
+    if options.sheet is not None:
+        raise file.error(f"it is {kind}, which has no sheets", remedy=NO_SHEET)
+    if options.header_row is not None:
+        raise file.error(f"it is {kind}, which has no header", remedy=NO_HEADER_ROW)
 
 
 def _read_text(file: InputFile, expect: Sequence[str], options: TableOptions) -> Contents:

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictInt
@@ -48,6 +49,11 @@ NameOrNumber = Annotated[Text, BeforeValidator(_number_as_text)]
 _Conditions = tuple[Annotated[Text, AfterValidator(_condition)], ...]
 
 
+class HiddenRows(StrEnum):
+    SKIP = "skip"
+    READ = "read"
+
+
 class TableOptions(Frozen):
     sheet: NameOrNumber | None = Field(
         default=None,
@@ -61,6 +67,9 @@ class TableOptions(Frozen):
     )
     encoding: Annotated[Text, AfterValidator(_text_encoding)] | None = Field(
         default=None, description="A text file's encoding, such as cp1250 or mac-roman."
+    )
+    hidden_rows: HiddenRows | None = Field(
+        default=None, description="Whether the rows that a sheet hides, as a filter does, count."
     )
     where: Annotated[_Conditions, BeforeValidator(_one_as_many)] = Field(
         default=(), description="Keep only the rows with COLUMN=VALUE, or with COLUMN!=VALUE."

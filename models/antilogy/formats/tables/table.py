@@ -1,12 +1,12 @@
 """An open table: its rows, its columns by name or content, and what was left out."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.provenance import SkippedRows, TableSummary
+from antilogy.core.provenance import Provenance, SkippedRows, SkipReason, TableSummary
 from antilogy.core.text import listed, storable
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Cell, Record, Row
@@ -31,6 +31,12 @@ class Contents(NamedTuple):
     title_rows: Sequence[int] = ()
     label_rows: Sequence[int] = ()
     sheets: Sequence[str] = ()
+    left_out: Mapping[int, SkipReason] = {}
+    """The records, by number, that are nobody's answer."""
+    text_column: str | None = None
+    """Where the format itself says which that is."""
+    notes: Provenance | None = None
+    """What could not be read, where the rows come from several files."""
 
 
 class _Tally(NamedTuple):
@@ -45,13 +51,16 @@ class Table(ColumnFinder):
     def __init__(self, file: InputFile, contents: Contents, where: Sequence[str] = ()) -> None:
         self.name = file.name
         self.columns, self.sheets = contents.columns, contents.sheets
+        self.notes = contents.notes or Provenance()
         self._file = file
         self._contents = contents
         super().__init__(
             self.name,
             self.columns,
             contents.aliases,
-            lambda: (each.cells for each in self._records()),
+            lambda: (
+                record.cells for record in self._records() if record.number not in contents.left_out
+            ),
         )
         self._conditions: list[Condition] = [
             parse_condition(text, self.columns, self.column) for text in where
@@ -65,7 +74,7 @@ class Table(ColumnFinder):
 
     def records(self) -> Iterator[Record]:
         """The same rows, each with its number in the file."""
-        return (record for record in self._records() if meets(record.cells, self._conditions))
+        return (record for record in self._records() if not self._why_skipped(record))
 
     @property
     def sample(self) -> list[Row]:
@@ -81,6 +90,8 @@ class Table(ColumnFinder):
 
     def text_columns(self, names: Sequence[str] = ()) -> list[Column]:
         """The named columns, each once, or else the one that plainly holds the statements."""
+        if not names and self._contents.text_column:
+            return [self.named(self._contents.text_column)]
         if not names:
             return [self._choose(self._columns)]
         columns = [self.column(name) for name in names]
@@ -102,21 +113,25 @@ class Table(ColumnFinder):
         with self._file.reading():
             yield from self._contents.records()
 
+    def _why_skipped(self, record: Record) -> SkipReason | None:
+        is_unmet = self._conditions and not meets(record.cells, self._conditions)
+        return self._contents.left_out.get(record.number, "where" if is_unmet else None)
+
     @cached_property
     def _tally(self) -> _Tally:
         """One pass counts the rows and draws a sample from all of them, the same every time."""
-        titles, labels = SkippedRows(reason="title"), SkippedRows(reason="label")
-        titles.add(self._contents.title_rows)
-        labels.add(self._contents.label_rows)
-        blank, unmet = SkippedRows(reason="blank"), SkippedRows(reason="where")
-        last = max([self._contents.header_row or 0, *labels.first])
+        skipped = {reason: SkippedRows(reason=reason) for reason in get_args(SkipReason)}
+        skipped["title"].add(self._contents.title_rows)
+        skipped["label"].add(self._contents.label_rows)
+        last = max([self._contents.header_row or 0, *self._contents.label_rows])
         seen, sample, chance = 0, list[Row](), random.Random(0)
-        for number, cells in self._records():
+        for record in self._records():
+            number, cells = record
             if number > last + 1:
-                blank.add(range(last + 1, number))
+                skipped["blank"].add(range(last + 1, number))
             last = number
-            if not meets(cells, self._conditions):
-                unmet.add([number])
+            if reason := self._why_skipped(record):
+                skipped[reason].add([number])
                 continue
             # Reservoir sampling: every row seen so far is equally likely to be held.
             seen += 1
@@ -124,8 +139,7 @@ class Table(ColumnFinder):
                 sample.append(cells)
             elif (place := chance.randrange(seen)) < _SAMPLE_ROWS:
                 sample[place] = cells
-        skipped = [rows for rows in (titles, labels, blank, unmet) if rows.count]
-        return _Tally(seen, sample, skipped)
+        return _Tally(seen, sample, [rows for rows in skipped.values() if rows.count])
 
     def _text_inside(self, column: Column) -> Column:
         """Raw JSON is never the text, so naming `body` gives `body.en`."""

@@ -63,9 +63,9 @@ def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
         for row in rows:
             recurs = bool(recurring & _signs(row))
             is_number = len(row.lines) == 1 and _PAGE_NUMBER.fullmatch(row.lines[0].text)
-            if ((is_number or recurs) and not _may_be_body(row, size)) or (
-                row.lines[0].page not in noted and _is_imprint(row, size, from_top, len(pages))
-            ):
+            is_running = (is_number or recurs) and not _may_be_body(row, size)
+            is_imprint = _is_imprint(row, size, from_top, len(pages))
+            if is_running or (is_imprint and row.lines[0].page not in noted):
                 running.update(row.lines)
             elif recurs or (row.is_outermost and not row.lines[0].starts_small):
                 doubtful.update(row.lines)
@@ -75,9 +75,8 @@ def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
 
 def _is_footnote(row: _Row) -> bool:
     is_numbered = row.text[0].isdecimal()  # So is an address.
-    return bool(FOOTNOTE.match(row.text)) and (
-        not is_numbered or row.lines[-1].is_finished or ". " in row.text
-    )
+    has_sentence = row.lines[-1].is_finished or ". " in row.text
+    return bool(FOOTNOTE.match(row.text)) and (has_sentence or not is_numbered)
 
 
 def _is_imprint(row: _Row, body_size: float, from_top: bool, pages: int) -> bool:

@@ -1,0 +1,106 @@
+"""E-mails and transcripts, as tables and as documents."""
+
+from email.message import EmailMessage
+
+import pytest
+
+from antilogy.core.errors import InvalidInputError
+from antilogy.formats.documents import read_document
+from antilogy.formats.tables import open_table
+
+BODY = "I object to closing Mill Lane. It would stop my deliveries and my customers couldn’t park."
+
+
+def statements(table):
+    [column] = table.text_columns()
+    return [column.text(row) for row in table.rows()]
+
+
+def mail(text, **options):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "Zoë <z@example.org>", "What I think of the new plan"
+    message.set_content(text, **options)
+    return message
+
+
+def test_an_email_is_one_statement(cases):
+    path = cases / "files/reply.eml"
+    table = open_table(path, limit=10**6, name="a.eml")
+    sender = "Testa Exampleton <t0@example.org>"
+    assert list(table.rows()) == [["a.eml", sender, None, "Mill Lane", BODY]]
+    assert read_document(path, limit=10**6).text == BODY
+
+
+@pytest.mark.parametrize(
+    ("message", "body"),
+    [
+        (mail("No."), "No."),
+        (mail("Świetny", charset="iso-8859-2", cte="base64"), "Świetny"),
+        (mail("<p>Not <b>now</b><p>Ever", subtype="html"), "Not now\n\nEver"),
+        (
+            mail("It is not \nsafe.\n> You \n> said\n-- \nZoë", params={"format": "flowed"}),
+            "It is not safe.\n> You said\n-- \nZoë",
+        ),
+    ],
+)
+def test_the_body_is_the_text(table_of, message, body):
+    assert statements(table_of(bytes(message), "a.eml")) == [body]
+
+
+def test_attachments_are_named(table_of):
+    message = mail("See my letter.")
+    message.add_attachment(b"%PDF", "application", "pdf", filename="letter.pdf")
+    table = table_of(bytes(message), "a.eml")
+    assert statements(table) == ["See my letter."]
+    assert table.notes.warnings == ["a.eml has attachments, which were not read: 'letter.pdf'."]
+
+
+def test_a_transcript_gives_turns(cases):
+    path = cases / "files/transcript.vtt"
+    _, _, third, _ = open_table(path, limit=10**6).rows()
+    said = "It is not true that the car park made a profit last year."
+    assert third == ["Jo Notreal", "00:00:15.000", said]
+    assert read_document(path, limit=10**6).text.split("\n\n")[2] == f"Jo Notreal: {said}"
+
+
+def subtitles(*cues, pause=0):
+    return "\r\n".join(
+        f"{n}\r\n00:00:{n * (1 + pause):02},000 --> 00:00:{n * (1 + pause):02},900\r\n{cue}\r\n"
+        for n, cue in enumerate(cues, 1)
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "turns"),
+    [
+        (
+            subtitles("Nobody has\r\nshown that", "<i>it is</i> so."),
+            [(None, "Nobody has shown that it is so.")],
+        ),
+        (subtitles("It is", "so.", "No.", pause=3), [(None, "It is so."), (None, "No.")]),
+        (
+            subtitles("- Is it?\r\n- No, it", "is not."),
+            [(None, "Is it?"), (None, "No, it is not.")],
+        ),
+        (
+            subtitles("AL: My view is", "just this: no.", ">> BO: 12"),
+            [("AL", "My view is just this: no."), ("BO", "12")],
+        ),
+        (subtitles("al’s phone: Yes", "bo: No"), [("al’s phone", "Yes"), ("bo", "No")]),
+        (subtitles("It is", "It is\r\nnot so"), [(None, "It is not so")]),
+        (
+            "WEBVTT\n\nab/1-0\n00:01.000 --> 00:02.000 align:left\n<v Lee, Al>R&amp;D is</v>\n\n"
+            "NOTE cut\nhere\n\nab/1-1\n00:02.000 --> 00:03.000\n<v Lee, Al>Key: yes</v><v Bo>No",
+            [("Lee, Al", "R&D is Key: yes"), ("Bo", "No")],
+        ),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.srt", "a.txt"])
+def test_cues_are_joined(table_of, name, content, turns):
+    assert [(speaker, text) for speaker, _, text in table_of(content, name).rows()] == turns
+
+
+@pytest.mark.parametrize(("name", "cause"), [("a.eml", "not an e-mail"), ("a.vtt", "no subtitles")])
+def test_another_kind_of_file_is_refused(table_of, name, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        table_of("Just some words.", name)
