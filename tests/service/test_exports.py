@@ -155,7 +155,7 @@ def test_a_citation_ends_with_its_page(http, upload):
     )
     rows = rows_of(jobs.result(http, where, "csv").text)
     assert list(rows[0])[-2:] == ["note", "page"]
-    (cut,) = (row for row in rows if "would not\nsave any money" in row["text"])
+    (cut,) = (row for row in rows if "would not save any money" in row["text"])
     assert cut["page"] == "1"
 
 
@@ -175,7 +175,7 @@ def test_standard_input_takes_an_encoding(run):
 
 def test_a_nul_in_a_document_keeps_its_place(tmp_path):
     (path := tmp_path / "a.txt").write_bytes(b"It is\0 good.")
-    assert read_document(path, limit=99).text == "It is\ufffd good."
+    assert read_document(path, limit=99, encoding="utf-8").text == "It is\ufffd good."
 
 
 @pytest.mark.parametrize(

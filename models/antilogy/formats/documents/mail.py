@@ -1,8 +1,9 @@
 """MIME messages: e-mails, and web pages that were saved as a single file."""
 
 import email.policy
+import re
 from dataclasses import replace
-from email.message import EmailMessage
+from email.message import EmailMessage, MIMEPart
 from typing import NamedTuple
 
 from antilogy.core.text import is_blank, listed, storable
@@ -43,7 +44,7 @@ def read_mail(file: InputFile) -> Mail:
 
 def _message(file: InputFile) -> EmailMessage:
     data = file.path.read_bytes().removeprefix(b"\xef\xbb\xbf").lstrip()
-    return email.message_from_bytes(data, policy=email.policy.default)
+    return email.message_from_bytes(re.sub(rb"\r(?!\n)", b"\n", data), policy=email.policy.default)
 
 
 def _attachments(message: EmailMessage) -> list[str]:
@@ -55,7 +56,7 @@ def _attachments(message: EmailMessage) -> list[str]:
     ]
 
 
-def _shown(file: InputFile, part: EmailMessage) -> Document:
+def _shown(file: InputFile, part: MIMEPart) -> Document:
     data, charset = part.get_payload(decode=True), part.get_content_charset()
     assert isinstance(data, bytes)
     # Mail programs write Windows-1252, or worse, under these names.

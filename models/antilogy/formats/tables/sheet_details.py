@@ -110,7 +110,8 @@ def _hidden_in_ods(xml: bytes, title: str) -> Iterator[int]:
 
 
 def _hidden_in_xls(file: InputFile, title: str) -> set[int]:
-    # Its remarks on oddities would go to standard output.
-    options = {"formatting_info": True, "on_demand": True, "ragged_rows": True}
-    with xlrd.open_workbook(file.path, logfile=io.StringIO(), **options) as book:
+    log = io.StringIO()  # Its remarks on oddities would go to standard output.
+    with xlrd.open_workbook(
+        str(file.path), log, formatting_info=True, on_demand=True, ragged_rows=True
+    ) as book:
         return {at + 1 for at, row in book.sheet_by_name(title).rowinfo_map.items() if row.hidden}
