@@ -14,9 +14,11 @@ from antilogy.training.corpora import catalogue
 from antilogy.training.corpora.examples import Document, Link
 from antilogy.training.ecase import layouts
 from antilogy.training.ecase.samples import Sampler
+from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.evaluation.structure import listed_reasons_linked
-from antilogy.training.recipe import EcaseObjective
-from antilogy.training.trainee import UNREGISTERED
+from antilogy.training.pretrained import load_pretrained
+from antilogy.training.recipe import EcaseObjective, load_recipe
+from antilogy.training.trainee import UNREGISTERED, Dataset
 from support import tiny
 
 
@@ -95,6 +97,25 @@ def test_training_shows_a_document_as_the_service_does(written):
         served = model.plan_scores(document.text, document.spans).sequences
         samples = Sampler(tokenizer, 4, settings, plain).samples(document, random.Random(0))
         assert [sample.sequence for sample in samples][: len(served)] == served
+
+
+def test_the_run_fits_the_odds_of_a_conclusion(written, backbone, caplog):
+    long = [document for document in written if len(document.spans) > 21][:2]
+    start = load_pretrained(str(backbone), None)
+    trainee = EcaseTrainee(load_recipe("ecase"), start, [Dataset("long", long, long, 1)])
+    assert trainee.objective(trainee.steps(0)[0]).isfinite()
+    trainee.objective.eval()
+    with caplog.at_level("INFO", "antilogy.training.ecase"):
+        validation = trainee.validate()
+    tried = dict(record.args for record in caplog.records if "conclusion_odds" in record.msg)
+    assert list(tried) == [1, 2, 4, 8]
+    assert validation.calibration["conclusion_odds"] == max(tried, key=tried.get)
+
+
+def test_the_labelled_comments_are_found_in_their_corpus(corpora):
+    splits = [catalogue.read("labelled-comments", corpora, s) for s in ("train", "validation")]
+    assert [len(split) for split in splits] == [171, 21]
+    assert all(all(document.propositions) for split in splits for document in split)
 
 
 def test_a_listed_reason_counts_only_if_it_supports_the_right_claim():

@@ -211,7 +211,8 @@ def _into_list(pieces: list[_Piece], document: Document, rng: random.Random) -> 
 
 def _runs_of_reasons(document: Document) -> Iterator[list[int]]:
     """Where each of some adjacent reasons for one claim starts, and where the last one ends."""
-    sources, reasons = defaultdict(list), defaultdict(list)
+    sources: dict[int, list[int]] = defaultdict(list)
+    reasons: dict[int, list[int]] = defaultdict(list)
     for source, target, kind in sorted(document.links):
         sources[target].append(source)
         reasons[target] += [source] if kind == "support" else []

@@ -10,6 +10,7 @@ from antilogy.core.replies import Relation, StructureReply
 from antilogy.ecase.settings import ATTACK, SUPPORT
 from antilogy.runtime.sequences import Array
 from antilogy.text.layout import ITEM, paragraph_numbers
+from antilogy.training import sampling
 from antilogy.training.corpora.examples import Document, Link
 from antilogy.training.ecase import layouts, metrics
 from antilogy.training.ecase.samples import MARKERS, best_overlaps
@@ -21,6 +22,7 @@ from antilogy.training.evaluation.figures import (
     percentage,
 )
 
+_MOST_ABSTRACTS = 100  # Each is read twice more.
 _DISTANCES = {"1": (1, 1), "2": (2, 2), "3": (3, 3), "4–5": (4, 5), "6+": (6, 10**9)}
 
 _Filter = Callable[[Document, int, int], bool]
@@ -64,11 +66,13 @@ class EcaseJudge:
             yield bootstrap("thesis found", found, percentage)
         if quiet := [np.array([not r.theses]) for d, r in answers if d.theses == frozenset()]:
             yield bootstrap("no thesis where nothing is argued", quiet, percentage)
-        if listed := [found for each in answers if len(found := listed_reasons_linked(*each))]:
+        linked = (listed_reasons_linked(*answer) for answer in answers)
+        if listed := [reasons for reasons in linked if len(reasons)]:
             yield bootstrap("listed reasons linked", listed, percentage)
 
     def by_layout(self, abstracts: Sequence[Document]) -> Iterator[Figure]:
         """The same abstracts as one paragraph, and with a line for each section."""
+        abstracts = sampling.at_most(abstracts, _MOST_ABSTRACTS)
         whole = [layouts.broken_at(abstract, []) for abstract in abstracts]
         yield _link_f1("link F1 without breaks", self._answers(whole))
         broken = [layouts.broken_at(each, layouts.abstract_sections(each)) for each in abstracts]
