@@ -8,9 +8,9 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from antilogy.analyses.analysis import Answered, Answers
-from antilogy.analyses.answering import finished
 from antilogy.analyses.polarization import Polarization
+from antilogy.analyses.presenting import Result
+from antilogy.analyses.rounds import AnsweredRow, Answers
 from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo, Relation, StructureReply
 from antilogy.core.requests import InContext
@@ -59,11 +59,12 @@ def camp_report(texts=TEXTS, stances=STANCES, *, context="Charge cars?", groups=
             embedding=vector,
         ).model_dump()
 
-    rows = [Answered(n, text, groups and [groups[n]], result(n)) for n, text in enumerate(texts)]
-    analysis, answers = Polarization(), Answers(InContext(context=context), lambda _: rows)
-    summary = analysis.summarise(answers) | extra
-    whole = finished(analysis, ModelInfo(**MODEL), answers, summary, groups and ["Ward"])
-    return Page("".join(analysis.report([replace(whole, group_by=groups and "ward")])))
+    rows = [AnsweredRow(n, text, groups and [groups[n]], result(n)) for n, text in enumerate(texts)]
+    answers = Answers(InContext(context=context), lambda name: rows * (name == "input"))
+    summary, concluded = Polarization().conclude(answers)
+    whole = Result(ModelInfo(**MODEL), {"context": context}, summary | extra, [*concluded].copy)
+    grouped = replace(whole, columns=groups and ["Ward"], group_by=groups and "ward")
+    return Page("".join(Polarization.presenter.report([grouped])))
 
 
 def graph_report(documents):

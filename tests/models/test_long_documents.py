@@ -162,7 +162,7 @@ def test_a_job_and_a_request_join_a_long_document_alike(two_levels):
         failed, *rows = result.rows()
     assert "error" in failed
     for reply, row in zip(replies, rows, strict=True):
-        assert row.keys() == {"id", "propositions", "relations", "threshold", "theses"}
+        assert "outline" not in row
         assert row["theses"] == reply.theses
         assert [(r["source"], r["target"]) for r in row["relations"]] == [
             (r.source, r.target) for r in reply.relations

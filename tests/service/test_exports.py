@@ -118,7 +118,11 @@ def test_each_question_of_a_job_gets_what_it_would_alone(http, upload):
     [
         ("embeddings", {}, "note: Q2 Road?"),
         ("argument-structure", {}, "note: Q2 Road?"),
-        ("counterarguments", {"statement": "It is good"}, "note,column,page"),
+        (
+            "counterarguments",
+            {"statement": "It is good"},
+            "column,page,rank,score,probability,note",
+        ),
     ],
 )
 def test_other_tasks_take_several_columns(http, upload, task, options, header):
@@ -154,8 +158,8 @@ def test_a_citation_ends_with_its_page(http, upload):
         upload("page-break.pdf", None, "counterarguments", statement="It is good", cite=True)
     )
     rows = rows_of(jobs.result(http, where, "csv").text)
-    assert list(rows[0])[-2:] == ["note", "page"]
     (cut,) = (row for row in rows if "would not save any money" in row["text"])
+    assert list(rows[0])[:6] == ["text", "file", "row", "start", "end", "page"]
     assert cut["page"] == "1"
 
 

@@ -195,7 +195,8 @@ def test_an_audit_is_blind_extends_and_ignores_the_rows_that_the_user_picked(api
 
     def audit(count):
         items = api.post(f"{job}/audit", json={"count": count}).json()["items"]
-        assert all(each == {"index": each["index"], "text": texts[each["index"]]} for each in items)
+        assert all(row.keys() == {"index", "text", "revision"} for row in items)
+        assert all(row["text"] == texts[row["index"]] for row in items)
         return [each["index"] for each in items]
 
     def label(sample):

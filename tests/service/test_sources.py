@@ -55,7 +55,7 @@ def test_a_contradiction_joins_two_sources(client):
 def test_one_source_is_compared_with_itself_only_on_request(client):
     one = [{"id": "a", "text": "The park is good. Cars cars. The park is bad."}]
     without = client.contradictions(one)
-    assert (without.results, "set within" in without.warnings[0]) == ([], True)
+    assert (without.results, "look within" in without.warnings[0]) == ([], True)
     (found,) = client.contradictions(one, within=True).results
     assert (found.x.text, found.y.text) == ("The park is good.", "The park is bad.")
 

@@ -12,7 +12,6 @@ from antilogy.core.errors import (
     TooManyJobsError,
     UnavailableError,
 )
-from antilogy.core.review import ReviewRow
 from antilogy.core.settings import Settings
 from antilogy.jobs import pacing
 from antilogy.jobs.engine import Engine
@@ -20,8 +19,8 @@ from antilogy.jobs.runner import MOST_ATTEMPTS
 from antilogy.jobs.submission import CHUNK_ROWS, from_fields, submission
 from antilogy.store import tables
 from antilogy.store.activity import read_activity
-from antilogy.store.jobs import Jobs
-from antilogy.store.row_index import Entry
+from antilogy.store.jobs import Jobs, NewChunk
+from antilogy.store.rows import IndexEntry, StoredRow
 from antilogy.store.schedules import Result, RetrainingPlan
 from support.servers import wait_until
 
@@ -58,7 +57,7 @@ def test_a_chunk_that_two_workers_finish_counts_once(store):
     store.chunks.finish(replacement, "first", failed=1)
     store.chunks.finish(slow, "second", failed=0)
     assert dict(store.jobs.get(job.id, "desk").progress) == {"done": 3, "total": 3, "failed": 1}
-    assert [output for _, output in store.jobs.chunks(job.id)] == ["first"]
+    assert [output for _, output in store.jobs.chunks(job.id, "input", 0)] == ["first"]
 
 
 def test_progress_inside_a_chunk_never_goes_back_or_counts_a_row_twice(store):
@@ -98,14 +97,26 @@ def test_a_kept_job_does_not_expire_and_gets_its_time_again_when_released(store)
     assert released.expires_at.timestamp() > time.time()
 
 
-def test_a_job_that_is_cancelled_while_it_is_indexed_keeps_no_text(store):
+def write_rows(store, job, digest, texts):
+    rows = [(StoredRow(number, text, None, {}), None) for number, text in enumerate(texts)]
+    result = store.jobs.result(job.id, 0)
+    result.write(digest, rows, lambda row: IndexEntry("unread", counts={"rows": 1}))
+    return [row.sent for row in result.all_rows()], result.counts["rows"]
+
+
+def test_a_worker_that_takes_over_stores_each_row_once_and_of_one_summary(store):
     job = create(store, 1)
-    index = store.jobs.review(job.id, 0).index
-    entries = [Entry(ReviewRow(0, "Secret", {}), 1, [])]
-    index.add(entries)
+    assert write_rows(store, job, "same", "ab") == ([*"ab"], 2)
+    assert write_rows(store, job, "same", "abc") == ([*"abc"], 3)
+    assert write_rows(store, job, "other", "xyz") == ([*"xyz"], 3)
+
+
+def test_a_job_that_is_cancelled_while_its_rows_are_stored_keeps_no_text(store):
+    job = create(store, 1)
+    write_rows(store, job, "same", ["Secret"])
     store.jobs.delete(job.id, "desk")
     with pytest.raises(NotFoundError):
-        index.add(entries)
+        write_rows(store, job, "same", ["Secret"] * 2)
     assert not any(word in stored_text(store) for word in ("Secret", "Parks"))
 
 
@@ -187,18 +198,18 @@ def test_outages_do_not_count_against_a_chunk(store, settings, monkeypatch):
 
 def test_a_split_chunk_comes_back_once_when_its_parts_are_done(store):
     job, whole = create(store, 1), store.chunks.claim()
-    store.chunks.split(whole, [(1, "a"), (1, "b")])
+    store.chunks.split(whole, [NewChunk(0, 1, "a"), NewChunk(0, 1, "b")])
     first, second = store.chunks.claim(), store.chunks.claim()
     store.chunks.finish_part(first, "A")
     assert (first.input, second.input, store.chunks.claim()) == ("a", "b", None)
     store.chunks.finish_part(second, "B")
-    store.chunks.split(whole, [(1, "from a worker that was frozen")])
+    store.chunks.split(whole, [NewChunk(0, 1, "from a worker that was frozen")])
     again = store.chunks.claim()
     assert sorted(store.chunks.outputs_of_parts(again)) == ["A", "B"]
     store.chunks.finish(again, "whole", failed=0)
     store.chunks.finish_part(second, "late")
     assert store.chunks.claim().size == 0
-    assert [output for _, output in store.jobs.chunks(job.id)] == ["whole"]
+    assert [output for _, output in store.jobs.chunks(job.id, "input", 0)] == ["whole"]
     assert store.jobs.get(job.id, "desk").progress.done == 1
 
 

@@ -6,11 +6,14 @@ It finds the statements that are against a context, and then counts the proposit
 import os
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from antilogy.analyses.analysis import Analysis, Command, Layout, Round, Route
+from antilogy.analyses.analysis import Analysis, Conclusion, Route
+from antilogy.analyses.presenting import Command, Layout, Presenter
 from antilogy.analyses.registry import ANALYSES
+from antilogy.analyses.rounds import Round, TextRow
 from antilogy.core.replies import Reply
 from antilogy.core.requests import Document, InContext, Texts
 from antilogy.doge.placement import Placement, plan_placement
@@ -19,6 +22,11 @@ from antilogy.runtime.sequences import together
 
 class ObjectorsRequest(InContext):
     comments: Texts
+
+
+class Objection(NamedTuple):
+    of: int
+    text: str
 
 
 class Size(BaseModel):
@@ -36,36 +44,41 @@ def place(doge, options, rows):
 
 
 def objections(answers):
-    placed = answers.results(Placement)
-    return ({"of": number, "text": text} for number, text, each in placed if each.camp == "against")
+    placed = answers.results(PLACE)
+    return (Objection(n, row.text) for n, row, placement in placed if placement.camp == "against")
 
 
 def measure(ecase, options, rows):
-    if (marker := os.environ.get("HANG_AND_TOUCH")) and rows[0]["of"] > 200:
+    if (marker := os.environ.get("HANG_AND_TOUCH")) and rows[0].of > 200:
         Path(marker).touch()
         time.sleep(600)
-    if any(row["text"] == "The park is bad" for row in rows):
+    if any(row.text == "The park is bad" for row in rows):
         raise ValueError("A fault in the plan")
-    plans = (ecase.plan_structure(Document(text=row["text"])) for row in rows)
+    plans = (ecase.plan_structure(Document(text=row.text)) for row in rows)
     return together(p.then(lambda graph: Size(propositions=len(graph.propositions))) for p in plans)
 
 
-class Objectors(Analysis):
-    name, family, rows_field = "objectors", "doge", "comments"
-    routes = (
-        Route("objectors", "Who objects, and at what length?", ObjectorsRequest, ObjectorsReply),
-    )
-    command = Command("objectors", "Measure the objections.", "A table.")
+PLACE = Round(TextRow, Placement, place)
+MEASURE = Round(Objection, Size, measure, "measure", objections, model="ecase")
+
+
+class ObjectorsPresenter(Presenter):
+    command = Command("objectors", "Measure the objections.", "A table.", prints="csv")
     layouts = {"rows": Layout(("camp", "propositions"))}  # noqa: RUF012
-    rounds = (Round(place), Round(measure, objections, model="ecase"))
 
-    def summarise(self, answers):
-        return {"objectors": sum(1 for _ in answers.results(Size, round=1))}
 
-    def row_results(self, answers, summary):
-        sizes = {row["of"]: size.propositions for _, row, size in answers.results(Size, round=1)}
-        for number, _, _, result in answers.of_round(0):
-            yield {"camp": result.get("camp"), "propositions": sizes.get(number)}
+class Objectors(Analysis):
+    name, options, rows_field = "objectors", InContext, "comments"
+    routes = (Route("objectors", "Who objects?", ObjectorsRequest, ObjectorsReply),)
+    rounds, presenter = (PLACE, MEASURE), ObjectorsPresenter()
+
+    def conclude(self, answers):
+        sizes = {row.of: size.propositions for _, row, size in answers.results(MEASURE)}
+
+        def final(number, placement):
+            return {"camp": placement.camp, "propositions": sizes.get(number)}
+
+        return Conclusion({"objectors": len(sizes)}, answers.rows(PLACE, final))
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def command_outputs(http, folder):
     pairs, graphs, *others = (
         servers.antilogy(*each, "--url", http.base_url).stdout for each in _COMMANDS
     )
-    found = _table((folder / "found.csv").read_text())
+    found = _table((folder / "found.csv").read_text(), added=["page"])
     lines = [json.loads(line) for line in graphs.splitlines()]
     return [_table(pairs), lines, *map(json.loads, others), found]
 
@@ -130,8 +130,8 @@ def answers(client, **models):
     return found
 
 
-def _table(text):
-    """Each row by the place of its columns, so that later ones may follow."""
+def _table(text, added=()):
+    """Each row by the place of its columns, so that later ones may follow. `added` are skipped."""
 
     def value(cell):
         try:
@@ -139,5 +139,8 @@ def _table(text):
         except ValueError:
             return cell
 
-    rows = csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""))
+    whole = list(csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
+    rows = (
+        [c for name, c in zip(whole[0], row, strict=True) if name not in added] for row in whole
+    )
     return [{str(place): value(cell) for place, cell in enumerate(row)} for row in rows]

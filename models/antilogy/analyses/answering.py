@@ -1,13 +1,13 @@
-"""Carries an analysis from rows to a result, the same way for a direct request and a job."""
+"""Runs an analysis's rounds, the same way for a direct request and for a job."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import tee
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from pydantic import BaseModel
-
-from antilogy.analyses.analysis import Analysis, Answered, Answers, Fields, Finished, Route
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.presenting import Result
+from antilogy.analyses.rounds import AnsweredRow, Answers, Round
 from antilogy.analyses.vectors import ENCODER
+from antilogy.core.records import FIRST_ROUND, Fields
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import Request
 from antilogy.runtime.sequences import Plan
@@ -18,69 +18,45 @@ RunPlan = Callable[[str | None, Callable[[Any], Plan[Any]]], Any]
 
 
 def answer_round(
-    analysis: Analysis, round: int, options: Request, rows: list[Any], run: RunPlan
+    round: Round[Any, Any], options: Request, rows: list[Any], run: RunPlan
 ) -> list[Fields]:
-    if not rows:
-        return []
-    plan, _, model = analysis.rounds[round]
-    results: Sequence[BaseModel | None] = run(model, lambda loaded: plan(loaded, options, rows))
+    results = run(round.model, lambda model: round.plan(model, options, rows)) if rows else []
     return [result.model_dump() if result else {} for result in results]
 
 
-def later_rows(analysis: Analysis, round: int, answers: Answers) -> Iterable[Any]:
-    rows = analysis.rounds[round].rows
-    return rows(answers) if rows else (each.row for each in answers.of_round(0))
-
-
-def finished(
-    analysis: Analysis,
-    model: ModelInfo,
-    answers: Answers,
-    summary: Fields,
-    columns: list[str] | None = None,
-) -> Finished:
-    def rows() -> Iterator[Answered]:
-        ours, theirs = tee(answers.of_round(0))  # A job's are read from its database only once.
-        shared = Answers(answers.options, lambda n: answers.of_round(n) if n else theirs)
-        for each, result in zip(ours, analysis.row_results(shared, summary), strict=True):
-            yield each._replace(result=analysis.row.label(each.row, each.number) | result)
-
-    return Finished(model, answers.options.model_dump(), public(analysis, summary), rows, columns)
-
-
-def public(analysis: Analysis, summary: Fields) -> Fields:
-    return {key: value for key, value in summary.items() if key not in analysis.private}
+def direct_rounds(analysis: Analysis[Any]) -> list[Round[Any, Any]]:
+    return [round for round in analysis.rounds if not round.jobs_only]
 
 
 def answer_directly(
-    analysis: Analysis, route: Route, request: Request, model: ModelInfo, run: RunPlan
+    analysis: Analysis[Any], route: Route, request: Request, model: ModelInfo, run: RunPlan
 ) -> Reply:
     fields = request.model_dump(exclude={"model"})
     is_one_row = analysis.rows_field not in fields
-    sent = [fields] if is_one_row else fields.pop(analysis.rows_field)
+    given = [fields] if is_one_row else fields.pop(analysis.rows_field)
     options = analysis.options.model_validate({} if is_one_row else fields)
-    answered: list[list[Answered]] = []
+    answered: dict[str, list[AnsweredRow]] = {round.name: [] for round in analysis.rounds}
     answers = Answers(options, answered.__getitem__)
-    for round in range(len(analysis.rounds)):
-        if round:
-            rows = sent = list(later_rows(analysis, round, answers))
-        else:
-            rows = [analysis.row.model_validate(analysis.row.fields_of(row)) for row in sent]
-        pairs = zip(sent, answer_round(analysis, round, options, rows, run), strict=True)
-        answered.append([Answered(n, row, None, result) for n, (row, result) in enumerate(pairs)])
-    result = finished(analysis, model, answers, analysis.summarise(answers))
-    lists = {name: list(values) for name, values in analysis.lists(result).items()}
+    for round in direct_rounds(analysis):
+        sent = given if round.name == FIRST_ROUND else list(round.json_rows(answers))
+        results = answer_round(round, options, [*map(round.adapter.validate_python, sent)], run)
+        answered[round.name] = [AnsweredRow(n, sent[n], None, r) for n, r in enumerate(results)]
+    summary, concluded = analysis.conclude(answers)
+    rows = list(concluded)
+    if analysis.review:
+        for row in rows:
+            row.result.update(analysis.review.model_fields(row.result), decided_by="model")
+    result = Result(model, options.model_dump(), summary, lambda: rows)
+    lists = {name: list(values) for name, values in analysis.presenter.lists(result).items()}
     body: Any = lists["results"][0] if is_one_row else lists
-    return route.reply.model_validate({"model": model, **result.summary, **body})
+    return route.reply.model_validate({"model": model, **summary, **body})
 
 
 def pinned_models(
-    analysis: Analysis, reference: str | None, registry: Registry
-) -> tuple[ModelInfo, dict[str, ModelInfo]]:
-    """The request's model and the rounds' own, settled once so that a promotion changes neither."""
-    model = registry.resolve(reference or analysis.family, analysis.family)
-    others = {
+    rounds: Iterable[Round[Any, Any]], model: ModelInfo, registry: Registry
+) -> dict[str, ModelInfo]:
+    """The rounds' own models, settled once so that a promotion changes none of them."""
+    return {
         name: registry.encoder_for(model) if name == ENCODER else registry.resolve(name)
-        for name in {each.model for each in analysis.rounds if each.model}
+        for name in {round.model for round in rounds if round.model}
     }
-    return model, others

@@ -1,33 +1,23 @@
 """The candidates that most oppose a statement, and where each stands in its file."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt, model_validator
 
 from antilogy.analyses import samples
-from antilogy.analyses.analysis import (
-    Analysis,
-    Answered,
-    Answers,
-    Command,
-    Fields,
-    Finished,
-    Layout,
-    Round,
-    Route,
-    TextRow,
-    errors_of,
-)
-from antilogy.analyses.reading import Entry, File, Files, Rows, refuse_table_options
+from antilogy.analyses.analysis import Analysis, Conclusion, Route
+from antilogy.analyses.presenting import Command, Layout, Presenter, Result
+from antilogy.analyses.reading import Entry, File, Files, QuestionRows, refuse_table_options
+from antilogy.analyses.rounds import AnsweredRow, Answers, Round, TextRow
 from antilogy.analyses.vectors import ENCODER
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.replies import Counterargument, CounterargumentsReply
+from antilogy.core.records import Fields
+from antilogy.core.replies import ListReply
 from antilogy.core.requests import InContext, ItemId, Statements, Text, Texts
 from antilogy.core.settings import Settings
-from antilogy.core.text import storable
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import point_of
 from antilogy.encoder.model import Encoder
@@ -42,8 +32,6 @@ _ID_COUNT = "ids has {:,} entries for {:,} candidates; send one for each"
 _CITED = ["text", "file", "row", "start", "end"]
 """`row` counts a table's rows of data from 1."""
 _SPAN = ["text", "start", "end"]
-_LAST = ("column", "page")
-"""They end a table, so that the other columns keep their places."""
 
 
 class Search(InContext):
@@ -66,6 +54,23 @@ class CounterargumentsRequest(Search):
         return self
 
 
+class Counterargument(BaseModel):
+    index: int = Field(description="Its place among the candidates.")
+    id: str | int | None = Field(default=None, description="Its entry in `ids`, if they were sent.")
+    text: str
+    score: float
+    probability: float = Field(description="That it opposes the statement.")
+    strength: float = Field(description="What ranks it: that, and answering the same point.")
+    truncated: bool
+
+
+class CounterargumentsReply(ListReply):
+    results: list[Counterargument] = Field(description="Best first. Empty if nothing opposes.")
+    verified: int | None = Field(
+        default=None, description="How many distinct candidates, the nearest, the model read."
+    )
+
+
 class CandidateReading(ColumnChoice):
     cite: StrictBool = Field(
         default=False, description="Add the file, row and offsets even for a single file."
@@ -74,6 +79,11 @@ class CandidateReading(ColumnChoice):
 
 class Nearness(BaseModel):
     cosine: float
+
+
+class Candidate(NamedTuple):
+    number: int
+    text: str
 
 
 class Opposition(BaseModel):
@@ -90,21 +100,21 @@ def _measure(model: Encoder, options: Search, rows: list[TextRow]) -> Plan[list[
     )
 
 
-def _shortlist(answers: Answers) -> list[tuple[int, str]]:
-    """The index and the text of the nearest distinct candidates. In a small input, that is all."""
+def _shortlist(answers: Answers[Search]) -> list[Candidate]:
+    """The nearest distinct candidates. In a small input, that is all."""
     size = max(_FEWEST_VERIFIED, _VERIFIED_A_RESULT * answers.options.top_k)
     heap: list[tuple[float, int, str]] = []
     held: set[str] = set()
-    for index, sent, nearness in answers.results(Nearness):
-        if (text := storable(sent)) not in held:
+    for index, row, nearness in answers.results(_MEASURE):
+        if (text := row.text) not in held:
             held.add(text)
             heapq.heappush(heap, (nearness.cosine, -index, text))
             if len(heap) > size:
                 held.remove(heapq.heappop(heap)[-1])
-    return sorted((-negated, text) for _, negated, text in heap)
+    return sorted(Candidate(-negated, text) for _, negated, text in heap)
 
 
-def _verify(model: Doge, options: Search, texts: list[str]) -> Plan[list[Opposition | None]]:
+def _verify(model: Doge, options: Search, rows: list[Candidate]) -> Plan[list[Opposition | None]]:
     encode = cache(model.tokenizer.encode)
 
     def plan_one(text: str) -> Plan[Opposition | None]:
@@ -121,17 +131,58 @@ def _verify(model: Doge, options: Search, texts: list[str]) -> Plan[list[Opposit
 
         return Plan(plan.sequences, finish)
 
-    return together(map(plan_one, texts))
+    return together(plan_one(row.text) for row in rows)
 
 
-def _ranked(finished: Finished) -> list[Answered]:
-    found = (each for each in finished.rows() if each.result.get("rank"))
-    return sorted(found, key=lambda each: each.result["rank"])
+_MEASURE = Round(TextRow, Nearness, _measure, model=ENCODER)
+_VERIFY = Round(Candidate, Opposition, _verify, "verify", _shortlist)
 
 
-class Counterarguments(Analysis):
-    name, family = "counterarguments", "doge"
-    options, rows_field, reading = Search, "candidates", CandidateReading
+def _ranked(result: Result) -> list[AnsweredRow]:
+    found = (row for row in result.rows() if row.result.get("rank"))
+    return sorted(found, key=lambda row: row.result["rank"])
+
+
+class CounterargumentsPresenter(Presenter):
+    command = Command(
+        "counterarguments",
+        "Find the sentences that most oppose a statement, and say where they stand.",
+        "Documents, folders or tables to search.",
+        layout="ranked",
+        reading={"cite": True, "ids": None},
+    )
+    layouts = {
+        "rows": Layout(("rank", "score", "probability", "note")),
+        "ranked": Layout(("probability", "score", "strength"), _ranked, digits=None),
+    }
+
+    def overview(self, result: Result) -> Fields:
+        columns = result.columns or []
+        if columns[: len(_CITED)] != _CITED:
+            return result.summary
+        results = [
+            dict(zip(columns, row.cells or (), strict=True)) | found
+            for found, row in zip(result.summary["results"], _ranked(result), strict=True)
+        ]
+        return result.summary | {"results": results}
+
+    def lists(self, result: Result) -> Mapping[str, Iterable[object]]:
+        return {"errors": result.errors()}
+
+    def describe(self, result: Result) -> Iterator[str]:
+        if not (results := self.overview(result)["results"]):
+            count, verified = sum(1 for _ in result.rows()), result.summary.get("verified", 0)
+            which = f"{verified:,} nearest of the " if _FEWEST_VERIFIED <= verified < count else ""
+            yield f"None of the {which}{count:,} passages opposes the statement."
+        for rank, found in enumerate(results, 1):
+            yield f"{rank}. {one_line(found['text'])}"
+            yield f"   {one_line(_citation(found))}; opposed: {found['probability']:.0%}"
+
+
+class Counterarguments(Analysis[Search]):
+    name, options, rows_field, reading = "counterarguments", Search, "candidates", CandidateReading
+    rounds = (_MEASURE, _VERIFY)
+    presenter = CounterargumentsPresenter()
     routes = (
         Route(
             "counterarguments",
@@ -147,24 +198,6 @@ class Counterarguments(Analysis):
             },
         ),
     )
-    command = Command(
-        "counterarguments",
-        "Find the sentences that most oppose a statement, and say where they stand.",
-        "Documents, folders or tables to search.",
-        prints=None,
-        layout="ranked",
-        reading={"cite": True, "ids": None},
-    )
-    layouts = {
-        "rows": Layout(("rank", "score", "probability", "note")),
-        "ranked": Layout(("probability", "score", "strength"), _ranked, digits=None),
-    }
-    rounds: Sequence[Round] = (
-        Round(_measure, model=ENCODER),
-        Round(
-            lambda model, options, rows: _verify(model, options, [t for _, t in rows]), _shortlist
-        ),
-    )
 
     def admitted(
         self, entries: Iterable[Entry], options: Search, settings: Settings
@@ -176,14 +209,7 @@ class Counterarguments(Analysis):
         if options.ids is not None and len(options.ids) != count:
             raise InvalidInputError(f"{_ID_COUNT.format(len(options.ids), count)}.")
 
-    def as_stored(self, models: Collection[str]) -> Analysis:
-        return self if ENCODER in models else _WithoutRetrieval()
-
-    def oppositions(self, answers: Answers) -> Iterator[tuple[int, str, Opposition]]:
-        """The index and the text of each candidate that was found to oppose the statement."""
-        return ((index, text, found) for _, (index, text), found in answers.results(Opposition, 1))
-
-    def read(self, files: Files, reading: CandidateReading) -> list[Rows]:
+    def read(self, files: Files, reading: CandidateReading) -> list[QuestionRows]:
         """Several columns are searched as one, so the citation has to say which it is."""
         if all(file.is_document for file in files.files):
             refuse_table_options(reading)
@@ -200,70 +226,27 @@ class Counterarguments(Analysis):
             for file in files.files
             for each in _passages(files, file, reading)
         )
-        return [Rows(columns, ((each["text"], [*map(each.get, columns)]) for each in passages))]
-
-    def last_columns(self, finished: Finished) -> int:
-        columns = finished.columns or []
-        others = [name for name in columns if name not in _LAST]
-        return len(columns) - len(others) if others in (_CITED, _SPAN) else 0
-
-    def summarise(self, answers: Answers) -> Fields:
-        best: list[Counterargument] = []
-        count = answers.options.top_k
-        ids = answers.options.ids
-        for index, text, found in self.oppositions(answers):
-            own = {"index": index, "id": ids[index] if ids else None, "text": storable(text)}
-            best.append(Counterargument(**own, **dict(found)))
-            if len(best) > 2 * count:
-                best = _strongest(best, count)
-        return {
-            "results": [each.model_dump() for each in _strongest(best, count)],
-            "verified": sum(1 for _ in answers.of_round(len(self.rounds) - 1)),
-        }
-
-    def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
-        ranked = {
-            each["index"]: {name: each[name] for name in Opposition.model_fields} | {"rank": rank}
-            for rank, each in enumerate(summary["results"], 1)
-        }
-        for number, _, _, result in answers.of_round(0):
-            if "error" in result:
-                yield result
-            elif number in ranked:
-                yield ranked[number] | {key: result[key] for key in result.keys() & {"warnings"}}
-            else:
-                yield {"rank": None}
-
-    def overview(self, finished: Finished) -> Fields:
-        columns = finished.columns or []
-        if columns[: len(columns) - self.last_columns(finished)] != _CITED:
-            return finished.summary
-        results = [
-            dict(zip(columns, row.cells or (), strict=True)) | result
-            for result, row in zip(finished.summary["results"], _ranked(finished), strict=True)
+        return [
+            QuestionRows(columns, ((each["text"], [*map(each.get, columns)]) for each in passages))
         ]
-        return finished.summary | {"results": results}
 
-    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
-        return {"errors": errors_of(finished)}
-
-    def describe(self, finished: Finished) -> Iterator[str]:
-        if not (results := self.overview(finished)["results"]):
-            count, verified = sum(1 for _ in finished.rows()), finished.summary.get("verified", 0)
-            which = f"{verified:,} nearest of the " if _FEWEST_VERIFIED <= verified < count else ""
-            yield f"None of the {which}{count:,} passages opposes the statement."
-        for rank, each in enumerate(results, 1):
-            yield f"{rank}. {one_line(each['text'])}"
-            yield f"   {one_line(_citation(each))}; opposed: {each['probability']:.0%}"
-
-
-class _WithoutRetrieval(Counterarguments):
-    """A job that was stored before there was an encoder verifies every row in its one round."""
-
-    rounds = (Round(lambda model, options, rows: _verify(model, options, [r.text for r in rows])),)
-
-    def oppositions(self, answers: Answers) -> Iterator[tuple[int, str, Opposition]]:
-        return answers.results(Opposition)
+    def conclude(self, answers: Answers[Search]) -> Conclusion:
+        ids = answers.options.ids
+        opposed = [
+            Counterargument(index=index, id=ids[index] if ids else None, text=text, **dict(found))
+            for _, (index, text), found in answers.results(_VERIFY)
+        ]
+        best = sorted(opposed, key=lambda found: -found.strength)[: answers.options.top_k]
+        ranked = {
+            found.index: found.model_dump(include=set(Opposition.model_fields)) | {"rank": rank}
+            for rank, found in enumerate(best, 1)
+        }
+        summary = {
+            "results": [found.model_dump() for found in best],
+            "verified": sum(1 for _ in answers.of_round(_VERIFY.name)),
+        }
+        rows = answers.rows(_MEASURE, lambda number, _: ranked.get(number, {"rank": None}))
+        return Conclusion(summary, rows)
 
 
 def _passages(files: Files, file: File, reading: CandidateReading) -> Iterator[Fields]:
@@ -282,13 +265,5 @@ def _passages(files: Files, file: File, reading: CandidateReading) -> Iterator[F
 
 def _citation(found: Fields) -> str:
     place = f"row {found['row']}" if found["row"] else f"characters {found['start']}–{found['end']}"
-    more = (f"{name} {found[name]!r}" for name in _LAST if found.get(name))
+    more = (f"{name} {found[name]!r}" for name in ("column", "page") if found.get(name))
     return ", ".join([found["file"], place, *more])
-
-
-def _strongest(found: Iterable[Counterargument], count: int) -> list[Counterargument]:
-    """A text that is there several times is given once."""
-    distinct: dict[str, Counterargument] = {}
-    for each in sorted(found, key=lambda each: each.index):
-        distinct.setdefault(each.text, each)
-    return sorted(distinct.values(), key=lambda each: -each.strength)[:count]

@@ -8,10 +8,13 @@ from typing import Annotated
 from pydantic import Field, StrictStr
 
 from antilogy.analyses import samples
-from antilogy.analyses.analysis import Analysis, Command, Fields, Layout, Route, Row
-from antilogy.analyses.reading import Files, Rows
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.presenting import Command, Layout, Presenter
+from antilogy.analyses.reading import Files, QuestionRows
+from antilogy.analyses.rounds import InputRow, Round
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit
+from antilogy.core.records import Fields
 from antilogy.core.replies import VERDICTS, BatchReply, Dichotomy, DichotomyReply
 from antilogy.core.requests import ItemId, Request, Statements
 from antilogy.doge.model import Doge
@@ -19,6 +22,7 @@ from antilogy.formats.tables import NameOrNumber, TableOptions
 from antilogy.runtime.sequences import Plan, together
 
 _STREET = {"context": samples.CONTEXT, "x": samples.FOR, "y": samples.AGAINST}
+_DETAILS = ("stance_x", "stance_y", "truncated", "note", "same_point")
 _PARCEL = {"context": "Delivery", "x": "It came early.", "y": "It came late."}
 
 
@@ -26,7 +30,7 @@ class DichotomyRequest(Request, Statements):
     """Two statements and the context in which to compare them."""
 
 
-class Pair(Statements, Row):
+class Pair(Statements, InputRow):
     columns = ("id", "context", "x", "y")
     id: ItemId | None = Field(default=None, description="Echoed in the result.")
 
@@ -44,9 +48,41 @@ class PairColumns(TableOptions):
     y_column: NameOrNumber | None = Field(default=None, description="Default: y.")
 
 
-class Dichotomies(Analysis):
-    name, family = "dichotomy", "doge"
-    options, row, rows_field, reading = Request, Pair, "items", PairColumns
+def _compare(model: Doge, options: Request, rows: list[Pair]) -> Plan[list[Dichotomy]]:
+    encode = cache(model.tokenizer.encode)
+    return together(model.plan_pair(pair, encode) for pair in rows)
+
+
+def _two_statements(arguments: Sequence[str], options: Fields) -> Fields | None:
+    if len(arguments) == 1 and Path(arguments[0]).suffix:
+        return None
+    if len(arguments) != 2:
+        raise InvalidInputError("Give two statements, or the name of a table of pairs.")
+    if "context" not in options:
+        raise InvalidInputError("Two statements need --context.")
+    x, y = arguments
+    return {"context": options["context"], "x": x, "y": y, "model": options.get("model")}
+
+
+class PairsPresenter(Presenter):
+    command = Command(
+        "dichotomy",
+        "Say how opposed two statements are, or every pair of a table.",
+        "Two statements, or a table of pairs.",
+        prints="csv",
+        request=_two_statements,
+    )
+    layouts = {"rows": Layout(("score", "relation", *VERDICTS, *_DETAILS))}
+
+    def cells(self, result: Fields) -> Fields:
+        stances = {f"stance_{name}": value for name, value in result.get("stance", {}).items()}
+        return {**result, **result.get("probabilities", {}), **stances}
+
+
+class Dichotomies(Analysis[Request]):
+    name, options, rows_field, reading = "dichotomy", Request, "items", PairColumns
+    rounds = (Round(Pair, Dichotomy, _compare),)
+    presenter = PairsPresenter()
     routes = (
         Route(
             "dichotomy",
@@ -63,31 +99,8 @@ class Dichotomies(Analysis):
             {"two_pairs": {"items": [{"id": "street", **_STREET}, {"id": "parcel", **_PARCEL}]}},
         ),
     )
-    command = Command(
-        "dichotomy",
-        "Say how opposed two statements are, or every pair of a table.",
-        "Two statements, or a table of pairs.",
-    )
-    layouts = {
-        "rows": Layout(
-            (
-                "score",
-                "relation",
-                *VERDICTS,
-                "stance_x",
-                "stance_y",
-                "truncated",
-                "note",
-                "same_point",
-            )
-        )
-    }
 
-    def plan(self, model: Doge, options: Request, rows: list[Pair]) -> Plan[list[Dichotomy]]:
-        encode = cache(model.tokenizer.encode)
-        return together(model.plan_pair(pair, encode) for pair in rows)
-
-    def read(self, files: Files, reading: PairColumns) -> list[Rows]:
+    def read(self, files: Files, reading: PairColumns) -> list[QuestionRows]:
         given = {"context": reading.context_column, "x": reading.x_column, "y": reading.y_column}
         table = files.table([*filter(None, given.values()), *given], reading)
         shared = reading.model_dump(include={"context"}, exclude_none=True)
@@ -101,18 +114,4 @@ class Dichotomies(Analysis):
             (shared | {key: column.text(cells) for key, column in columns.items()}, cells)
             for cells in table.rows()
         )
-        return [Rows(table.columns, entries)]
-
-    def from_arguments(self, arguments: Sequence[str], options: Fields) -> Fields | None:
-        if len(arguments) == 1 and Path(arguments[0]).suffix:
-            return None
-        if len(arguments) != 2:
-            raise InvalidInputError("Give two statements, or the name of a table of pairs.")
-        if "context" not in options:
-            raise InvalidInputError("Two statements need --context.")
-        x, y = arguments
-        return {"context": options["context"], "x": x, "y": y, "model": options.get("model")}
-
-    def cells(self, result: Fields) -> Fields:
-        stances = {f"stance_{name}": value for name, value in result.get("stance", {}).items()}
-        return {**result, **result.get("probabilities", {}), **stances}
+        return [QuestionRows(table.columns, entries)]

@@ -1,28 +1,35 @@
 """Each statement's vector and stance under one context."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from antilogy.analyses import samples
-from antilogy.analyses.analysis import (
-    Analysis,
-    Command,
-    Finished,
-    Layout,
-    Route,
-    TextRow,
-    errors_of,
-)
-from antilogy.core.replies import EmbeddingsReply
+from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.presenting import Command, Layout, Presenter, Result
+from antilogy.analyses.rounds import Round, TextRow
+from antilogy.core.replies import Reply, data_frame
 from antilogy.core.requests import InContext, Texts
 from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
 from antilogy.runtime.sequences import Arrays, Plan
 
+_EXAMPLE = {"context": samples.CONTEXT, "texts": [samples.FOR, samples.AGAINST]}
+
 
 class EmbeddingsRequest(InContext):
     texts: Texts
+
+
+class EmbeddingsReply(Reply):
+    embeddings: list[list[float]] = Field(description="Unit length. `score` is 1 - dot product.")
+    stances: list[float]
+    truncated: list[bool]
+
+    def to_pandas(self) -> Any:
+        rows = zip(self.stances, self.embeddings, self.truncated, strict=True)
+        return data_frame([{"stance": s, "embedding": e, "truncated": t} for s, e, t in rows])
 
 
 class Embedded(BaseModel):
@@ -31,50 +38,51 @@ class Embedded(BaseModel):
     truncated: bool
 
 
-class Embeddings(Analysis):
-    name, family, rows_setting = "embeddings", "doge", "max_job_embeddings"
+def _embed(model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Embedded]]:
+    context = model.tokenizer.encode(options.context)
+    texts = [model.tokenizer.encode(row.text) for row in rows]
+
+    def finish(outputs: list[Arrays]) -> list[Embedded]:
+        return [
+            Embedded(
+                embedding=output["embedding"].tolist(),
+                stance=verdicts.stance(verdicts.camp_shares(output["stance"], model.calibration)),
+                truncated=model.overflows(text, context),
+            )
+            for text, output in zip(texts, outputs, strict=True)
+        ]
+
+    return Plan([model.in_context(text, context) for text in texts], finish)
+
+
+class EmbeddingsPresenter(Presenter):
+    command = Command(
+        "embeddings", "Give each statement its vector and stance.", "A table of statements.", "csv"
+    )
+    layouts = {"rows": Layout(("stance", "embedding", "truncated", "note"))}
+
+    def lists(self, result: Result) -> Mapping[str, Iterable[object]]:
+        def column(name: str) -> Iterator[object]:
+            return (row.result.get(name) for row in result.rows())
+
+        return {
+            "embeddings": column("embedding"),
+            "stances": column("stance"),
+            "truncated": column("truncated"),
+            "errors": result.errors(),
+        }
+
+
+class Embeddings(Analysis[InContext]):
+    name, options, rows_field, rows_setting = "embeddings", InContext, "texts", "max_job_embeddings"
+    rounds = (Round(TextRow, Embedded, _embed),)
+    presenter = EmbeddingsPresenter()
     routes = (
         Route(
             "embeddings",
             "Each statement's vector and stance under one context.",
             EmbeddingsRequest,
             EmbeddingsReply,
-            {
-                "two_statements": {
-                    "context": samples.CONTEXT,
-                    "texts": [samples.FOR, samples.AGAINST],
-                }
-            },
+            {"two_statements": _EXAMPLE},
         ),
     )
-    command = Command(
-        "embeddings", "Give each statement its vector and stance.", "A table of statements."
-    )
-    layouts = {"rows": Layout(("stance", "embedding", "truncated", "note"))}
-
-    def plan(self, model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Embedded]]:
-        context = model.tokenizer.encode(options.context)
-        texts = [model.tokenizer.encode(row.text) for row in rows]
-
-        def finish(outputs: list[Arrays]) -> list[Embedded]:
-            return [
-                Embedded(
-                    embedding=each["embedding"].tolist(),
-                    stance=verdicts.stance(verdicts.camp_shares(each["stance"], model.calibration)),
-                    truncated=model.overflows(text, context),
-                )
-                for text, each in zip(texts, outputs, strict=True)
-            ]
-
-        return Plan([model.in_context(text, context) for text in texts], finish)
-
-    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
-        def column(name: str) -> Iterator[object]:
-            return (each.result.get(name) for each in finished.rows())
-
-        return {
-            "embeddings": column("embedding"),
-            "stances": column("stance"),
-            "truncated": column("truncated"),
-            "errors": errors_of(finished),
-        }

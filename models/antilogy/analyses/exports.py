@@ -1,16 +1,22 @@
 """Writes a result in any format, for HTTP and the command line alike."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
-from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished, Layout
+from antilogy.analyses.analysis import Analysis
+from antilogy.analyses.presenting import Layout, Presenter, Result
 from antilogy.analyses.questions import combined
+from antilogy.analyses.rounds import AnsweredRow
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.records import Fields
 from antilogy.formats.output import in_blocks
 from antilogy.formats.tables import extended, table_chunks
+from antilogy.formats.terminal import one_line
 
-Format = Literal["json", "jsonl", "csv", "tsv", "xlsx", "table.json", "table.jsonl", "html"]
+Format = Literal[
+    "json", "jsonl", "csv", "tsv", "xlsx", "table.json", "table.jsonl", "html", "summary", "txt"
+]
 MEDIA_TYPES = {
     "json": "application/json",
     "jsonl": "application/jsonl",
@@ -20,59 +26,78 @@ MEDIA_TYPES = {
     "table.json": "application/json",
     "table.jsonl": "application/jsonl",
     "html": "text/html",
+    "summary": "application/json",
+    "txt": "text/plain",
 }
-"""`json` is the direct route's reply, and `jsonl` its rows. The next five are the table."""
+"""`json` is the direct route's reply, and `jsonl` its rows. The next five are the table.
+
+`summary` is the reply less its rows, and `txt` says that in words.
+"""
 
 
 def export(
-    analysis: Analysis, questions: Sequence[Finished], format: str, layout: str = "rows"
+    analysis: Analysis[Any], questions: Sequence[Result], format: str, layout: str = "rows"
 ) -> Iterator[bytes]:
     """In flat memory. A request that cannot be met fails before the first block."""
+    presenter, first = analysis.presenter, questions[0]
     check_format(analysis, format)
-    if layout not in analysis.layouts:
-        raise InvalidInputError(f"layout must be one of {', '.join(analysis.layouts)}.")
-    if questions[0].group_by and not analysis.has_groups:
+    if layout not in presenter.layouts:
+        raise InvalidInputError(f"layout must be one of {', '.join(presenter.layouts)}.")
+    if first.group_by and not presenter.has_groups:
         raise InvalidInputError(f"{analysis.name} compares no groups. Remove group_by.")
-    questions[0].group_column()  # A wrong name is an error in every format.
+    first.group_column()  # A wrong name is an error in every format.
     if format == "json":
-        yield from in_blocks(_replies(analysis, questions))
+        yield from in_blocks(_replies(presenter, questions))
     elif format == "jsonl":
-        rows = (_label(one) | each.result for one in questions for each in one.rows())
+        rows = (_label(result) | row.result for result in questions for row in result.rows())
         yield from in_blocks(json.dumps(row) + "\n" for row in rows)
-    elif format == "html":
-        yield from in_blocks(analysis.report(questions))
+    elif format == "summary":
+        overview = combined([*map(presenter.overview, questions)], first.provenance.questions)
+        yield f"{json.dumps({'model': first.model.model_dump(), **overview}, indent=2)}\n".encode()
+    elif format == "html" and presenter.report:
+        yield from in_blocks(presenter.report(questions))
+    elif format == "txt" and presenter.describe:
+        yield from in_blocks(f"{line}\n" for line in _lines(presenter.describe, questions))
     else:
-        yield from _table(analysis, questions, analysis.layouts[layout], format)
+        yield from _table(analysis, questions, presenter.layouts[layout], format)
 
 
-def check_format(analysis: Analysis, format: str) -> None:
-    if format == "html" and type(analysis).report is Analysis.report:
+def check_format(analysis: Analysis[Any], format: str) -> None:
+    if format not in MEDIA_TYPES:
+        raise InvalidInputError(f"format must be one of {', '.join(MEDIA_TYPES)}.")
+    if format == "html" and not analysis.presenter.report:
         raise InvalidInputError(f"{analysis.name} has no HTML report. Ask for a table.")
+    if format == "txt" and not analysis.presenter.describe:
+        raise InvalidInputError(f"{analysis.name} has no summary in words. Ask for a table.")
 
 
-def overview(analysis: Analysis, questions: Sequence[Finished]) -> Fields:
-    first, overviews = questions[0], [analysis.overview(each) for each in questions]
-    return {"model": first.model.model_dump(), **combined(overviews, first.provenance.questions)}
+def _lines(
+    describe: Callable[[Result], Iterable[str]], questions: Sequence[Result]
+) -> Iterator[str]:
+    for number, result in enumerate(questions, 1):
+        if result.question:
+            yield "\n" * (number > 1) + f"Question {number}: {one_line(result.question)}"
+        yield from describe(result)
 
 
-def _label(finished: Finished) -> Fields:
-    return {"column": finished.question} if finished.question else {}
+def _label(result: Result) -> Fields:
+    return {"column": result.question} if result.question else {}
 
 
-def _replies(analysis: Analysis, questions: Sequence[Finished]) -> Iterator[str]:
+def _replies(presenter: Presenter, questions: Sequence[Result]) -> Iterator[str]:
     if len(questions) == 1:
-        yield from _reply(analysis, questions[0])
+        yield from _reply(presenter, questions[0])
         return
-    for position, finished in enumerate(questions):
+    for position, result in enumerate(questions):
         yield ", " if position else '{"questions": ['
-        yield from _reply(analysis, finished)
+        yield from _reply(presenter, result)
     yield "]}"
 
 
-def _reply(analysis: Analysis, finished: Finished) -> Iterator[str]:
-    head = {**_label(finished), "model": finished.model.model_dump(), **analysis.overview(finished)}
+def _reply(presenter: Presenter, result: Result) -> Iterator[str]:
+    head = {**_label(result), "model": result.model.model_dump(), **presenter.overview(result)}
     yield json.dumps(head).removesuffix("}")
-    for name, values in analysis.lists(finished).items():
+    for name, values in presenter.lists(result).items():
         yield f', "{name}": ['
         for position, value in enumerate(values):
             yield "," * bool(position) + json.dumps(value)
@@ -81,34 +106,34 @@ def _reply(analysis: Analysis, finished: Finished) -> Iterator[str]:
 
 
 def _table(
-    analysis: Analysis, questions: Sequence[Finished], layout: Layout, format: str
+    analysis: Analysis[Any], questions: Sequence[Result], layout: Layout, format: str
 ) -> Iterator[bytes]:
     """The user's columns, then ours for each question. Only JSON can hold a list in a cell."""
     kind = format.removeprefix("table.")
     columns = (questions[0].columns or analysis.row.columns) if layout.has_input else []
-    split = len(columns) - analysis.last_columns(questions[0])
 
     def added(result: Fields) -> list[Any]:
         error = result.get("error")
         note = error["detail"] if error else " ".join(result.get("warnings", ()))
-        ours = (analysis.cells(result) if layout.has_input else result) | {"note": note or None}
+        ours = (analysis.presenter.cells(result) if layout.has_input else result) | {
+            "note": note or None
+        }
         return [
             _cell(ours.get(name), layout.digits, nested=kind != format) for name in layout.columns
         ]
 
-    def cells(answers: Sequence[Answered]) -> list[Any]:
-        own = (answers[0].cells or _sent_cells(analysis, answers[0].row)) if columns else []
-        ours = (cell for each in answers for cell in added(each.result))
-        return [*own[:split], *ours, *own[split:]]
+    def cells(answers: Sequence[AnsweredRow]) -> list[Any]:
+        own = (answers[0].cells or _sent_cells(analysis, answers[0].sent)) if columns else []
+        return [*own, *(cell for row in answers for cell in added(row.result))]
 
-    suffixes = [f": {each.question}" if each.question else "" for each in questions]
+    suffixes = [f": {result.question}" if result.question else "" for result in questions]
     names = [name + suffix for suffix in suffixes for name in layout.columns]
-    header = extended(columns[:split], [*names, *columns[split:]])
+    header = extended(columns, names)
     rows = map(cells, zip(*map(layout.rows, questions), strict=True))
     return table_chunks(kind, header, rows)
 
 
-def _sent_cells(analysis: Analysis, row: Any) -> list[Any]:
+def _sent_cells(analysis: Analysis[Any], row: Any) -> list[Any]:
     fields = analysis.row.fields_of(row)
     fields = fields if isinstance(fields, dict) else {}
     return [_cell(fields.get(name, fields.get(name.upper()))) for name in analysis.row.columns]

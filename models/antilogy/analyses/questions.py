@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from antilogy.analyses.analysis import Fields
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.records import Fields
 
 
 def options_of_each(options: Fields, questions: Sequence[str]) -> list[Fields]:
@@ -23,7 +23,7 @@ def combined(summaries: Sequence[Fields], questions: Sequence[str]) -> Fields:
     """One question's summary stands alone. Several are listed, and their warnings gathered."""
     if not questions:
         return summaries[0]
-    warnings = dict.fromkeys(each for summary in summaries for each in summary["warnings"])
+    warnings = dict.fromkeys(text for summary in summaries for text in summary["warnings"])
     pairs = zip(questions, summaries, strict=True)
     named = [{"column": question, **summary} for question, summary in pairs]
     return {"warnings": list(warnings), "questions": named}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from antilogy.core.errors import AntilogyError, InvalidInputError, TooLargeError
+from antilogy.core.errors import AntilogyError, InvalidInputError, Remedy, TooLargeError
 from antilogy.core.provenance import Provenance
 from antilogy.core.text import storable
 from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document, read_document
@@ -24,14 +24,14 @@ Entry = tuple[Any, Sequence[Cell] | None]
 """A row as it would be sent in JSON, and the cells that it came from."""
 
 
-class Rows(NamedTuple):
+class QuestionRows(NamedTuple):
     columns: list[str] | None
     entries: Iterable[Entry]
     """They are read once, as they are needed."""
     question: str = ""
     """The name of the column that the texts come from."""
 
-    def sent_as(self, convert: Callable[[Any], Any]) -> "Rows":
+    def sent_as(self, convert: Callable[[Any], Any]) -> "QuestionRows":
         return self._replace(entries=((convert(row), cells) for row, cells in self.entries))
 
 
@@ -72,7 +72,7 @@ class Files:
             file.path, limit=self.limit, name=file.name, expect=expect, options=options
         )
 
-    def texts(self, reading: ColumnChoice, file: File | None = None) -> list[Rows]:
+    def texts(self, reading: ColumnChoice, file: File | None = None) -> list[QuestionRows]:
         """The rows of each question, which is to say of each chosen column."""
         table = self.table(reading.column, reading, file)
         columns = table.text_columns(reading.column)
@@ -81,7 +81,7 @@ class Files:
         def entries(column: Column) -> Iterator[Entry]:
             return ((column.text(cells), cells) for cells in table.rows())
 
-        return [Rows(table.columns, entries(each), storable(each.name)) for each in columns]
+        return [QuestionRows(table.columns, entries(c), storable(c.name)) for c in columns]
 
     def documents(
         self, files: Iterable[File], encoding: str | None
@@ -94,13 +94,15 @@ class Files:
             except AntilogyError as error:
                 if not file.in_folder:
                     raise
-                self.provenance.warnings.append(f"Left out: {error.detail}")
+                self.provenance.warnings.append(f"Left out: {error.cause}")
             else:
                 self.characters_left -= len(document.text)
                 if self.characters_left < 0:
                     raise TooLargeError(
-                        f"The documents hold over {self.limit:,} characters. "
-                        "Send them in parts, or raise ANTILOGY_MAX_JOB_BODY_BYTES."
+                        f"The documents hold over {self.limit:,} characters.",
+                        Remedy(
+                            "shorten", "Send them in parts, or raise ANTILOGY_MAX_JOB_BODY_BYTES."
+                        ),
                     )
                 self.provenance.documents.append(storable(file.name))
                 self.provenance.warnings += document.warnings

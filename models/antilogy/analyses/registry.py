@@ -1,5 +1,7 @@
 """Every analysis. A new one needs its module, and a line here."""
 
+from typing import Any
+
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.analyses.contradictions import Contradictions
 from antilogy.analyses.counterarguments import Counterarguments
@@ -11,7 +13,7 @@ from antilogy.analyses.structure import Structure
 from antilogy.analyses.themes import Themes
 from antilogy.core.errors import InvalidInputError
 
-ANALYSES: list[Analysis] = [
+ANALYSES: list[Analysis[Any]] = [
     Dichotomies(),
     Embeddings(),
     Structure(),
@@ -23,12 +25,12 @@ ANALYSES: list[Analysis] = [
 ]
 
 
-def analysis_named(task: object) -> Analysis:
+def analysis_named(task: object) -> Analysis[Any]:
     for analysis in ANALYSES:
         if analysis.name == task:
             return analysis
     raise InvalidInputError(f"task must be one of {', '.join(each.name for each in ANALYSES)}.")
 
 
-def routes() -> dict[str, tuple[Analysis, Route]]:
+def routes() -> dict[str, tuple[Analysis[Any], Route]]:
     return {route.path: (analysis, route) for analysis in ANALYSES for route in analysis.routes}

@@ -1,126 +1,150 @@
-"""What an analysis knows about people's corrections to its rows.
+"""Applies the layers of a job's result: the model's answers, and the labels that lie over them.
 
-The model's result is never changed. A `Revision` lays the corrections over it, at a cost that
-grows with the corrections and not with the rows.
+Each row adds to running counts, from which the summary follows. So neither a correction nor the
+summary reads all the rows.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import takewhile
-from typing import Any
+from typing import Any, ClassVar
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.labels import Example, StanceExample
-from antilogy.core.review import Correction, ReviewRow, Status, ThemeEdit, Wanted
+from antilogy.core.labels import Example
+from antilogy.core.records import Fields
+from antilogy.core.review import LAYERS, NOT_LABELS, Correction, Layer, RowFilter, Status
 from antilogy.core.text import storable
-
-Fields = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Marks:
-    """All that has been said about one result."""
-
-    baseline: Fields
-    corrected: Mapping[int, ReviewRow]
-    surest: Callable[[Wanted], ReviewRow | None]
-    """Finds the row with those tags of which the model is most certain."""
-    sample: Sequence[int] = ()
-    edits: Fields = field(default_factory=dict)
-
-    @property
-    def audited(self) -> list[ReviewRow]:
-        """The sample, up to its first row without a label. Beyond that, the user chose which."""
-        return [self.corrected[n] for n in takewhile(self.corrected.__contains__, self.sample)]
+from antilogy.store.results import StoredResult
+from antilogy.store.rows import IndexEntry, StoredRow
 
 
-class Revision:
-    """A result as it stands after its corrections."""
+class Review:
+    """One question's result at one moment. An analysis says what its labels mean."""
 
-    def __init__(self, summary: Fields, marks: Marks) -> None:
-        self.summary, self.marks = dict(summary), marks
+    correction: ClassVar[type[Correction]]
+    row_filter: ClassVar[type[RowFilter]] = RowFilter
+    audits = False
+    parts: str | None = None
+    """What the summary lists that a reviewer can edit."""
 
-    def result(self, row: ReviewRow) -> Fields:
-        """Of a row that has not failed."""
+    def __init__(self, summary: Fields, stored: StoredResult) -> None:
+        self.model_summary, self.stored = summary, stored
+
+    @staticmethod
+    def text(sent: Any) -> str:
+        """What a reviewer reads of a row, which may not have been valid."""
+        return storable(sent) if isinstance(sent, str) else ""
+
+    @staticmethod
+    def model_fields(result: Fields) -> Fields:
+        """The model's answer, as every row shows it beside the one that stands."""
+        return {}
+
+    def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
+        """The answer with one more layer's labels over it."""
         raise NotImplementedError
+
+    def changes(self, answer: Fields, labels: Fields) -> bool:
+        """Whether the labels correct the answer, rather than confirm it."""
+        return True
+
+    def certainty(self, answer: Fields) -> float:
+        return 1
+
+    def tags(self, answer: Fields) -> list[str]:
+        """What the filters find a row by. It is neither failed nor excluded."""
+        return []
+
+    def counts(self, row: StoredRow, answer: Fields) -> Mapping[str, int]:
+        """What a row that has not failed adds to the running counts, whatever the edits."""
+        return {}
+
+    def revised_summary(self) -> Fields:
+        """The fields of the summary that the layers and the edits replace."""
+        return {}
+
+    def revised_row(self, row: StoredRow, answer: Fields) -> Fields:
+        """The fields of a row that depend on other rows, or on the edits."""
+        return {}
 
     def tags_for(self, name: str, value: object) -> list[str]:
         """The rows that a filter asks for have one of these."""
         return [f"{name}={value}"]
 
-
-class Review:
-    labels: Collection[str]
-    """The fields of a correction that it takes."""
-    filters: Collection[str] = ()
-    revision: type[Revision]
-    audits = False
-
-    def text(self, sent: Any) -> str:
-        """What a reviewer reads of a row, which may not have been valid."""
-        return storable(sent) if isinstance(sent, str) else ""
-
-    def certainty(self, result: Fields) -> float:
-        return 1
-
-    def changes(self, result: Fields, correction: Correction) -> bool:
-        """Whether the reviewer's labels differ from the model's."""
-        return True
-
-    def tags(self, row: ReviewRow) -> list[str]:
-        """What the filters find a row by, as corrected. It is neither failed nor excluded."""
-        return []
-
-    def models_own(self, result: Fields) -> Fields:
-        """The answers to show beside a reviewer's."""
+    def group_fields(self, tags: Counter[str]) -> Fields:
+        """What is said of a group whose rows have these tags."""
         return {}
 
-    def baseline(self, rows: Iterable[ReviewRow]) -> Fields:
-        """What a revision needs from all the rows that did not fail, beyond the summary."""
-        return {}
+    def accepted(self, row: StoredRow, labels: Fields) -> Fields:
+        """A correction as it is stored. One that does not fit the row is refused."""
+        return labels
 
-    def check(self, row: ReviewRow, correction: Correction, summary: Fields) -> None:
-        """Refuse a correction that does not fit this row."""
+    def example(self, row: StoredRow, labels: Fields, options: Fields) -> Example:
+        raise InvalidInputError("No model learns from this job's corrections. Remove teach.")
 
-    def example(self, row: ReviewRow, correction: Correction, options: Fields) -> Example:
-        if not (correction.camp and row.text):
-            raise InvalidInputError("A model learns only from a text and its camp. Remove teach.")
-        return StanceExample(context=options["context"], text=row.text, camp=correction.camp)
+    def edited(self, edits: Fields, id: int, edit: Fields | None) -> Fields:
+        """`edits`, with that of one of the `parts` changed or withdrawn."""
+        raise NotImplementedError
 
-    def edited(self, summary: Fields, edits: Fields, id: int, edit: ThemeEdit | None) -> Fields:
-        """`edits`, with that one set or withdrawn."""
-        raise InvalidInputError("This job's result has no themes.")
+    def answer(self, row: StoredRow, layers: Iterable[Layer] = LAYERS) -> Fields:
+        """That of the highest of these layers that has one."""
+        answer = row.model | {"decided_by": "model"}
+        for layer in layers:
+            if _has_labels(labels := getattr(row, layer)):
+                answer = self.relabelled(row, answer, labels) | {"decided_by": layer}
+        return answer
 
-    def status(self, row: ReviewRow) -> Status:
-        if "error" in row.result:
+    def automatic_answer(self, row: StoredRow) -> Fields:
+        """The answer under the person's layer."""
+        return self.answer(row, LAYERS[:-1])
+
+    def status(self, row: StoredRow) -> Status:
+        if "error" in row.model:
             return "failed"
-        if row.correction is None:
+        if not (row.person and _has_labels(row.person)):
             return "unread"
-        if row.correction.excluded:
+        if row.person.get("excluded"):
             return "excluded"
-        return "corrected" if self.changes(row.result, row.correction) else "confirmed"
+        return "corrected" if self.changes(self.automatic_answer(row), row.person) else "confirmed"
 
-    def all_tags(self, row: ReviewRow) -> list[str]:
-        status = self.status(row)
-        return [f"status={status}", *([] if status in ("failed", "excluded") else self.tags(row))]
-
-    def revise(self, summary: Fields, marks: Marks) -> Revision:
-        revision = self.revision(summary, marks)
-        if marks.corrected or marks.sample:
-            counts = Counter(map(self.status, marks.corrected.values()))
-            revision.summary["review"] = {
-                **{name: counts[name] for name in ("confirmed", "corrected", "excluded")},
-                "sampled": len(marks.sample),
-                "audited": len(marks.audited),
-            }
-        return revision
-
-    def shown(self, revision: Revision, row: ReviewRow, *, in_full: bool = False) -> Fields:
-        """A row's result as users get it. One that nobody has read gains no fields."""
-        status = self.status(row)
+    def index_entry(self, row: StoredRow) -> IndexEntry:
+        status, text = self.status(row), self.text(row.sent)
         if status == "failed":
-            return row.result | ({"status": status} if in_full else {})
-        if status == "unread" and not in_full:
-            return revision.result(row)
-        return revision.result(row) | self.models_own(row.result) | {"status": status}
+            return IndexEntry(status, text)
+        answer = self.answer(row)
+        counts = {
+            **self.counts(row, answer),
+            status: int(status != "unread" or bool(text)),  # A blank needs no reading.
+            "relabelled": int(answer["decided_by"] != "model"),
+        }
+        tags = [] if status == "excluded" else self.tags(answer)
+        return IndexEntry(status, text, self.certainty(self.automatic_answer(row)), tags, counts)
+
+    @cached_property
+    def audited(self) -> Sequence[StoredRow]:
+        """The sample, up to its first row that never had a label. Beyond that, the user chose."""
+        reached = takewhile(lambda row: row.audit_label is not None, self.stored.sample)
+        return [row for row in reached if row.audit_label]
+
+    def summary(self) -> Fields:
+        counts, summary = self.stored.counts, self.model_summary | self.revised_summary()
+        reviewed = {name: counts[name] for name in ("confirmed", "corrected", "excluded")}
+        if any(reviewed.values()) or self.stored.sample:
+            audit = {"sampled": len(self.stored.sample), "audited": len(self.audited)}
+            summary["review"] = reviewed | audit | {"unread": counts["unread"]}
+        return summary
+
+    def shown(self, row: StoredRow) -> Fields:
+        """A row's result as users get it."""
+        if (status := self.status(row)) == "failed":
+            return row.model
+        answer = self.answer(row)
+        answer |= self.model_fields(row.model) | self.revised_row(row, answer)
+        if row.person and "quote" in row.person:
+            answer["quote"] = row.person["quote"]
+        return answer if status == "unread" else answer | {"status": status}
+
+
+def _has_labels(layer: Fields | None) -> bool:
+    return bool(layer and layer.keys() - NOT_LABELS)

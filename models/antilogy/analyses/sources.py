@@ -5,12 +5,14 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, StrictInt
 
-from antilogy.analyses.analysis import Analysis, Answers, Fields, Finished, Row, errors_of
+from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.passages import Window, windows
-from antilogy.analyses.reading import Entry, File, Files, Rows, refuse_table_options
+from antilogy.analyses.presenting import Presenter, Result
+from antilogy.analyses.reading import Entry, File, Files, QuestionRows, refuse_table_options
+from antilogy.analyses.rounds import AnsweredRow, Answers, InputRow, Options, Round
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit, enforce
-from antilogy.core.replies import Passage
+from antilogy.core.records import Fields
 from antilogy.core.requests import ItemId, SourceText
 from antilogy.core.settings import Settings
 from antilogy.core.text import listed, storable
@@ -21,7 +23,7 @@ from antilogy.runtime.sequences import Plan
 PASSAGE_COLUMNS = ("text", "source", "page", "start", "end", "before", "after")
 
 
-class SourceRow(Row):
+class SourceRow(InputRow):
     id: ItemId = Field(description="What its passages are cited by.")
     text: SourceText
     pages: list[tuple[StrictInt, StrictInt]] = Field(
@@ -59,6 +61,18 @@ class SourceReading(ColumnChoice):
     """In a table, each filled cell of the chosen columns is a source."""
 
 
+class Passage(BaseModel):
+    """One sentence, or up to three where it cannot stand alone."""
+
+    source: str | int = Field(description="Its source's id.")
+    start: int = Field(description="In code points of the source as sent.")
+    end: int
+    text: str
+    page: int | None = Field(default=None, description="In a PDF, counted from 1.")
+    before: str = Field(default="", description="The sentence before it.")
+    after: str = Field(default="", description="The sentence after it.")
+
+
 class Split(BaseModel):
     windows: list[Window]
 
@@ -93,11 +107,10 @@ class Place(NamedTuple):
         )
 
 
-def passages_of(answers: Answers) -> dict[str, list[Place]]:
+def passages_of(answers: Answers[Any]) -> dict[str, list[Place]]:
     """Each distinct text, which is read only once, with the places where it stands."""
     found: dict[str, list[Place]] = {}
-    for number, sent, split in answers.results(Split):
-        row = SourceRow.model_validate(sent)
+    for number, row, split in answers.results(SPLIT):
         document = Document(text=row.text, page_starts=tuple(sorted(row.pages)))
         for window in split.windows:
             place = Place(number, row.id, document, window)
@@ -105,24 +118,36 @@ def passages_of(answers: Answers) -> dict[str, list[Place]]:
     return found
 
 
-def split(model: object, options: object, rows: list[SourceRow]) -> Plan[list[Split]]:
+def _split(model: object, options: object, rows: list[SourceRow]) -> Plan[list[Split]]:
     """It asks no model. The next round can then spread one long source over many workers."""
     return Plan([], lambda _: [Split(windows=list(windows(row.text))) for row in rows])
 
 
-class OfSources(Analysis):
-    """Its rows are sources, its first round is `split`, and its summary holds its `results`."""
+SPLIT = Round(SourceRow, Split, _split)
 
-    family, row, rows_field, reading = "doge", SourceRow, "sources", SourceReading
 
-    def read(self, files: Files, reading: SourceReading) -> list[Rows]:
+def source_rows(answers: Answers[Any]) -> Iterator[AnsweredRow]:
+    return answers.rows(SPLIT, lambda _, split: {"passages": len(split.windows)})
+
+
+class SourcesPresenter(Presenter):
+    def lists(self, result: Result) -> Mapping[str, Iterable[object]]:
+        return {"errors": result.errors()}
+
+
+class SourcesAnalysis(Analysis[Options]):
+    """Its rows are sources, its first round is `SPLIT`, and its summary holds its `results`."""
+
+    rows_field, reading = "sources", SourceReading
+
+    def read(self, files: Files, reading: SourceReading) -> list[QuestionRows]:
         if all(file.is_document for file in files.files):
             refuse_table_options(reading)
         sources = (each for file in files.files for each in _sources_in(files, file, reading))
-        return [Rows(None, ((each, None) for each in sources))]
+        return [QuestionRows(None, ((each, None) for each in sources))]
 
     def admitted(
-        self, entries: Iterable[Entry], options: Any, settings: Settings
+        self, entries: Iterable[Entry], options: Options, settings: Settings
     ) -> Iterator[Entry]:
         characters, ids = 0, {None}
         for sent, cells in entries:
@@ -134,14 +159,6 @@ class OfSources(Analysis):
                 raise InvalidInputError(f"sources {_repeated(source)}.")
             ids.add(source)
             yield sent, cells
-
-    def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
-        for *_, result in answers.of_round(0):
-            others = {key: value for key, value in result.items() if key != "windows"}
-            yield others if "error" in result else {"passages": len(result["windows"])} | others
-
-    def lists(self, finished: Finished) -> Mapping[str, Iterable[object]]:
-        return {"errors": errors_of(finished)}
 
 
 def _sources_in(files: Files, file: File, reading: SourceReading) -> Iterator[Fields]:
@@ -162,14 +179,14 @@ def citation(passage: Fields) -> str:
     return f"{passage['source']}{page}, characters {passage['start']}–{passage['end']}"
 
 
-def what_was_read(questions: Sequence[Finished]) -> Fields:
+def what_was_read(questions: Sequence[Result]) -> Fields:
     """The arguments that a report of sources shares with the others."""
-    (finished,) = questions
-    rows = [each.result for each in finished.rows()]
+    (result,) = questions
+    rows = [row.result for row in result.rows()]
     return {
-        "sources": [storable(str(each["id"])) for each in rows if "error" not in each],
-        "passages": sum(each.get("passages", 0) for each in rows),
-        "failed": sum("error" in each for each in rows),
-        "provenance": finished.provenance,
-        "reply": {"model": finished.model, "warnings": finished.summary["warnings"]},
+        "sources": [storable(str(row["id"])) for row in rows if "error" not in row],
+        "passages": sum(row.get("passages", 0) for row in rows),
+        "failed": sum("error" in row for row in rows),
+        "provenance": result.provenance,
+        "reply": {"model": result.model, "warnings": result.summary["warnings"]},
     }

@@ -5,24 +5,17 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from antilogy.analyses.analysis import (
-    Analysis,
-    Answers,
-    Command,
-    Fields,
-    Finished,
-    Layout,
-    Round,
-    Route,
-    Row,
-)
-from antilogy.analyses.reading import Files, Rows, refuse_table_options
-from antilogy.analyses.review import Review, Revision
+from antilogy.analyses.analysis import Analysis, Conclusion, Route
+from antilogy.analyses.presenting import Command, Layout, Presenter, Result
+from antilogy.analyses.reading import Files, QuestionRows, refuse_table_options
+from antilogy.analyses.review import Review
+from antilogy.analyses.rounds import Answers, InputRow, Round
 from antilogy.analyses.samples import PROPOSITIONS
-from antilogy.core.labels import DocumentExample
+from antilogy.core.labels import DocumentExample, LabelledRelation
+from antilogy.core.records import Fields
 from antilogy.core.replies import Graph, StructureReply
 from antilogy.core.requests import Document, ItemId, Request, Threshold
-from antilogy.core.review import Correction, ReviewRow
+from antilogy.core.review import MOST_LABELS, Correction
 from antilogy.core.text import joined, storable
 from antilogy.core.validation import validated
 from antilogy.ecase.model import Ecase
@@ -32,13 +25,14 @@ from antilogy.formats.graphs.correcting import corrected
 from antilogy.formats.reports import graph_report
 from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan, together
+from antilogy.store.rows import StoredRow
 
 
 class StructureRequest(Request, Document):
     """A document, as raw `text` or already split into `propositions`."""
 
 
-class DocumentRow(Document, Row):
+class DocumentRow(Document, InputRow):
     id: ItemId | None = None
 
 
@@ -55,56 +49,79 @@ def _read_sections(model: Ecase, options: Request, rows: list[DocumentRow]) -> P
     return together(map(model.plan_structure, rows))
 
 
-def _outlines(answers: Answers) -> Iterator[Fields]:
-    for _, row, _, result in answers.of_round(0):
-        if result.get("outline"):
-            yield {"outline": result["outline"], "threshold": row.get("threshold")}
+def _outlines(answers: Answers[Request]) -> Iterator[_Outline]:
+    for _, row, draft in answers.results(_SECTIONS):
+        if draft.outline:
+            yield _Outline(outline=draft.outline, threshold=row.threshold)
 
 
-def _read_outlines(model: Ecase, options: Request, rows: list[Fields]) -> Plan[list[Joins]]:
-    outlines = map(_Outline.model_validate, rows)
-    return together(model.plan_joins(each.outline, each.threshold) for each in outlines)
+def _read_outlines(model: Ecase, options: Request, rows: list[_Outline]) -> Plan[list[Joins]]:
+    return together(model.plan_joins(row.outline, row.threshold) for row in rows)
 
 
-class GraphRevision(Revision):
-    """A document's graph after a reviewer has changed, added or removed links."""
+_SECTIONS = Round(DocumentRow, Draft, _read_sections)
+_OUTLINES = Round(_Outline, Joins, _read_outlines, "join", _outlines)
 
-    def result(self, row: ReviewRow) -> Fields:
-        return row.result | (_graph(row, row.correction).model_dump() if row.correction else {})
+
+class GraphCorrection(Correction):
+    relations: list[LabelledRelation] | None = Field(default=None, max_length=MOST_LABELS)
 
 
 class GraphReview(Review):
-    labels = ("relations",)
-    revision = GraphRevision
+    """A reviewer changes, adds and removes a document's links."""
 
-    def text(self, sent: Any) -> str:
+    correction = GraphCorrection
+
+    @staticmethod
+    def text(sent: Any) -> str:
         fields = sent if isinstance(sent, dict) else {}
         text, parts = fields.get("text"), fields.get("propositions")
         if not text and isinstance(parts, list):
             text, _ = joined(list(map(str, parts)))
         return storable(text) if isinstance(text, str) else ""
 
-    def models_own(self, result: Fields) -> Fields:
+    @staticmethod
+    def model_fields(result: Fields) -> Fields:
         return {"model_relations": result["relations"], "model_theses": result.get("theses", [])}
 
-    def check(self, row: ReviewRow, correction: Correction, summary: Fields) -> None:
-        _graph(row, correction)
+    def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
+        links = GraphCorrection(**labels).relations or []
+        return answer | corrected(Graph.model_validate(answer), links).model_dump()
 
-    def example(self, row: ReviewRow, correction: Correction, options: Fields) -> DocumentExample:
-        spans = [
-            {key: each[key] for key in ("start", "end")} for each in row.result["propositions"]
-        ]
-        fields = {"text": row.text, "propositions": spans, "relations": correction.relations}
-        return validated(DocumentExample, fields, "The example")
-
-
-def _graph(row: ReviewRow, correction: Correction) -> Graph:
-    return corrected(Graph.model_validate(row.result), correction.relations or [])
+    def example(self, row: StoredRow, labels: Fields, options: Fields) -> DocumentExample:
+        spans = [{"start": p["start"], "end": p["end"]} for p in row.model["propositions"]]
+        fields = {"text": self.text(row.sent), "propositions": spans}
+        return validated(
+            DocumentExample, fields | {"relations": labels["relations"]}, "The example"
+        )
 
 
-class Structure(Analysis):
+class GraphPresenter(Presenter):
+    command = Command(
+        "structure",
+        "Find the graph of support and attack in a document, or in many.",
+        "Documents, folders, a table, or - for standard input.",
+        prints="table.jsonl",
+    )
+    layouts = {"rows": Layout(("propositions", "relations", "note"))}
+    graph_formats = FORMATS
+
+    def report(self, questions: Sequence[Result]) -> Iterable[str]:
+        def documents() -> Iterator[tuple[str, str, StructureReply]]:
+            for result in questions:
+                prefix = f"{result.question}: " if result.question else ""
+                for row in (row for row in result.rows() if "error" not in row.result):
+                    name = prefix + document_name(row.result["id"], row.number)
+                    yield name, text_of(row.sent), StructureReply(model=result.model, **row.result)
+
+        return graph_report(documents, questions[0].provenance)
+
+
+class Structure(Analysis[Request]):
     name, family = "argument-structure", "ecase"
-    options, row, rows_field, reading = Request, DocumentRow, "items", DocumentReading
+    options, rows_field, reading = Request, "items", DocumentReading
+    rounds = (_SECTIONS, _OUTLINES)
+    presenter, review = GraphPresenter(), GraphReview
     routes = (
         Route(
             "argument-structure",
@@ -118,27 +135,17 @@ class Structure(Analysis):
             },
         ),
     )
-    command = Command(
-        "structure",
-        "Find the graph of support and attack in a document, or in many.",
-        "Documents, folders, a table, or - for standard input.",
-        prints="table.jsonl",
-    )
-    layouts = {"rows": Layout(("propositions", "relations", "note"))}
-    formats = FORMATS
-    rounds = (Round(_read_sections), Round(_read_outlines, _outlines))
-    review = GraphReview()
 
-    def row_results(self, answers: Answers, summary: Fields) -> Iterator[Fields]:
-        second = answers.results(Joins, round=1)
-        for each in answers.of_round(0):
-            result = dict(each.result)
-            if result.pop("outline", None):
-                _, _, joins = next(second)
-                result |= joined_graph(Graph.model_validate(result), joins).model_dump()
-            yield result
+    def conclude(self, answers: Answers[Request]) -> Conclusion:
+        joins = (found for *_, found in answers.results(_OUTLINES))
 
-    def read(self, files: Files, reading: DocumentReading) -> list[Rows]:
+        def graph(number: int, draft: Draft) -> Fields:
+            whole = joined_graph(draft, next(joins)) if draft.outline else draft
+            return whole.model_dump(exclude={"outline"})
+
+        return Conclusion({}, answers.rows(_SECTIONS, graph))
+
+    def read(self, files: Files, reading: DocumentReading) -> list[QuestionRows]:
         shared = {"threshold": reading.threshold}
         if files.only and not files.only.is_document:
             questions = files.texts(reading)
@@ -151,15 +158,7 @@ class Structure(Analysis):
             ({"id": name, "text": text, **shared}, [storable(name), text][: len(columns)])
             for name, text in named
         )
-        return [Rows(columns, entries)]
-
-    def report(self, questions: Sequence[Finished]) -> Iterable[str]:
-        def documents() -> Iterator[tuple[str, str, StructureReply]]:
-            for each in questions:
-                for name, text, reply in documents_of(each):
-                    yield f"{each.question}: {name}" if each.question else name, text, reply
-
-        return graph_report(documents, questions[0].provenance)
+        return [QuestionRows(columns, entries)]
 
 
 def text_of(row: Fields) -> str:
@@ -167,9 +166,5 @@ def text_of(row: Fields) -> str:
     return row.get("text") or joined(row["propositions"])[0]
 
 
-def documents_of(finished: Finished) -> Iterator[tuple[str, str, StructureReply]]:
-    """The name, the text and the reply of each row that has one."""
-    for number, row, _, result in finished.rows():
-        if "error" not in result:
-            name = storable(str(row.get("id") or f"row-{number + 1}"))
-            yield name, text_of(row), StructureReply(model=finished.model, **result)
+def document_name(id: object, number: int) -> str:
+    return storable(str(id or f"row-{number + 1}"))

@@ -3,11 +3,12 @@
 import base64
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
-from antilogy.analyses.analysis import Answers, Round
+from antilogy.analyses.rounds import Answers, Round
 from antilogy.encoder.model import Encoder
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array, Plan, together
@@ -18,27 +19,35 @@ _COSINES_AT_ONCE = 2**23
 
 class Encoded(BaseModel):
     vector: str
-    """One byte a dimension, in base64. That moves a cosine by about a thousandth."""
+    """`quantised`, in base64."""
 
 
-def encoding(texts: Callable[[Answers], Iterable[str]]) -> Round:
-    return Round(_plan, texts, ENCODER)
+def encoding(
+    texts: Callable[[Answers[Any]], Iterable[str]], *, jobs_only: bool = False
+) -> Round[str, Encoded]:
+    return Round(str, Encoded, _plan, "encode", texts, ENCODER, jobs_only)
 
 
 def _plan(model: Encoder, options: object, texts: list[str]) -> Plan[list[Encoded]]:
-    return together(model.plan_vector(text).then(_packed) for text in texts)
+    def encoded(vector: Array) -> Encoded:
+        return Encoded(vector=base64.b64encode(quantised(vector)).decode())
+
+    return together(model.plan_vector(text).then(encoded) for text in texts)
 
 
-def _packed(vector: Array) -> Encoded:
-    integers = np.rint(127 * vector / np.abs(vector).max().clip(1e-9)).astype(np.int8)
-    return Encoded(vector=base64.b64encode(integers.tobytes()).decode())
+def quantised(vector: Array) -> bytes:
+    """One byte a dimension. That moves a cosine by about a thousandth."""
+    integers: Array = np.rint(127 * vector / np.abs(vector).max().clip(1e-9))
+    return integers.astype(np.int8).tobytes()
 
 
-def vectors_of(answers: Answers, round: int) -> Iterator[Array]:
+def dequantised(vector: bytes) -> Array:
+    return unit(np.frombuffer(vector, np.int8).astype(np.float32))
+
+
+def vectors_of(answers: Answers[Any], round: Round[str, Encoded]) -> Iterator[Array]:
     """The unit vector of each text of an `encoding` round, in order."""
-    for each in answers.of_round(round):
-        integers = np.frombuffer(base64.b64decode(each.result["vector"]), np.int8)
-        yield unit(integers.astype(np.float32))
+    return (dequantised(base64.b64decode(found.vector)) for *_, found in answers.results(round))
 
 
 def stacked(vectors: Iterator[Array], count: int) -> Array:

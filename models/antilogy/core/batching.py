@@ -1,11 +1,10 @@
 """Cuts a stream into consecutive lists, holding only one at a time."""
 
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
-S = TypeVar("S", bound=Sized)
 
 
 def batches(values: Iterable[T], count: int) -> Iterator[list[T]]:
@@ -16,13 +15,17 @@ def batches(values: Iterable[T], count: int) -> Iterator[list[T]]:
 
 
 def batches_by_length(
-    values: Iterable[S], length: int, *, count: int | None = None
-) -> Iterator[list[S]]:
+    values: Iterable[T],
+    length: int,
+    *,
+    count: int | None = None,
+    measure: Callable[[Any], int] = len,
+) -> Iterator[list[T]]:
     """Each ends once the lengths of its values add up to `length`, or it has `count` of them."""
-    batch, total = list[S](), 0
+    batch, total = list[T](), 0
     for value in values:
         batch.append(value)
-        total += len(value)
+        total += measure(value)
         if total >= length or len(batch) == count:
             yield batch
             batch, total = [], 0

@@ -10,6 +10,11 @@ from antilogy.core.provenance import Provenance
 from antilogy.core.replies import ModelInfo
 
 T = TypeVar("T")
+Fields = dict[str, Any]
+"""A JSON object."""
+
+FIRST_ROUND = "input"
+"""The name of the round that reads the user's rows."""
 
 Origin = Literal["bundled", "registered", "trained", "retrained"]
 JobStatus = Literal["queued", "running", "succeeded", "failed", "cancelled"]

@@ -22,13 +22,9 @@ def in_blocks(pieces: Iterable[str]) -> Iterator[bytes]:
 @contextmanager
 def replacing(path: Path, *, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
     """A stream whose content takes the place of `path` if the block ends without an error."""
-    with _reported(path):
-        _check(path, inputs)
-        target = Path(os.path.realpath(path))  # A link stays a link.
-        draft = target.with_name(f".antilogy-{secrets.token_hex(8)}.part")
-        stream = draft.open("xb")
+    target, draft = _new_draft(path, inputs)
     try:
-        with stream:
+        with draft.open("wb") as stream:
             yield stream
             with _reported(path):
                 stream.flush()
@@ -39,6 +35,22 @@ def replacing(path: Path, *, inputs: Iterable[Path]) -> Iterator[BinaryIO]:
             draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_output(path: Path | None, inputs: Iterable[Path]) -> None:
+    """Fail now if it cannot be written, and not after hours of work. None is standard output."""
+    if path:
+        _new_draft(path, inputs)[1].unlink()
+
+
+def _new_draft(path: Path, inputs: Iterable[Path]) -> tuple[Path, Path]:
+    """The file to replace, and an empty one beside it."""
+    with _reported(path):
+        _check(path, inputs)
+        target = Path(os.path.realpath(path))  # A link stays a link.
+        draft = target.with_name(f".antilogy-{secrets.token_hex(8)}.part")
+        draft.touch(exist_ok=False)
+    return target, draft
 
 
 def _check(path: Path, inputs: Iterable[Path]) -> None:

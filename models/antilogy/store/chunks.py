@@ -12,13 +12,16 @@ from typing import Any
 import sqlalchemy as sql
 from sqlalchemy import Connection
 
+from antilogy.core.batching import batches
 from antilogy.core.errors import AntilogyError
+from antilogy.core.records import FIRST_ROUND
 from antilogy.store.database import WHOLE_JOB, Database
-from antilogy.store.jobs import Spec, add_chunk, end, spec_of
+from antilogy.store.jobs import NewChunk, Spec, add_chunk, end, spec_of
 from antilogy.store.tables import chunks, jobs
 
 LEASE_SECONDS = 15
 _OLDEST_EVERY = 4
+_DELETED_AT_ONCE = 20
 
 ChunkKey = tuple[str, int]
 
@@ -29,7 +32,8 @@ class Lease:
     number: int
     size: int
     """0 for the step that closes a round. It starts the next, or else summarises the job."""
-    round: int
+    round: str
+    question: int
     attempts: int
     input: str
     spec: Spec
@@ -115,7 +119,7 @@ class Chunks:
                 queued = sql.select(jobs.c.id).where(jobs.c.id == job.id, jobs.c.status == "queued")
                 if connection.execute(queued.with_for_update(skip_locked=True)).first():
                     _update_job(connection, job.id, status="running")
-        place = (row.job, row.number, row.size, row.round)
+        place = (row.job, row.number, row.size, row.round_name, row.question)
         return Lease(*place, row.attempts, row.input, spec_of(job), job.owner, row.part_of)
 
     def renew(self, keys: Collection[ChunkKey]) -> set[ChunkKey]:
@@ -140,19 +144,19 @@ class Chunks:
             if not _finish(connection, lease, output):
                 return
             connection.execute(chunks.update().where(_parts(*lease.key)).values(output=None))
-            if lease.round == 0:  # Only these are the user's rows.
+            if lease.round == FIRST_ROUND:  # Only these are the user's rows.
                 _update_job(connection, lease.job, failed=jobs.c.failed + failed)
             _close_if_finished(connection, lease.job, lease.round)
 
-    def split(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
+    def split(self, lease: Lease, inputs: Iterable[NewChunk]) -> None:
         """Set a chunk aside, as if finished, until other workers have done these parts of it."""
         with self._database.writing() as connection:
             _take_job(connection, lease.job)
             is_split = connection.scalar(sql.select(sql.exists().where(_parts(*lease.key))))
             if is_split or not _update(connection, lease.key, finished=True):
                 return
-            for number, (size, part) in enumerate(inputs, _next_number(connection, lease.job)):
-                add_chunk(connection, lease.job, lease.round, number, size, part, lease.number)
+            for number, part in enumerate(inputs, _next_number(connection, lease.job)):
+                add_chunk(connection, lease.job, lease.round, number, part, lease.number)
 
     def finish_part(self, lease: Lease, output: str) -> None:
         """The last part puts its chunk back in the queue."""
@@ -171,27 +175,38 @@ class Chunks:
             query = sql.select(chunks.c.output).where(_is((lease.job, number)))
             yield from filter(None, self._database.scalars(query))
 
-    def start_round(self, lease: Lease, inputs: Iterable[tuple[int, str]]) -> None:
-        """Finish a closing step by adding the next round's chunks, each a size and its rows."""
+    def rounds_begun(self, job_id: str) -> Collection[str]:
+        query = sql.select(chunks.c.round_name).where(chunks.c.job == job_id)
+        return self._database.scalars(query.distinct())
+
+    def start_round(self, lease: Lease, round: str, inputs: Iterable[NewChunk]) -> None:
+        """Finish a closing step by adding the next round's chunks."""
         with self._database.writing() as connection:
             if not _finish(connection, lease, None):
                 return
             total = 0
-            for number, (size, rows) in enumerate(inputs, _next_number(connection, lease.job)):
-                add_chunk(connection, lease.job, lease.round + 1, number, size, rows)
-                total += size
-            progress = {"round": lease.round + 1, "round_done": 0, "round_total": total}
+            for number, chunk in enumerate(inputs, _next_number(connection, lease.job)):
+                add_chunk(connection, lease.job, round, number, chunk)
+                total += chunk.size
+            progress = {"round": jobs.c.round + 1, "round_done": 0, "round_total": total}
             _update_job(connection, lease.job, **progress)
-            _close_if_finished(connection, lease.job, lease.round + 1)
+            _close_if_finished(connection, lease.job, round)
 
     def succeed(self, lease: Lease, summary: dict[str, Any]) -> None:
+        """Its result is stored, so its chunks go, in transactions that keep nobody waiting."""
+        own = chunks.c.job == lease.job
         with self._database.writing() as connection:
             end(connection, lease.job, "succeeded", summary=summary)
             _update(connection, lease.key, finished=True)
+        numbers = self._database.scalars(sql.select(chunks.c.number).where(own))
+        for batch in batches(numbers, _DELETED_AT_ONCE):
+            with self._database.writing() as connection:
+                connection.execute(chunks.delete().where(own, chunks.c.number.in_(batch)))
 
     def fail(self, lease: Lease, error: AntilogyError) -> None:
         with self._database.writing(deadlines=WHOLE_JOB) as connection:
-            end(connection, lease.job, "failed", error={"code": error.code, "detail": error.detail})
+            failure = error.failure.model_dump(exclude_defaults=True)
+            end(connection, lease.job, "failed", error=failure)
 
     def end_frozen_workers(self) -> None:
         self._database.end_frozen_clients()
@@ -212,7 +227,7 @@ def _advance(connection: Connection, lease: Lease, done: int) -> None:
     _take_job(connection, lease.job)
     before = connection.scalar(sql.select(chunks.c.done).where(_is(lease.key)))
     if before is not None and before < done and _update(connection, lease.key, done=done):
-        counter = jobs.c.round_done if lease.round else jobs.c.done
+        counter = jobs.c.done if lease.round == FIRST_ROUND else jobs.c.round_done
         _update_job(connection, lease.job, **{counter.name: counter + (done - before)})
 
 
@@ -225,11 +240,13 @@ def _update_job(connection: Connection, job_id: str, **fields: object) -> None:
     connection.execute(jobs.update().where(jobs.c.id == job_id).values(fields))
 
 
-def _close_if_finished(connection: Connection, job_id: str, round: int) -> None:
+def _close_if_finished(connection: Connection, job_id: str, round: str) -> None:
     """A closing step has a negative number, so that it is claimed ahead of any rows."""
     left = sql.exists().where(chunks.c.job == job_id, chunks.c.finished == sql.false())
     if not connection.scalar(sql.select(left)):
-        add_chunk(connection, job_id, round, -1 - round, 0, "")
+        lowest = sql.select(sql.func.min(chunks.c.number)).where(chunks.c.job == job_id)
+        number = connection.execute(lowest).scalar_one() - 1
+        add_chunk(connection, job_id, round, number, NewChunk(0, 0, ""))
 
 
 def _next_number(connection: Connection, job_id: str) -> int:

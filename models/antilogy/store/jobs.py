@@ -3,21 +3,21 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 import sqlalchemy as sql
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, Row
 
-from antilogy.core.errors import ConflictError, NotFoundError, TooManyJobsError
+from antilogy.core.errors import ConflictError, NotFoundError, Remedy, TooManyJobsError
 from antilogy.core.provenance import Provenance
-from antilogy.core.records import Job, LaterRound, Page, Progress
+from antilogy.core.records import FIRST_ROUND, Job, LaterRound, Page, Progress
 from antilogy.core.replies import ModelInfo
 from antilogy.store.database import USUAL, WHOLE_JOB, Database
-from antilogy.store.reviews import StoredReview
-from antilogy.store.row_index import GONE, RowIndex
-from antilogy.store.tables import chunks, deleted_jobs, jobs, review_rows, reviews
+from antilogy.store.results import StoredResult
+from antilogy.store.rows import GONE
+from antilogy.store.tables import chunks, deleted_jobs, jobs, results
 
 _LONGEST_NAME = 200
 
@@ -51,11 +51,16 @@ class Spec:
 _SPEC = TypeAdapter(Spec)
 
 
+class NewChunk(NamedTuple):
+    question: int
+    size: int
+    input: str
+
+
 @dataclass(frozen=True)
 class Submission:
     spec: Spec
-    chunks: Iterable[tuple[int, str]]
-    """Each one's number of rows, and its input."""
+    chunks: Iterable[NewChunk]
     total: int
     fingerprint: str
 
@@ -85,8 +90,8 @@ class Jobs:
                 created_at=time.time(),
             )
             row = connection.execute(insert.returning(jobs)).one()
-            for number, (size, rows) in enumerate(submission.chunks):
-                add_chunk(connection, job_id, 0, number, size, rows)
+            for number, chunk in enumerate(submission.chunks):
+                add_chunk(connection, job_id, FIRST_ROUND, number, chunk)
             # An owner's jobs take turns only now, so none waits while a large one is inserted.
             self._database.take_lock(connection, f"jobs of {owner}")
             if earlier := self._admit(connection, job_id, submission, owner, key):
@@ -110,8 +115,9 @@ class Jobs:
         return self._database.page(query, jobs.c.serial, limit, cursor, self._job)
 
     def change(self, job_id: str, owner: str, fields: dict[str, Any]) -> Job:
-        """Set its `name`, `keep` or `group_by`."""
+        """Set its `name`, `keep` or `group_by`. Renaming it keeps it, unless `keep` is false."""
         row = self._row(job_id, owner)
+        fields = {"keep": True} | fields if "name" in fields else fields
         if row.keep and fields.get("keep") is False and row.finished_at:
             # Or a job that has been kept past its time would be gone with one click.
             fields = fields | {"released_at": time.time()}
@@ -123,13 +129,18 @@ class Jobs:
     def spec(self, job_id: str, owner: str) -> Spec:
         return spec_of(self._row(job_id, owner))
 
-    def grouping(self, job_id: str, owner: str) -> str | None:
-        """Without reading the summary, which grows with the rows."""
-        column: str | None = self._row(job_id, owner, sql.select(jobs.c.group_by)).group_by
-        return column
+    def unfinished(self) -> dict[str, Spec]:
+        """Every owner's, by id."""
+        rows = self._database.rows(jobs.select().where(jobs.c.finished_at.is_(None)))
+        return {row.id: spec_of(row) for row in rows}
 
-    def finished(self, job_id: str, owner: str) -> tuple[Spec, dict[str, Any]]:
-        """A job that has succeeded, and its summary."""
+    def pin(self, job_id: str, models: dict[str, ModelInfo]) -> None:
+        dumped = {name: model.model_dump() for name, model in models.items()}
+        with self._database.writing() as connection:
+            connection.execute(jobs.update().where(jobs.c.id == job_id).values(other_models=dumped))
+
+    def finished(self, job_id: str, owner: str) -> tuple[Spec, Job]:
+        """A job that has succeeded."""
         row = self._row(job_id, owner)
         if row.status != "succeeded":
             remedy = (
@@ -138,28 +149,22 @@ class Jobs:
             raise ConflictError(
                 f"The job's status is {row.status}, so there is no result. {remedy}"
             )
-        return spec_of(row), row.summary
+        return spec_of(row), self._job(row)
 
-    def review(self, job_id: str, question: int) -> StoredReview:
-        return StoredReview(RowIndex(self._database, job_id, question))
+    def result(self, job_id: str, question: int) -> StoredResult:
+        return StoredResult(self._database, job_id, question)
 
-    def chunks(
-        self, job_id: str, round: int = 0, start: str = "", *, with_output: bool = True
-    ) -> Iterator[tuple[str, str]]:
-        """The input and output of each chunk of a round whose input begins with `start`.
-
-        No connection is held between two.
-        """
-        own = (chunks.c.job == job_id) & (chunks.c.round == round) & chunks.c.part_of.is_(None)
-        output = chunks.c.output if with_output else sql.literal("").label("output")
-        query = sql.select(chunks.c.input, output).where(own)
+    def chunks(self, job_id: str, round: str, question: int) -> Iterator[tuple[str, str]]:
+        """The input and output of each, in order. No connection is held between two."""
+        own = (chunks.c.job == job_id) & (chunks.c.round_name == round) & chunks.c.part_of.is_(None)
+        query = sql.select(chunks.c.input, chunks.c.output).where(own)
         listed = sql.select(chunks.c.number).where(own).order_by(chunks.c.number)
-        if start:
-            listed = listed.where((chunks.c.number < 0) | chunks.c.input.startswith(start))
-        numbers = self._database.scalars(listed)
+        numbers = self._database.scalars(
+            listed.where((chunks.c.number < 0) | (chunks.c.question == question))
+        )
         if not numbers:  # Even a round without rows has its closing step.
             raise NotFoundError(GONE)
-        for number in (each for each in numbers if each >= 0):
+        for number in (number for number in numbers if number >= 0):
             if not (found := self._database.rows(query.where(chunks.c.number == number))):
                 raise NotFoundError(GONE)
             yield found[0].input, found[0].output
@@ -209,14 +214,13 @@ class Jobs:
         open_jobs = sql.select(sql.func.count()).where(others, jobs.c.finished_at.is_(None))
         if connection.execute(open_jobs).scalar_one() >= self._most_open:
             raise TooManyJobsError(
-                f"This key has {self._most_open} open jobs. Wait for one, cancel one, or raise "
-                "ANTILOGY_MAX_OPEN_JOBS."
+                f"This key has {self._most_open} open jobs.",
+                Remedy("retry", "Wait for one, cancel one, or raise ANTILOGY_MAX_OPEN_JOBS."),
             )
         return None
 
-    def _row(self, job_id: str, owner: str, wanted: sql.Select[Any] | None = None) -> Row[Any]:
-        query = jobs.select() if wanted is None else wanted
-        query = query.where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
+    def _row(self, job_id: str, owner: str) -> Row[Any]:
+        query = jobs.select().where(jobs.c.id == job_id, jobs.c.owner == owner, self._unexpired())
         if not (job_id.isalnum() and (found := self._database.rows(query))):
             raise NotFoundError(GONE)
         return found[0]
@@ -242,13 +246,12 @@ def spec_of(row: Row[Any]) -> Spec:
 def add_chunk(
     connection: Connection,
     job_id: str,
-    round: int,
+    round: str,
     number: int,
-    size: int,
-    rows: str,
+    chunk: NewChunk,
     part_of: int | None = None,
 ) -> None:
-    fields = {"job": job_id, "round": round, "number": number, "size": size, "input": rows}
+    fields = {"job": job_id, "round_name": round, "number": number, **chunk._asdict()}
     unstarted = {"finished": False, "attempts": 0, "leased_until": 0}
     connection.execute(chunks.insert(), fields | unstarted | {"part_of": part_of})
 
@@ -262,6 +265,6 @@ def end(connection: Connection, job_id: str, status: str, **fields: object) -> b
     update = jobs.update().where(is_open).values(status=status, finished_at=time.time(), **fields)
     has_ended = bool(connection.execute(update).rowcount)
     if has_ended and status != "succeeded":
-        for table in (chunks, review_rows, reviews):
+        for table in (chunks, results):
             connection.execute(table.delete().where(table.c.job == job_id))
     return has_ended

@@ -3,6 +3,9 @@
 Times are seconds since the epoch, which mean the same in both databases and every time zone.
 """
 
+import json
+from typing import Any
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -10,16 +13,35 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    ForeignKeyConstraint,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
     false,
 )
+from sqlalchemy.schema import SchemaItem
 
-REVISION = "0004"
+REVISION = "0005"
+
+
+class JsonText(TypeDecorator[Any]):
+    """For what users send. Unlike Postgres's JSON, it takes NaN and the infinities."""
+
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Any, dialect: object) -> str:
+        return json.dumps(value)
+
+    def process_result_value(self, value: Any, dialect: object) -> Any:
+        return json.loads(value)
+
+
+_OPTIONAL_JSON = JSON(none_as_null=True)
 
 metadata = MetaData(
     naming_convention={
@@ -93,6 +115,7 @@ jobs = Table(
     sqlite_autoincrement=True,
 )
 
+# A job's work in progress. They go when it ends.
 chunks = Table(
     "chunks",
     metadata,
@@ -104,7 +127,8 @@ chunks = Table(
     Column("leased_until", Double, nullable=False),
     Column("input", Text, nullable=False),
     Column("output", Text),
-    Column("round", Integer, nullable=False, server_default="0"),
+    Column("round_name", Text, nullable=False, server_default="input"),
+    Column("question", Integer, nullable=False, server_default="0"),
     Column("done", Integer, nullable=False, server_default="0"),
     Column("part_of", Integer),
     Index("ix_chunks_parts", "job", "part_of"),
@@ -120,44 +144,62 @@ deleted_jobs = Table(
     Column("failed_jobs", BigInteger, nullable=False),
 )
 
-# A question's rows can be searched once it has a row here.
-reviews = Table(
-    "reviews",
+# One for each question of a finished job. The model's summary of it is in `jobs`.
+results = Table(
+    "results",
     metadata,
     Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
     Column("question", Integer, primary_key=True, autoincrement=False),
-    Column("baseline", JSON, nullable=False),
-    Column("edits", JSON, nullable=False),
-    Column("sample", JSON, nullable=False),
+    Column("digest", Text),
+    Column("is_indexed", Boolean, nullable=False),
     Column("grouped_by", Text),
+    Column("edits", JSON, nullable=False),
 )
 
-# The chunks' rows without their vectors, so that a filter need not read those.
-review_rows = Table(
-    "review_rows",
-    metadata,
-    Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
-    Column("question", Integer, primary_key=True, autoincrement=False),
+
+def _part_of_result(name: str, *contents: SchemaItem) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("job", Text, primary_key=True),
+        Column("question", Integer, primary_key=True, autoincrement=False),
+        *contents,
+        ForeignKeyConstraint(["job", "question"], [*results.primary_key], ondelete="CASCADE"),
+    )
+
+
+# `StoredRow` and `IndexEntry` describe the columns. The short ones come first, for quick scans.
+result_rows = _part_of_result(
+    "result_rows",
     Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("certainty", Double, nullable=False),
-    Column("tags", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    Column("sample_place", Integer),
+    Column("status", Text),
+    Column("certainty", Double),
+    Column("tags", Text),
     Column("group_name", Text),
-    Column("folded", Text, nullable=False),
-    Column("text", Text, nullable=False),
-    Column("result", JSON, nullable=False),
-    Index("ix_review_rows_certainty", "job", "question", "certainty", "number"),
+    Column("example_key", Text),
+    Column("folded", Text),
+    Column("sent", JsonText, nullable=False),
+    Column("cells", JsonText, nullable=False),
+    Column("model", JSON, nullable=False),
+    Column("learned", _OPTIONAL_JSON),
+    Column("second_reader", _OPTIONAL_JSON),
+    Column("person", _OPTIONAL_JSON),
+    Column("audit_label", _OPTIONAL_JSON),
+    Column("example", _OPTIONAL_JSON),
+    Column("vector", LargeBinary),
+    Index("ix_result_rows_certainty", "job", "question", "certainty", "number"),
+    Index("ix_result_rows_tags", "job", "question", "tags", "certainty", "number"),
+    Index("ix_result_rows_sample", "job", "question", "sample_place"),
+    Index("ix_result_rows_example_key", "example_key"),
 )
 
-corrections = Table(
-    "corrections",
-    metadata,
-    Column("job", Text, ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
-    Column("question", Integer, primary_key=True, autoincrement=False),
-    Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("correction", JSON, nullable=False),
-    Column("example_key", Text),
-    Column("example", JSON),
-    Index("ix_corrections_example_key", "example_key"),
+# The sums of the rows' `IndexEntry.counts`.
+result_counts = _part_of_result(
+    "result_counts",
+    Column("name", Text, primary_key=True),
+    Column("total", BigInteger, nullable=False),
 )
 
 examples = Table(

@@ -3,20 +3,21 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from antilogy.analyses.reading import File, Files
 from antilogy.analyses.registry import ANALYSES, analysis_named
 from antilogy.api.forms import Form, read_form
 from antilogy.api.json_job import read_job
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.requests import Strict
+from antilogy.core.requests import Strict, Text
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.jobs.submission import JobInput, from_fields, from_files
@@ -37,6 +38,11 @@ class Upload(Strict):
 
 class JobUpload(Upload):
     task: _Task
+
+
+class _Folders(BaseModel):
+    in_folder: list[Text | None] = []
+    """Each file's path below the folder that a command was given, if it came from one."""
 
 
 def _upload_content(upload: type[Upload]) -> dict[str, Any]:
@@ -106,6 +112,11 @@ def _uploaded(form: Form, settings: Settings) -> JobInput:
     for file in map(_file, parts):
         files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
     limit, options = settings.max_job_body_bytes, _options(upload)
+    if paths := validated(_Folders, options, "options").in_folder:
+        files = [
+            file._replace(in_folder=path) for file, path in zip_longest(files, paths[: len(files)])
+        ]
+    options.pop("in_folder", None)
     return from_files(analysis_named(upload.task), Files(files, limit, limit), options)
 
 

@@ -19,7 +19,7 @@ _AUDIT_TABLE = (
 )
 
 
-def command_for(analysis: Analysis) -> Callable[..., None]:
+def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
     def command(
         sources: list[str],
         output: list[Path] | None,
@@ -38,9 +38,9 @@ def command_for(analysis: Analysis) -> Callable[..., None]:
         options = gathered(analysis, options, output or [])
         given = {name: value for name, value in options.items() if value is not None}
         with open_client(url, api_key) as client:
-            fields = given | dict(analysis.command.reading)
-            run = Run(analysis, client, fields, output or [], format, audit, audit_table)
-            run.on(sources, as_json=as_json, group_by=group_by)
+            fields = given | dict(analysis.presenter.command.reading)
+            shown = (output or [], format, as_json, group_by)
+            Run(analysis, client, fields, *shown, audit, audit_table).on(sources)
 
     parameters = [
         Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
@@ -52,38 +52,39 @@ def command_for(analysis: Analysis) -> Callable[..., None]:
     return command
 
 
-def _parameters(analysis: Analysis) -> Iterator[tuple[str, Any, Any]]:
+def _parameters(analysis: Analysis[Any]) -> Iterator[tuple[str, Any, Any]]:
     """The name, the annotation and the default of each."""
+    command = analysis.presenter.command
     yield (
         "sources",
-        Annotated[list[str], Argument(help=analysis.command.arguments)],
+        Annotated[list[str], Argument(help=command.arguments)],
         Parameter.empty,
     )
     for name, field in (analysis.options.model_fields | analysis.reading.model_fields).items():
-        if singular := analysis.command.lists.get(name):
+        if singular := command.lists.get(name):
             yield from _list_parameters(name, singular, field.description)
-        elif name not in analysis.command.reading:
+        elif name not in command.reading:
             kind, help = _plain(field.annotation), field.description
             if name == "context" and analysis.reading is ColumnChoice:
                 kind, help = list[str], f"{help} Give one, or one for each --column."
             default = None if field.default == () else field.default
             annotation = Annotated[kind, Option(help=help)]  # type: ignore[valid-type]
             yield name, annotation, Parameter.empty if field.is_required() else default
-    formats: Any = Literal[tuple({**analysis.formats, **MEDIA_TYPES})]
+    formats: Any = Literal[tuple({**analysis.presenter.graph_formats, **MEDIA_TYPES})]
     yield "output", Annotated[list[Path] | None, Option(help=_OUTPUT)], None
     yield (
         "format",
         Annotated[formats | None, Option(help="Default: from --output's extension.")],
         None,
     )
-    if analysis.has_groups:
+    if analysis.presenter.has_groups:
         groups = Option(help="A column whose groups to compare.")
         yield "group_by", Annotated[str | None, groups], None
     if analysis.review and analysis.review.audits:
         size = Option(min=1, max=LARGEST_AUDIT, help="Write a random sample of this size to label.")
         yield "audit", Annotated[int | None, size], None
         yield "audit_table", Annotated[Path | None, Option(help=_AUDIT_TABLE)], None
-    if analysis.command.prints is None:
+    if command.prints == "txt":
         yield "as_json", AsJson, False
     yield "url", Url, None
     yield "api_key", ApiKey, None

@@ -4,12 +4,14 @@ import logging
 import signal
 import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import Annotated, Any
 
 import typer
 
 from antilogy.analyses.registry import ANALYSES
-from antilogy.cli import analysis, evaluation, models, precision, schedules, serving, training
+from antilogy.cli import evaluation, models, precision, schedules, serving, training
+from antilogy.cli.analysis import command_for
 from antilogy.core.disk import is_full, temporary_folder
 from antilogy.core.errors import AntilogyError
 from antilogy.core.logs import JsonFormatter, TextFormatter
@@ -46,9 +48,10 @@ _GROUPS: dict[str, tuple[str, str, list[Any]]] = {
 def create_cli() -> typer.Typer:
     cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     cli.callback()(_root)
-    for each in ANALYSES:
-        add = cli.command(each.command.name, help=each.command.purpose, rich_help_panel="Analyse")
-        add(analysis.command_for(each))
+    for analysis in ANALYSES:
+        declared = analysis.presenter.command
+        add = cli.command(declared.name, help=declared.purpose, rich_help_panel="Analyse")
+        add(command_for(analysis))
     for panel, commands in _COMMANDS.items():
         for command in commands:
             cli.command(rich_help_panel=panel)(command)
@@ -87,6 +90,8 @@ def _start_logging() -> None:
 def main() -> None:
     # Like Ctrl-C, it unwinds the command, which cancels its job and removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    if isinstance(sys.stdout, TextIOWrapper):  # A terminal may lack some of the user's letters.
+        sys.stdout.reconfigure(errors="replace")
     try:
         _start_logging()
         create_cli()()

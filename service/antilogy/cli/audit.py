@@ -7,29 +7,30 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from antilogy.analyses.analysis import Finished
 from antilogy.analyses.audit import drawn
 from antilogy.analyses.polarization.estimates import FEWEST_LABELS
-from antilogy.analyses.review import Review
-from antilogy.analyses.revising import marks_in_memory, revised
+from antilogy.analyses.polarization.review import CampsReview
 from antilogy.cli.options import warn
+from antilogy.client import JobResult, Review
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
-from antilogy.core.review import Correction
 from antilogy.core.settings import load_settings
 from antilogy.core.text import encoded
 from antilogy.formats.output import replacing
 from antilogy.formats.tables import Cell, open_table, write_table
+from antilogy.jobs.results import model_summaries
+from antilogy.jobs.submission import JobInput
 
 _COLUMNS = ("row", "context", "text", "camp", "sample")
-_LABELS = {
-    **{word: Correction(camp=camp) for camp in CAMPS for word in (camp, camp[0])},
-    **dict.fromkeys(("excluded", "x"), Correction(excluded=True)),
+_LABELS: dict[str, Fields] = {
+    **{word: {"camp": camp} for camp in CAMPS for word in (camp, camp[0])},
+    **{word: {"excluded": True} for word in ("excluded", "x")},
 }
 _CHOICES = "for, against, neutral or excluded"
 
 
-class Question:
+class _Population:
     """One column of texts. Empty cells need no reading, and are never sampled."""
 
     def __init__(self, context: str, texts: Iterable[str]) -> None:
@@ -43,11 +44,15 @@ class Question:
 
 
 class AuditTable:
-    def __init__(self, path: Path, review: Review, questions: Sequence[Question]) -> None:
-        self._path, self._review, self._questions = path, review, questions
+    def __init__(self, path: Path, given: JobInput) -> None:
+        self._path = path
+        self._questions = questions = [
+            _Population(options["context"], (CampsReview.text(sent) for sent, _ in rows.entries))
+            for options, rows in zip(given.options, given.rows, strict=True)
+        ]
         self._has_other_sheets = False
         self._columns, self._rows = list(_COLUMNS), list[Sequence[Cell]]()
-        self._labels: dict[str, dict[int, Correction | None]] = {q.seed: {} for q in questions}
+        self._labels: dict[str, dict[int, Fields | None]] = {q.seed: {} for q in questions}
         self._places = list(range(len(_COLUMNS)))
         """Where each of our columns stands among the user's."""
 
@@ -83,26 +88,29 @@ class AuditTable:
             f"{_CHOICES}, and then run this again with --audit-table {self._path}."
         )
 
-    def laid_over(self, results: Sequence[Finished]) -> list[Finished]:
-        """Each question's result, with the labels as its corrections."""
-        return [self._revised(*each) for each in zip(self._questions, results, strict=True)]
+    def apply(self, result: JobResult) -> None:
+        """Draw the same samples in the job, and give it their labels."""
+        for number, question in enumerate(self._questions):
+            if any((listed := self._labels[question.seed]).values()):
+                self._label(result.review(number), question.seed, listed)
+        result.update(keep=False)  # The labels are safe in their table.
+        for summary in (s for s in model_summaries(result.job) if "review" in s):
+            if "estimates" not in summary:
+                where = f"In {summary['column']!r}: " if self._questions[1:] else ""
+                warn(f"{where}An estimate takes at least {FEWEST_LABELS} rows with a camp.")
 
-    def _revised(self, question: Question, finished: Finished) -> Finished:
-        listed = self._labels[question.seed]
-        labels = {index: label for index, label in listed.items() if label}
-        if not labels:
-            return finished
-        marks = marks_in_memory(self._review, finished, labels, question.sample(len(listed)))
-        result, counted = revised(self._review, finished, marks), len(marks.audited)
-        where = f"In {finished.question!r}: " if finished.question else ""
-        if counted < len(marks.sample):
+    def _label(self, review: Review, seed: str, listed: dict[int, Fields | None]) -> None:
+        sample = [row.index for row in review.audit(len(listed), seed=seed)]
+        failed = {row["index"] for row in review.rows(status="failed")}
+        for index, label in listed.items():
+            if label and index not in failed:
+                review.correct(index, **label)
+        counted = next((n for n, index in enumerate(sample) if not listed.get(index)), len(sample))
+        if counted < len(listed.keys() - failed):
             warn(
-                f"{where}Row {marks.sample[counted] + 1} is next in the sample and has no label, "
+                f"{self._path}: row {sample[counted] + 1} is next in the sample and has no label, "
                 f"so the audit counts only the {counted:,} before it."
             )
-        if "estimates" not in result.summary:
-            warn(f"{where}An estimate takes at least {FEWEST_LABELS} rows with a camp.")
-        return result
 
     def _added(self, count: int) -> Iterator[Sequence[Cell]]:
         for question in self._questions:
@@ -126,7 +134,7 @@ class AuditTable:
         return int(whole) - 1
 
 
-def _label(place: str, camp: str) -> Correction | None:
+def _label(place: str, camp: str) -> Fields | None:
     if camp and camp.lower() not in _LABELS:
         raise InvalidInputError(f"{place}: camp is {camp!r}, and must be {_CHOICES}.")
     return _LABELS.get(camp.lower())

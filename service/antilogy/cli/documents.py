@@ -1,128 +1,104 @@
-"""Writes a file for each document, in the formats that an analysis has for one reply."""
+"""Writes a file for each document of a job, in the formats of a graph."""
 
-import sys
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from antilogy.analyses.analysis import Analysis, Answered, Fields, Finished
-from antilogy.analyses.exports import export
-from antilogy.analyses.reading import Files, refuse_table_options
-from antilogy.analyses.structure import documents_of
+from antilogy.analyses.presenting import Presenter
+from antilogy.analyses.reading import Files
+from antilogy.analyses.structure import document_name
 from antilogy.cli.options import warn
-from antilogy.cli.paths import files_named, writing
-from antilogy.core.decoding import decode
+from antilogy.cli.paths import Output, writing
+from antilogy.client import JobResult
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.limits import enforce
-from antilogy.core.settings import load_settings
+from antilogy.core.replies import StructureReply
 from antilogy.core.text import storable
-from antilogy.core.validation import validated
-from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document
-from antilogy.formats.input_file import NAME_THE_ENCODING
-from antilogy.formats.tables import TABLE_SUFFIXES, TableOptions
-
-if TYPE_CHECKING:
-    from antilogy.cli.running import Run
+from antilogy.formats.output import check_output
+from antilogy.jobs.results import model_summaries
 
 
-def is_one_document(arguments: Sequence[str]) -> bool:
-    path, tables = Path(arguments[0]), set(TABLE_SUFFIXES) - set(DOCUMENT_SUFFIXES)
-    return len(arguments) == 1 and not path.is_dir() and path.suffix.lower() not in tables
-
-
-def write_one(run: "Run", source: Path) -> None:
-    """It goes by the direct route, and so waits for no job."""
-    analysis, route = run.analysis, run.analysis.routes[0]
-    outputs: Sequence[Path | None] = run.outputs or [None]
-    formats = {path: run.format or _format_of(analysis, path) for path in outputs}
-    if formats.get(None) == "brat":
+def graph_outputs(
+    presenter: Presenter, files: Files, paths: Sequence[Path], format: str | None
+) -> list[Output]:
+    """One document goes to each of the paths, or is printed. Several go into one folder."""
+    inputs = [file.path for file in files.files]
+    if not (files.only and files.only.is_document):
+        if len(paths) != 1 or paths[0].suffix or paths[0].is_file():
+            raise InvalidInputError(
+                "--format writes a file for each document, so --output must name a folder."
+            )
+        return [partial(_write_each, presenter, paths[0], str(format), inputs)]
+    if format == "brat" and not paths:
         raise InvalidInputError(
             "brat is two files. Give --output NAME.ann, and NAME.txt comes too."
         )
-    document = _read(source, run.options)
-    text = document.text
-    options = {
-        name: value for name, value in run.options.items() if name in route.request.model_fields
-    }
-    with ExitStack() as stack:
-        plain = (path for path, format in formats.items() if format != "brat")
-        streams = {path: stack.enter_context(writing(path, [source])) for path in plain}
-        reply: Any = route.reply.model_validate(
-            run.client.ask(route.path, options | {"text": text})
+    targets: Sequence[Path | None] = paths or [None]
+    outputs: list[Output] = []
+    for path in targets:
+        check_output(path, inputs)
+        outputs.append(
+            partial(_write_one, presenter, path, format or _format_of(presenter, path), inputs)
         )
-        reply.warnings[:0] = document.warnings
-        for warning in reply.warnings:
-            warn(warning)
-        row = Answered(
-            0, {"id": source.name, "text": text}, None, reply.model_dump(exclude={"model"})
-        )
-        for path, format in formats.items():
-            if format not in analysis.formats:
-                finished = Finished(reply.model, options, {}, lambda: [row])
-                streams[path].writelines(export(analysis, [finished], format))
-                continue
-            content = analysis.formats[format].write(text, reply)
-            if path in streams:
-                streams[path].write(content.encode())
-            elif path and not _write_brat(path, text, content, [source]):
-                raise InvalidInputError("Choose another --output, or delete that file.")
+    return outputs
 
 
-def output_folder(outputs: Sequence[Path]) -> Path:
-    if len(outputs) != 1 or outputs[0].suffix or outputs[0].is_file():
-        raise InvalidInputError(
-            "--format writes a file for each document, so --output must name a folder."
-        )
-    return outputs[0]
+def _write_one(
+    presenter: Presenter, path: Path | None, format: str, inputs: list[Path], result: JobResult
+) -> None:
+    if format not in presenter.graph_formats:
+        with writing(path, inputs) as stream:
+            stream.writelines(result.export(format))
+        return
+    ((_, text, reply),) = _documents(result, 0)
+    reply.warnings[:0] = result.job.provenance.warnings if result.job.provenance else []
+    if not _write(path, format, text, presenter.graph_formats[format].write(text, reply), inputs):
+        raise InvalidInputError("Choose another --output, or delete that file.")
 
 
-def write_each(
-    analysis: Analysis, finished: Finished, folder: Path, format: str, files: Files
+def _write_each(
+    presenter: Presenter, folder: Path, format: str, inputs: list[Path], result: JobResult
 ) -> None:
     """Each keeps its source's whole name, so that notes.md and notes.pdf stay apart."""
-    inputs, written = [file.path for file in files.files], set()
-    for name, text, reply in documents_of(finished):
-        # A file that was named by itself may lie anywhere, and its output must not.
-        inside = Path(name).name if Path(name).is_absolute() or ".." in Path(name).parts else name
-        path = folder / f"{inside}{analysis.formats[format].suffix}"
-        if path in written:
-            raise InvalidInputError(
-                f"Two documents would be written to {path}. Run each by itself."
-            )
-        written.add(path)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        content = analysis.formats[format].write(text, reply)
-        if format == "brat":
-            _write_brat(path, text, content, inputs)
-        else:
-            with writing(path, inputs) as stream:
-                stream.write(content.encode())
+    kind, count, written = presenter.graph_formats[format], len(model_summaries(result.job)), set()
+    for question in range(count):
+        own = folder / f"question-{question + 1}" if count > 1 else folder
+        for name, text, reply in _documents(result, question):
+            # A file that was named by itself may lie anywhere, and its output must not.
+            is_outside = Path(name).is_absolute() or ".." in Path(name).parts
+            path = own / f"{Path(name).name if is_outside else name}{kind.suffix}"
+            if path in written:
+                raise InvalidInputError(
+                    f"Two documents would be written to {path}. Run each by itself."
+                )
+            written.add(path)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _write(path, format, text, kind.write(text, reply), inputs)
 
 
-def _format_of(analysis: Analysis, output: Path | None) -> str:
+def _documents(result: JobResult, question: int) -> Iterator[tuple[str, str, StructureReply]]:
+    """The name, the text and the graph of each row that has one."""
+    for row in result.review(question).rows(status="unread"):
+        reply = StructureReply(model=result.job.model, **row)
+        yield document_name(row["id"], row["index"]), row["text"], reply
+
+
+def _format_of(presenter: Presenter, output: Path | None) -> str:
     if output is None:
         return "json"
-    endings = {each.suffix: name for name, each in analysis.formats.items()} | {".html": "html"}
+    endings = {kind.suffix: name for name, kind in presenter.graph_formats.items()} | {
+        ".html": "html"
+    }
     if matches := [ending for ending in endings if output.name.lower().endswith(ending)]:
         return endings[max(matches, key=len)]
     raise InvalidInputError(f"Give --format, or end --output in one of {', '.join(endings)}.")
 
 
-def _read(source: Path, options: Fields) -> Document:
-    given = {name: value for name, value in options.items() if name in TableOptions.model_fields}
-    reading = validated(TableOptions, given, "options")
-    refuse_table_options(reading)
-    if str(source) != "-":
-        files = files_named([str(source)])
-        return next(files.documents(files.files, reading.encoding))[1]
-    settings = load_settings()
-    data = sys.stdin.buffer.read(settings.max_job_body_bytes + 1)
-    enforce(settings, "max_job_body_bytes", None, len(data), "bytes or more")
-    try:
-        return Document(text=decode(data, reading.encoding))
-    except ValueError as error:
-        raise InvalidInputError(f"Cannot read the input: {error}.", NAME_THE_ENCODING) from error
+def _write(path: Path | None, format: str, text: str, content: str, inputs: list[Path]) -> bool:
+    if path and format == "brat":
+        return _write_brat(path, text, content, inputs)
+    with writing(path, inputs) as stream:
+        stream.write(content.encode())
+    return True
 
 
 def _write_brat(path: Path, text: str, annotations: str, inputs: list[Path]) -> bool:

@@ -2,20 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from antilogy.analyses.analysis import Analysis, Fields
+from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.reading import File, Files
 from antilogy.cli.options import warn
 from antilogy.core.errors import InvalidInputError
+from antilogy.core.records import Fields
 from antilogy.core.settings import load_settings
 from antilogy.core.text import is_blank
 from antilogy.formats.tables import TableOptions
 
 
-def gathered(analysis: Analysis, flags: Fields, outputs: Sequence[Path]) -> Fields:
+def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) -> Fields:
     """The flags, with those of each list replaced by its texts."""
     options = dict(flags)
-    for name, singular in analysis.command.lists.items():
+    for name, singular in analysis.presenter.command.lists.items():
         texts = list(options.pop(singular) or ())
         path, column = options.pop(name), options.pop(f"{name}_column")
         if path:

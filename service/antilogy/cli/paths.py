@@ -1,13 +1,15 @@
 """The files that a command reads, and those that it writes."""
 
 import sys
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from antilogy.analyses.reading import File, Files
 from antilogy.cli.options import warn
+from antilogy.client import JobResult
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.settings import load_settings
 from antilogy.formats.documents import DOCUMENT_SUFFIXES, document_paths
@@ -19,9 +21,20 @@ _FORMATS = {
 }
 
 
-def files_named(arguments: Sequence[str]) -> Files:
-    files = [file for argument in arguments for file in _files(Path(argument))]
-    return Files(files, load_settings().max_job_body_bytes)
+Output = Callable[[JobResult], None]
+"""Saves or prints one export of a job."""
+
+
+@contextmanager
+def files_named(arguments: Sequence[str]) -> Iterator[Files]:
+    """`-` alone stands for a text on standard input."""
+    limit = load_settings().max_job_body_bytes
+    if [*arguments] != ["-"]:
+        yield Files([file for argument in arguments for file in _files(Path(argument))], limit)
+        return
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, "input.txt")).write_bytes(sys.stdin.buffer.read(limit + 1))
+        yield Files([File(path, path.name)], limit)
 
 
 def _files(source: Path) -> list[File]:
@@ -43,5 +56,4 @@ def format_of(output: Path) -> str:
 
 
 def writing(path: Path | None, inputs: Iterable[Path]) -> AbstractContextManager[BinaryIO]:
-    """Entered ahead of the work, so that a bad path shows at once."""
     return replacing(path, inputs=inputs) if path else nullcontext(sys.stdout.buffer)

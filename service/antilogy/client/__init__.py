@@ -1,5 +1,18 @@
 """Antilogy from Python. Every name exported here is public, and keeps working in later releases."""
 
+from antilogy.analyses.contradictions.replies import Contradiction, ContradictionsReply
+from antilogy.analyses.counterarguments import Counterargument, CounterargumentsReply
+from antilogy.analyses.embeddings import EmbeddingsReply
+from antilogy.analyses.evidence.replies import ClaimEvidence, EvidenceReply, Finding
+from antilogy.analyses.polarization.replies import (
+    Camp,
+    OpposedPair,
+    PlacedStatement,
+    PolarizationReply,
+    Representative,
+)
+from antilogy.analyses.sources import Passage
+from antilogy.analyses.themes.schema import Mention, Quote, Theme, ThemedStatement, ThemesReply
 from antilogy.client.client import Client
 from antilogy.client.jobs import JobResult
 from antilogy.client.reviews import Review
@@ -7,33 +20,14 @@ from antilogy.core.errors import AntilogyError
 from antilogy.core.records import Job, Progress
 from antilogy.core.replies import (
     BatchReply,
-    Camp,
-    ClaimEvidence,
-    Contradiction,
-    ContradictionsReply,
-    Counterargument,
-    CounterargumentsReply,
     DichotomyReply,
-    EmbeddingsReply,
-    EvidenceReply,
-    Finding,
-    Mention,
     ModelInfo,
-    OpposedPair,
     PairResult,
-    Passage,
-    PlacedStatement,
-    PolarizationReply,
     Probabilities,
     Proposition,
-    Quote,
     Relation,
-    Representative,
     Stances,
     StructureReply,
-    Theme,
-    ThemedStatement,
-    ThemesReply,
 )
 
 __all__ = [

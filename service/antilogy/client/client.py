@@ -4,23 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from typing import Any, Self, TypeVar
 
+from antilogy.analyses.contradictions.replies import ContradictionsReply
+from antilogy.analyses.counterarguments import CounterargumentsReply
+from antilogy.analyses.embeddings import EmbeddingsReply
+from antilogy.analyses.evidence.replies import EvidenceReply
+from antilogy.analyses.polarization.replies import PolarizationReply
+from antilogy.analyses.reading import Files
+from antilogy.analyses.themes.schema import ThemesReply
 from antilogy.client.frames import is_tabular, rows_of
-from antilogy.client.jobs import JobResult, Transport, run_job, succeeded
+from antilogy.client.jobs import JobResult, Transport, awaited, succeeded
 from antilogy.client.over_http import OverHttp
-from antilogy.core.errors import TooLargeError, error_with_code
+from antilogy.core.errors import Failure, TooLargeError, error_from
 from antilogy.core.records import Job, Progress
-from antilogy.core.replies import (
-    BatchReply,
-    ContradictionsReply,
-    CounterargumentsReply,
-    DichotomyReply,
-    EmbeddingsReply,
-    EvidenceReply,
-    PolarizationReply,
-    Reply,
-    StructureReply,
-    ThemesReply,
-)
+from antilogy.core.replies import BatchReply, DichotomyReply, Reply, StructureReply
 from antilogy.core.requests import BLANK_CELL
 from antilogy.core.settings import load_settings
 
@@ -178,7 +174,18 @@ class Client:
             for name, value in input.items()
             if value is not None
         }
-        return run_job(self._transport, task, fields, progress)
+        return awaited(self._transport, self._transport.start(task, fields), progress)
+
+    def job_from_files(
+        self,
+        task: str,
+        files: Files,
+        options: Mapping[str, Any],
+        *,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> AbstractContextManager[JobResult]:
+        """The same for the command line's files. It is internal, like `Files`."""
+        return awaited(self._transport, self._transport.upload(task, files, {**options}), progress)
 
     def jobs(self) -> Iterator[Job]:
         """This key's, newest first."""
@@ -212,7 +219,7 @@ class Client:
             for index, row in enumerate(result.rows() if result.job.progress.failed else ()):
                 if error := row.get("error"):
                     place = "" if is_single else f"At index {index}: "
-                    raise error_with_code(error["code"], place + error["detail"])
+                    raise error_from(Failure(**error | {"detail": place + error["detail"]}))
             whole = result.whole()
         return whole | whole["results"][0] if is_single else whole
 

@@ -4,24 +4,23 @@ import json
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from antilogy.analyses.exports import MEDIA_TYPES, export
-from antilogy.analyses.registry import routes
+from antilogy.analyses.reading import Files
+from antilogy.analyses.registry import analysis_named, routes
 from antilogy.core import limits
 from antilogy.core.errors import InferenceError, InvalidInputError, NotFoundError, UnavailableError
-from antilogy.core.records import Job, Page
-from antilogy.core.review import Correction, JobChanges
+from antilogy.core.records import Fields, Job, Page
+from antilogy.core.review import JobChanges
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.inference.loading import LoadedModels
-from antilogy.jobs.results import finished_job, public_job
+from antilogy.jobs.results import export_job, revised_job
 from antilogy.jobs.reviewing import JobReview, change_job
 from antilogy.jobs.runner import JobRunner
-from antilogy.jobs.submission import from_fields, submission
+from antilogy.jobs.submission import JobInput, from_fields, from_files, submission
 from antilogy.store import tables
 from antilogy.store.database import Database
 from antilogy.store.jobs import Jobs
@@ -34,15 +33,15 @@ _OWNER = ""
 _ENDS = "A job in this process ends with its client"
 
 
-class _Untaught(JobReview):
-    def correct(self, index: int, correction: Correction | None) -> dict[str, Any]:
-        if correction and correction.teach:
+class _TemporaryReview(JobReview):
+    def correct(self, index: int, correction: Fields | None, *others: Any, **named: Any) -> Fields:
+        if correction and correction.get("teach"):
             raise InvalidInputError(f"{_ENDS}, and so would its examples. Teach through a server.")
-        return super().correct(index, correction)
+        return super().correct(index, correction, *others, **named)
 
 
 class InProcess:
-    poll_seconds = 0.05
+    poll_seconds, keeps_jobs = 0.05, False
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._stack = settings, ExitStack()
@@ -67,8 +66,14 @@ class InProcess:
             future.cancel()  # After Ctrl-C, the work stops too.
 
     def start(self, task: str, fields: Mapping[str, object]) -> Job:
+        return self._submit(from_fields(task, fields))
+
+    def upload(self, task: str, files: Files, options: Fields) -> Job:
+        return self._submit(from_files(analysis_named(task), files, options))
+
+    def _submit(self, given: JobInput) -> Job:
         jobs, runner = self._open()
-        with submission(from_fields(task, fields), self._registry, self._settings) as ready:
+        with submission(given, self._registry, self._settings) as ready:
             for model in (ready.spec.model, *ready.spec.other_models.values()):
                 self._models.get(model)  # One that cannot load should say so now.
             job = jobs.create(ready, _OWNER)
@@ -81,20 +86,12 @@ class InProcess:
         except UnavailableError as error:  # No other worker will come to take the job.
             raise InferenceError(error.detail) from error
         jobs = self._open()[0]
-        return public_job(jobs, jobs.get(job_id, _OWNER))
+        return revised_job(jobs, jobs.get(job_id, _OWNER))
 
-    def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
-        _, (finished,) = finished_job(self._open()[0], job_id, _OWNER)
-        return (each.result for each in finished.rows())
-
-    def result(self, job_id: str) -> dict[str, Any]:
-        return dict(json.loads(b"".join(self.export(job_id, "json", None))))
-
-    def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]:
-        if format not in MEDIA_TYPES:
-            raise InvalidInputError(f"format must be one of {', '.join(MEDIA_TYPES)}.")
-        analysis, questions = finished_job(self._open()[0], job_id, _OWNER)
-        return export(analysis, [replace(each, group_by=group_by) for each in questions], format)
+    def export(
+        self, job_id: str, format: str, layout: str, group_by: str | None
+    ) -> Iterator[bytes]:
+        return export_job(self._open()[0], job_id, _OWNER, format, layout, group_by)
 
     def page(self, cursor: int | None) -> Page[Job]:
         return self._open()[0].page(_OWNER, 100, cursor)
@@ -106,7 +103,7 @@ class InProcess:
         return self.job(job_id)
 
     def reviewer(self, job_id: str, question: int) -> JobReview:
-        return _Untaught(self._open()[0], job_id, _OWNER, question)
+        return _TemporaryReview(self._open()[0], job_id, _OWNER, question)
 
     def delete(self, job_id: str) -> None:
         self._open()[0].delete(job_id, _OWNER)

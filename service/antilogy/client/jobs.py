@@ -1,11 +1,14 @@
 """What the client needs from a way to an answer, and how it runs a job to its end."""
 
+import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
 
+from antilogy.analyses.reading import Files
 from antilogy.client.reviews import Review, Reviewer
 from antilogy.core.errors import (
     AntilogyError,
@@ -14,7 +17,7 @@ from antilogy.core.errors import (
     UnavailableError,
     error_from,
 )
-from antilogy.core.records import Job, Page, Progress
+from antilogy.core.records import Fields, Job, Page, Progress
 from antilogy.core.review import JobChanges
 from antilogy.core.validation import validated
 from antilogy.formats.output import replacing
@@ -25,18 +28,20 @@ _OUTAGE_SECONDS = 120
 
 class Transport(Protocol):
     poll_seconds: float
+    keeps_jobs: bool
+    """Whether a job can outlast the client."""
 
     def ask(self, route: str, fields: dict[str, object]) -> dict[str, Any]: ...
 
     def start(self, task: str, fields: Mapping[str, object]) -> Job: ...
 
+    def upload(self, task: str, files: Files, options: Fields) -> Job: ...
+
     def job(self, job_id: str) -> Job: ...
 
-    def rows(self, job_id: str) -> Iterator[dict[str, Any]]: ...
-
-    def result(self, job_id: str) -> dict[str, Any]: ...
-
-    def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]: ...
+    def export(
+        self, job_id: str, format: str, layout: str, group_by: str | None
+    ) -> Iterator[bytes]: ...
 
     def page(self, cursor: int | None) -> Page[Job]: ...
 
@@ -53,29 +58,38 @@ class JobResult:
     """Readable for as long as the `with` block that made it, unless it is kept."""
 
     def __init__(self, transport: Transport, job: Job) -> None:
-        self._transport, self.job = transport, job
+        self._transport, self.job, self.can_be_kept = transport, job, transport.keeps_jobs
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """One for each row that was sent, in order. A bad one has `error`."""
-        return self._transport.rows(self.job.id)
+        rest = b""
+        for block in self.export("jsonl"):
+            *lines, rest = (rest + block).split(b"\n")
+            yield from map(json.loads, lines)
 
     def whole(self) -> dict[str, Any]:
         """As the direct route would give it."""
-        return self._transport.result(self.job.id)
+        return dict(json.loads(b"".join(self.export("json"))))
 
     def summary(self) -> dict[str, Any]:
         """The result less its rows, with the corrections so far."""
         self.job = self._transport.job(self.job.id)
         return self.job.summary or {}
 
+    def export(
+        self, format: str, *, layout: str = "rows", group_by: str | None = None
+    ) -> Iterator[bytes]:
+        """In any format of the result's route, a block at a time."""
+        return self._transport.export(self.job.id, format, layout, group_by)
+
     def save(self, path: str | Path, *, group_by: str | None = None) -> None:
         """As a table or a report, by its extension: .csv, .tsv, .xlsx, .json, .jsonl or .html."""
         format = Path(path).suffix.lower().removeprefix(".")
         with replacing(Path(path), inputs=()) as stream:
-            stream.writelines(self._transport.export(self.job.id, format, group_by))
+            stream.writelines(self.export(format, group_by=group_by))
 
     def review(self, question: int = 0) -> Review:
-        return Review(self._transport.reviewer(self.job.id, question))
+        return Review(partial(self._transport.reviewer, self.job.id, question))
 
     def update(self, **changes: Any) -> None:
         """Set its `name`, `keep` or `group_by`. A kept job outlasts its `with` block."""
@@ -86,13 +100,11 @@ class JobResult:
 
 
 @contextmanager
-def run_job(
-    transport: Transport,
-    task: str,
-    fields: Mapping[str, object],
-    progress: Callable[[Progress], object] | None,
+def awaited(
+    transport: Transport, job: Job, progress: Callable[[Progress], object] | None
 ) -> Iterator[JobResult]:
-    result, is_kept = JobResult(transport, transport.start(task, fields)), False
+    """The job's result, which is deleted after the block unless it has been kept."""
+    result, is_kept = JobResult(transport, job), False
     try:
         result.job = succeeded(transport, result.job, progress)
         yield result
@@ -100,8 +112,8 @@ def run_job(
         is_kept = True
         raise type(error)(f"{error.detail} The job is kept, at /jobs/{result.job.id}.") from error
     finally:
-        if not (is_kept or result.job.keep):
-            with suppress(AntilogyError):  # It expires anyway.
+        with suppress(AntilogyError):  # It expires anyway.
+            if not (is_kept or (transport.keeps_jobs and transport.job(job.id).keep)):
                 result.delete()
 
 

@@ -4,31 +4,33 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
 
+from antilogy.analyses.reading import Files
+from antilogy.client.reviews import given
 from antilogy.core.errors import DeadlineError, Failure, SetupError, UnavailableError, error_from
-from antilogy.core.records import Job, Page
+from antilogy.core.records import Fields, Job, Page
 from antilogy.core.replies import Reply
-from antilogy.core.review import Audit, Correction, Groups, JobChanges, RowFilter, Rows, ThemeEdit
-from antilogy.core.text import encoded
+from antilogy.core.review import Audit, AuditRequest, Groups, JobChanges, RowPage
+from antilogy.core.text import encoded, storable
 
 LIMITS = httpx.Limits()
 """No limit. Past 20 connections, the default may close one that another thread is about to use."""
+_JSON = {"Content-Type": "application/json"}
 
 T = TypeVar("T")
 
 
 class OverHttp:
-    poll_seconds = 0.5
+    poll_seconds, keeps_jobs = 0.5, True
 
     def __init__(self, url: str, api_key: str | None, timeout: float) -> None:
-        headers = {b"Content-Type": b"application/json"}
-        if api_key:
-            headers[b"Authorization"] = f"Bearer {api_key.strip()}".encode()
+        headers = {b"Authorization": f"Bearer {api_key.strip()}".encode()} if api_key else {}
         try:
             self._http = httpx.Client(base_url=url, headers=headers, timeout=timeout, limits=LIMITS)
         except httpx.InvalidURL as error:
@@ -45,21 +47,23 @@ class OverHttp:
         with TemporaryFile() as body:
             body.writelines(piece.encode() for piece in _pieces({"task": task, "input": fields}))
             body.seek(0)
-            with self._call("POST", "jobs", content=body) as response:
+            with self._call("POST", "jobs", content=body, headers=_JSON) as response:
                 return Job.model_validate_json(response.read())
+
+    def upload(self, task: str, files: Files, options: Fields) -> Job:
+        folders = {"in_folder": [file.in_folder for file in files.files]}
+        form = {"task": task, "options": encoded(options | folders)}
+        parts = [("file", (storable(file.name), _LazyFile(file.path))) for file in files.files]
+        with self._call("POST", "jobs", data=form, files=parts) as response:
+            return Job.model_validate_json(response.read())
 
     def job(self, job_id: str) -> Job:
         return self.send(Job.model_validate, "GET", f"jobs/{quote(job_id, safe='')}")
 
-    def rows(self, job_id: str) -> Iterator[dict[str, Any]]:
-        with self._call("GET", f"jobs/{job_id}/result?format=jsonl") as response:
-            yield from map(json.loads, response.iter_lines())
-
-    def result(self, job_id: str) -> dict[str, Any]:
-        return self.send(dict, "GET", f"jobs/{job_id}/result")
-
-    def export(self, job_id: str, format: str, group_by: str | None) -> Iterator[bytes]:
-        query = _given(format=format, group_by=group_by)
+    def export(
+        self, job_id: str, format: str, layout: str, group_by: str | None
+    ) -> Iterator[bytes]:
+        query = given(format=format, layout=layout, group_by=group_by)
         with self._call("GET", f"jobs/{job_id}/result", params=query) as response:
             yield from response.iter_bytes()
 
@@ -74,11 +78,21 @@ class OverHttp:
         return _Reviewer(self, job_id, question)
 
     def send(
-        self, read: Callable[[Any], T], method: str, route: str, body: object = None, **query: Any
+        self,
+        read: Callable[[Any], T],
+        method: str,
+        route: str,
+        body: object = None,
+        *,
+        revision: int | None = None,
+        **query: Any,
     ) -> T:
         """`read` is given the reply's JSON. If it refuses that, something else has answered."""
         content = None if body is None else encoded(body)
-        with self._call(method, route, content=content, params=_given(**query)) as response:
+        headers = _JSON | ({} if revision is None else {"If-Match": str(revision)})
+        with self._call(
+            method, route, content=content, params=given(**query), headers=headers
+        ) as response:
             return read(json.loads(response.read() or "{}"))
 
     def delete(self, job_id: str) -> None:
@@ -108,26 +122,41 @@ class OverHttp:
             ) from error
 
 
+@dataclass
+class _LazyFile:
+    """It is open only while a block is read, since a process may not open thousands at once."""
+
+    path: Path
+    offset: int = 0
+
+    def read(self, size: int) -> bytes:
+        with self.path.open("rb") as file:
+            file.seek(self.offset)
+            self.offset += size
+            return file.read(size)
+
+
 @dataclass(frozen=True)
 class _Reviewer:
     http: OverHttp
     job_id: str
     question: int
 
-    def rows(self, asked: RowFilter, limit: int, cursor: int | None) -> Rows:
-        query = dict(asked, limit=limit, cursor=cursor)
-        return self._send(Rows.model_validate, "GET", "rows", **query)
+    def rows(self, filters: Fields, limit: int, cursor: int | None) -> RowPage:
+        query = filters | {"limit": limit, "cursor": cursor}
+        return self._send(RowPage.model_validate, "GET", "rows", **query)
 
-    def correct(self, index: int, correction: Correction | None) -> dict[str, Any]:
-        if correction is None:
-            return self._send(dict, "DELETE", f"rows/{index}")
-        return self._send(dict, "PUT", f"rows/{index}", correction.stated())
+    def correct(
+        self, index: int, correction: Fields | None, revision: int | None, blind: bool | None
+    ) -> Fields:
+        method = "DELETE" if correction is None else "PUT"
+        return self._send(dict, method, f"rows/{index}", correction, revision=revision, blind=blind)
 
-    def edit(self, id: int, edit: ThemeEdit | None) -> None:
-        self._send(dict, "PUT" if edit else "DELETE", f"themes/{id}", edit and edit.model_dump())
+    def edit(self, parts: str, id: int, edit: Fields | None) -> None:
+        self._send(dict, "PUT" if edit else "DELETE", f"{parts}/{id}", edit)
 
-    def audit(self, count: int) -> Audit:
-        return self._send(Audit.model_validate, "POST", "audit", {"count": count})
+    def audit(self, request: AuditRequest) -> Audit:
+        return self._send(Audit.model_validate, "POST", "audit", request.model_dump())
 
     def groups(self) -> Groups:
         return self._send(Groups.model_validate, "GET", "groups")
@@ -142,10 +171,6 @@ class _Reviewer:
 def _reply(fields: dict[str, Any]) -> dict[str, Any]:
     Reply.model_validate(fields)
     return fields
-
-
-def _given(**query: object) -> dict[str, object]:
-    return {name: value for name, value in query.items() if value is not None}
 
 
 def _pieces(value: object) -> Iterator[str]:

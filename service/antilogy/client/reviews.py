@@ -1,32 +1,25 @@
 """Reading, correcting and auditing a job's result."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
-from antilogy.core.review import (
-    Audit,
-    AuditRequest,
-    Correction,
-    Group,
-    Groups,
-    RowFilter,
-    Rows,
-    SampledRow,
-    ThemeEdit,
-)
+from antilogy.core.records import Fields
+from antilogy.core.review import Audit, AuditRequest, Group, Groups, RowPage, SampledRow
 from antilogy.core.validation import validated
 
 _PAGE = 1_000
 
 
 class Reviewer(Protocol):
-    def rows(self, asked: RowFilter, limit: int, cursor: int | None) -> Rows: ...
+    def rows(self, filters: Fields, limit: int, cursor: int | None) -> RowPage: ...
 
-    def correct(self, index: int, correction: Correction | None) -> dict[str, Any]: ...
+    def correct(
+        self, index: int, correction: Fields | None, revision: int | None, blind: bool | None
+    ) -> Fields: ...
 
-    def edit(self, id: int, edit: ThemeEdit | None) -> None: ...
+    def edit(self, parts: str, id: int, edit: Fields | None) -> None: ...
 
-    def audit(self, count: int) -> Audit: ...
+    def audit(self, request: AuditRequest) -> Audit: ...
 
     def groups(self) -> Groups: ...
 
@@ -34,39 +27,43 @@ class Reviewer(Protocol):
 class Review:
     """One question of a finished job. The job's summary and exports follow each change at once."""
 
-    def __init__(self, reviewer: Reviewer) -> None:
+    def __init__(self, reviewer: Callable[[], Reviewer]) -> None:
         self._reviewer = reviewer
 
-    def rows(self, **filters: Any) -> Iterator[dict[str, Any]]:
+    def rows(self, **filters: Any) -> Iterator[Fields]:
         """By `camp`, `reason`, `theme`, `representative`, `status`, `group`, `q` and `order`."""
-        asked, cursor = validated(RowFilter, filters), None
+        cursor = None
         while True:
-            page = self._reviewer.rows(asked, _PAGE, cursor)
+            page = self._reviewer().rows(given(**filters), _PAGE, cursor)
             yield from page.items
             if page.next_cursor is None:
                 return
             cursor = int(page.next_cursor)
 
-    def correct(self, index: int, **labels: Any) -> dict[str, Any]:
-        """With `camp`, `reason`, `themes`, `relations` or `excluded`, and perhaps `teach`."""
-        return self._reviewer.correct(index, validated(Correction, labels))
+    def correct(
+        self, index: int, *, revision: int | None = None, blind: bool | None = None, **labels: Any
+    ) -> Fields:
+        """With `camp`, `reason`, `themes`, `relations` or `excluded`, and `quote` or `teach`."""
+        return self._reviewer().correct(index, given(**labels), revision, blind)
 
-    def withdraw(self, index: int) -> dict[str, Any]:
-        """Back to the model's answer."""
-        return self._reviewer.correct(index, None)
+    def withdraw(
+        self, index: int, *, revision: int | None = None, blind: bool | None = None
+    ) -> Fields:
+        """Back to the answer under the correction."""
+        return self._reviewer().correct(index, None, revision, blind)
 
-    def audit(self, count: int) -> list[SampledRow]:
+    def audit(self, count: int, *, seed: str | None = None) -> list[SampledRow]:
         """A random sample to label with `correct`. A larger count extends it."""
-        return self._reviewer.audit(validated(AuditRequest, {"count": count}).count).items
+        return self._reviewer().audit(validated(AuditRequest, {"count": count, "seed": seed})).items
 
     def groups(self) -> list[Group]:
         """The camps in each of the largest groups of the job's `group_by` column."""
-        return self._reviewer.groups().items
+        return self._reviewer().groups().items
 
-    def edit_theme(
-        self, id: int, *, label: str | None = None, merge_into: int | None = None
-    ) -> None:
-        """With neither, the theme is restored."""
-        fields = {"label": label, "merge_into": merge_into}
-        is_restored = label is None and merge_into is None
-        self._reviewer.edit(id, None if is_restored else validated(ThemeEdit, fields))
+    def edit_theme(self, id: int, **changes: Any) -> None:
+        """Set its `label` or `merge_into`. None clears one, and with neither both are cleared."""
+        self._reviewer().edit("themes", id, changes or None)
+
+
+def given(**fields: object) -> Fields:
+    return {name: value for name, value in fields.items() if value is not None}

@@ -1,5 +1,7 @@
 """Everything that runs models in one process: the batch loop, jobs, and following promotions."""
 
+from antilogy.analyses.answering import pinned_models
+from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import SetupError, UnknownModelError
 from antilogy.core.repeating import Repeating
 from antilogy.core.replies import ModelInfo
@@ -20,6 +22,7 @@ class Engine:
         self._preload = settings.preload
         self._followed: list[ModelInfo] = []
         self._follow()
+        _pin_new_models(store)
         loop = BatchLoop(self._models, settings)
         self.queue = LocalQueue(loop, limit=limit)
         self.jobs = JobRunner(loop, store.jobs, store.chunks, settings)
@@ -50,3 +53,11 @@ class Engine:
     def _prune(self) -> None:
         aliased = {each.digest for each in self._registry.aliased()}
         prune(self._home, aliased | self._models.digests())
+
+
+def _pin_new_models(store: Store) -> None:
+    """A stored job may lack a model, since a release can give its analysis another round."""
+    for job_id, spec in store.jobs.unfinished().items():
+        models = pinned_models(analysis_named(spec.task).rounds, spec.model, store.registry)
+        if models.keys() - spec.other_models.keys():
+            store.jobs.pin(job_id, models | spec.other_models)

@@ -17,6 +17,7 @@ from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InferenceError
 from antilogy.runtime.backend import Results
 from antilogy.runtime.sequences import Array, Arrays, TokenSequence
+from antilogy.store.jobs import NewChunk
 from antilogy.worker.batch_loop import Submitter
 
 LONG_CHUNK_CHARACTERS = 80_000
@@ -29,11 +30,11 @@ class SplitError(CancelledError):
     def __init__(self, model: str | None, sequences: list[TokenSequence]) -> None:
         self._model, self._sequences = model, sequences
 
-    def parts(self) -> Iterator[tuple[int, str]]:
-        """Each one's number of sequences, and its line of JSON."""
+    def parts(self, question: int) -> Iterator[NewChunk]:
+        """A part's size is its number of sequences."""
         for part in batches_by_length(self._sequences, _PART_TOKENS):
             fields = {"model": self._model, "sequences": list(map(astuple, part))}
-            yield len(part), f"{json.dumps(fields)}\n"
+            yield NewChunk(question, len(part), f"{json.dumps(fields)}\n")
 
 
 @dataclass

@@ -3,167 +3,191 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TypeVar
 
-from antilogy.analyses.analysis import Fields
 from antilogy.analyses.audit import drawn
+from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.reading import column_finder, group_name
-from antilogy.analyses.review import Revision
+from antilogy.analyses.registry import analysis_named
 from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError
-from antilogy.core.records import Job
-from antilogy.core.replies import CAMPS
+from antilogy.core.records import FIRST_ROUND, Fields, Job
+from antilogy.core.requests import Strict
 from antilogy.core.review import (
+    NOT_LABELS,
     Audit,
-    Correction,
+    AuditRequest,
     Group,
     Groups,
     JobChanges,
-    ReviewRow,
     RowFilter,
-    Rows,
+    RowPage,
     SampledRow,
-    ThemeEdit,
 )
 from antilogy.core.text import storable
+from antilogy.core.validation import validated
 from antilogy.formats.tables import Cell, Column
-from antilogy.jobs.results import analysis_of, index_rows, marks_of, questions_of
-from antilogy.jobs.submission import chunk_start
+from antilogy.jobs.results import model_summaries, review_of
 from antilogy.store.jobs import Jobs, Spec
-from antilogy.store.reviews import Notes, Pupil
-from antilogy.store.row_index import Search
+from antilogy.store.rows import Search, StoredRow
+
+M = TypeVar("M", bound=Strict)
 
 _MOST_GROUPS = 200
-_ANSWERED = [[f"status={each}" for each in ("unread", "confirmed", "corrected", "excluded")]]
 
 
 class JobReview:
-    def __init__(self, jobs: Jobs, job_id: str, owner: str, question: int = 0) -> None:
-        self._jobs, self._id, self._owner = jobs, job_id, owner
-        self._spec, summary = jobs.finished(job_id, owner)
-        if not (review := analysis_of(self._spec).review):
-            raise InvalidInputError(f"A job of {self._spec.task} has no rows to review.")
-        questions = questions_of(jobs, job_id, self._spec, summary)
-        if question not in range(len(questions)):
-            raise InvalidInputError(f"question must be from 0 to {len(questions) - 1}.")
-        self._review, self._finished = review, questions[question]
-        self._stored = jobs.review(job_id, question)
-        self._index = self._stored.index
-        if self._stored.notes() is None:  # It finished before reviews existed.
-            index_rows(review, self._finished, self._stored)
+    """It serves one request."""
 
-    def rows(self, asked: RowFilter, limit: int, cursor: int | None) -> Rows:
-        is_grouped = self._is_grouped()
-        if not is_grouped and asked.group is not None:
+    def __init__(self, jobs: Jobs, job_id: str, owner: str, question: int = 0) -> None:
+        self._jobs, self._owner = jobs, owner
+        self._spec, self._job = jobs.finished(job_id, owner)
+        if question not in range(count := len(model_summaries(self._job))):
+            raise InvalidInputError(f"question must be from 0 to {count - 1}.")
+        if not (review := review_of(jobs, self._job, question)):
+            raise InvalidInputError(f"A job of {self._spec.task} has no rows to review.")
+        self._review, self._stored = review, review.stored
+        self._options = options_of_each(self._spec.options, self._spec.provenance.questions)[
+            question
+        ]
+
+    def rows(self, filters: Fields, limit: int, cursor: int | None) -> RowPage:
+        asked = _known(self._review.row_filter, filters, "have")
+        self._regroup()
+        if asked.group is not None and not self._job.group_by:
             raise InvalidInputError("group needs a grouping. Set the job's group_by first.")
-        filters = asked.model_dump(exclude={"group", "q", "order"}, exclude_none=True)
-        if unknown := filters.keys() - {"status", *self._review.filters}:
-            raise InvalidInputError(f"This job's rows have no {min(unknown)}. Remove that filter.")
-        revision = self._revision()
-        wanted = [revision.tags_for(name, value) for name, value in filters.items()]
-        search = Search(wanted, asked.group, asked.q, by_doubt=asked.order == "doubt")
-        found = self._index.page(search, limit + 1, cursor)
+        own = asked.model_dump(exclude=set(RowFilter.model_fields), exclude_none=True)
+        tags = [self._review.tags_for(name, value) for name, value in own.items()]
+        search = Search(tags, asked.status, asked.group, asked.q, asked.order == "doubt")
+        found = self._stored.page(search, limit + 1, cursor)
         is_whole = cursor is None and len(found) <= limit
-        return Rows(
-            items=[self._shown(revision, row, is_grouped) for row in found[:limit]],
+        return RowPage(
+            items=[self._shown(row) for row in found[:limit]],
             next_cursor=str(found[limit - 1].number) if found[limit:] else None,
-            total=len(found) if is_whole else self._index.count(search),
+            total=len(found) if is_whole else self._stored.count(search),
         )
 
-    def correct(self, index: int, correction: Correction | None) -> Fields:
-        """None withdraws the row's correction, and the example that it taught."""
-        is_grouped = self._is_grouped()
-        if not (row := self._index.rows([index]).get(index)):
-            raise NotFoundError(f"The job has no row with the index {index}.")
-        example = None
-        if correction:
-            self._check(row, correction)
-            if correction.teach:
-                example = self._review.example(row, correction, self._finished.options)
-        row = row._replace(correction=correction)
-        tags, pupil = self._review.all_tags(row), Pupil(self._spec.model.name, self._owner)
-        self._stored.correct(index, correction, tags, pupil, example)
-        return self._shown(self._revision(), row, is_grouped)
+    def row(self, index: int) -> Fields:
+        self._regroup()
+        return self._shown(self._row(index))
 
-    def edit(self, id: int, edit: ThemeEdit | None) -> None:
-        def changed(notes: Notes) -> Notes:
-            edits = self._review.edited(self._finished.summary, notes.edits, id, edit)
-            return notes._replace(edits=edits)
+    def correct(
+        self,
+        index: int,
+        correction: Fields | None,
+        revision: int | None = None,
+        blind: bool | None = None,
+    ) -> Fields:
+        """None withdraws the row's correction, and the example that it taught.
 
-        self._stored.change(changed)
+        A sampled row's correction is its audit label too, unless it is said not to be `blind`.
+        """
+        self._regroup()
+        review, row, example = self._review, self._row(index), None
+        labels = (
+            None if correction is None else _known(review.correction, correction, "take").stated()
+        )
+        if labels and "error" in row.model:
+            raise ConflictError("That row got no answer, so it is in no count to correct.")
+        if labels and labels.get("teach"):
+            example = review.example(row, review.accepted(row, labels), self._options)
 
-    def audit(self, count: int) -> Audit:
+        def change(row: StoredRow) -> StoredRow:
+            if revision not in (None, row.revision):
+                raise ConflictError(
+                    "Someone has changed that row since it was read. Read it again."
+                )
+            person = labels and review.accepted(row, labels)
+            if row.sample_place is not None and blind is not False:
+                row = row._replace(audit_label=_audit_label(row, person))
+            return row._replace(person=person, revision=row.revision + (person != row.person))
+
+        row = self._stored.correct(
+            index,
+            change,
+            review.index_entry,
+            example,
+            model=self._spec.model.name,
+            owner=self._owner,
+        )
+        return (
+            self._sampled(row).model_dump() | {"correction": labels} if blind else self._shown(row)
+        )
+
+    def edit(self, parts: str, id: int, edit: Fields | None) -> None:
+        """Change one of the things that the summary lists. None withdraws its edits."""
+        if parts != self._review.parts:
+            raise InvalidInputError(f"This job's result has no {parts}.")
+        self._stored.edit(lambda edits: self._review.edited(edits, id, edit))
+
+    def audit(self, request: AuditRequest) -> Audit:
         """Each row with text has the same chance, whatever the model or the user said of it."""
         if not self._review.audits:
             raise InvalidInputError(f"A job of {self._spec.task} has no counts to audit.")
-        sample = self._notes().sample
-        if len(sample) < count:
-            longer = drawn(self._id, self._index.worded(_ANSWERED), count)
-            sample = self._stored.change(
-                lambda notes: notes._replace(sample=max(notes.sample, longer, key=len))
-            ).sample
-        found = self._index.rows(sample[:count])
-        rows = [found[number] for number in sample[:count]]
+        if len(self._stored.sample) < request.count:
+            self._stored.extend_sample(request.count, partial(drawn, request.seed or self._job.id))
+        rows = self._stored.sample[: request.count]
         return Audit(
-            items=[SampledRow(index=row.number, text=row.text) for row in rows],
-            labels={row.number: row.correction.stated() for row in rows if row.correction},
+            items=[self._sampled(row) for row in rows],
+            labels={row.number: row.audit_label for row in rows if row.audit_label},
         )
 
     def groups(self) -> Groups:
-        tags: dict[str, Counter[str]] = defaultdict(Counter)
-        for name, some, count in self._index.tally() if self._is_grouped() else ():
+        self._regroup()
+        sizes, tags = Counter[str](), defaultdict[str, Counter[str]](Counter)
+        for name, some, count in self._stored.tags_by_group() if self._job.group_by else ():
+            sizes[name] += count * bool(some)  # Excluded and failed rows have no tags.
             tags[name].update(dict.fromkeys(some, count))
         groups = [
-            Group(
-                name=name,
-                count=sum(each[f"status={one}"] for one in ("unread", "confirmed", "corrected")),
-                camps={camp: each[f"camp={camp}"] for camp in CAMPS},
-            )
-            for name, each in tags.items()
+            Group(name=name, count=sizes[name], **self._review.group_fields(tags[name]))
+            for name in sorted(sizes, key=lambda name: (-sizes[name], name))[:_MOST_GROUPS]
         ]
-        groups.sort(key=lambda group: (-group.count, group.name))
-        return Groups(items=groups[:_MOST_GROUPS], total=len(groups))
+        return Groups(items=groups, total=len(sizes))
 
-    def _check(self, row: ReviewRow, correction: Correction) -> None:
-        if "error" in row.result:
-            raise ConflictError("That row got no answer, so it is in no count to correct.")
-        if unknown := correction.stated().keys() - {"teach", *self._review.labels}:
-            known = ", ".join(self._review.labels)
-            raise InvalidInputError(f"This job's rows take no {min(unknown)}. Send one of {known}.")
-        self._review.check(row, correction, self._finished.summary)
+    def _row(self, index: int) -> StoredRow:
+        if not (row := self._stored.rows([index]).get(index)):
+            raise NotFoundError(f"The job has no row with the index {index}.")
+        return row
 
-    def _is_grouped(self) -> bool:
+    def _regroup(self) -> None:
         """The rows are brought up to date with the job's grouping when it is first needed."""
-        group_by = self._jobs.grouping(self._id, self._owner)
-        if group_by and self._notes().grouped_by != group_by:
-            column = _column(self._jobs, self._id, self._spec, group_by)
-            rows = _cells(self._jobs, self._id, self._spec)
-            self._stored.regroup(group_by, (group_name(column, cells) for cells in rows))
-        return bool(group_by)
+        if (name := self._job.group_by) and self._stored.state.grouped_by != name:
+            column = _column(self._jobs, self._job.id, self._spec, name)
+            rows = self._stored.all_rows()
+            self._stored.regroup(name, (group_name(column, row.cells or ()) for row in rows))
 
-    def _notes(self) -> Notes:
-        if not (notes := self._stored.notes()):
-            raise NotFoundError("The job has just been deleted.")
-        return notes
+    def _sampled(self, row: StoredRow) -> SampledRow:
+        return SampledRow(index=row.number, text=self._review.text(row.sent), revision=row.revision)
 
-    def _revision(self) -> Revision:
-        return self._review.revise(self._finished.summary, marks_of(self._stored, self._notes()))
-
-    def _shown(self, revision: Revision, row: ReviewRow, is_grouped: bool) -> Fields:
-        # The revision was read at another moment than the row, and its account of the row counts.
-        known = revision.marks.corrected.get(row.number)
-        row = row._replace(correction=known.correction if known else None)
-        return self._review.shown(revision, row, in_full=True) | {
-            "index": row.number,
-            "text": row.text,
-            "group": row.group if is_grouped else None,
-            "correction": row.correction.stated() if row.correction else None,
+    def _shown(self, row: StoredRow) -> Fields:
+        return {
+            **self._review.shown(row),
+            **self._sampled(row).model_dump(),
+            "status": self._review.status(row),
+            "group": row.group_name if self._job.group_by else None,
+            "correction": row.person,
         }
+
+
+def _known(kind: type[M], fields: Fields, verb: str) -> M:
+    """The routes take the fields of every task."""
+    if unknown := fields.keys() - kind.model_fields.keys():
+        known = ", ".join(kind.model_fields)
+        raise InvalidInputError(f"This job's rows {verb} no {min(unknown)}. Use one of {known}.")
+    return validated(kind, fields)
+
+
+def _audit_label(row: StoredRow, person: Fields | None) -> Fields | None:
+    """A withdrawn label stays as an empty one, so that the rows after it still count."""
+    labels = {key: value for key, value in (person or {}).items() if key not in NOT_LABELS}
+    return labels if labels or row.audit_label is not None else None
 
 
 def change_job(jobs: Jobs, job_id: str, owner: str, changes: JobChanges) -> Job:
     fields = changes.model_dump(exclude_none=True)
     if changes.group_by:
         spec = jobs.spec(job_id, owner)
-        if not (analysis_of(spec).has_groups and spec.columns):
+        if not (analysis_named(spec.task).presenter.has_groups and spec.columns):
             raise InvalidInputError("This job has no table whose groups to compare.")
         fields["group_by"] = storable(_column(jobs, job_id, spec, changes.group_by).name)
     elif "group_by" in changes.model_fields_set:
@@ -172,11 +196,11 @@ def change_job(jobs: Jobs, job_id: str, owner: str, changes: JobChanges) -> Job:
 
 
 def _column(jobs: Jobs, job_id: str, spec: Spec, name: str) -> Column:
-    finder = column_finder(spec.columns, spec.provenance, lambda: _cells(jobs, job_id, spec))
-    return finder.column(name)
+    def cells() -> Iterator[Sequence[Cell]]:
+        try:
+            for given, _ in jobs.chunks(job_id, FIRST_ROUND, 0):
+                yield from (cells for _, cells in json.loads(given)["entries"])
+        except NotFoundError:  # It has finished.
+            yield from (row.cells or () for row in jobs.result(job_id, 0).all_rows())
 
-
-def _cells(jobs: Jobs, job_id: str, spec: Spec) -> Iterator[Sequence[Cell]]:
-    start = chunk_start(0) if spec.provenance.questions else ""
-    for given, _ in jobs.chunks(job_id, start=start, with_output=False):
-        yield from (cells for _, cells in json.loads(given)["entries"])
+    return column_finder(spec.columns, spec.provenance, cells).column(name)

@@ -9,25 +9,27 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from antilogy.analyses.analysis import Analysis, Fields
-from antilogy.analyses.answering import RunPlan, answer_round, later_rows
-from antilogy.analyses.questions import combined, options_of_each
+from antilogy.analyses.answering import RunPlan, answer_round
+from antilogy.analyses.questions import options_of_each
+from antilogy.analyses.registry import analysis_named
 from antilogy.core.disk import temporary_folder
 from antilogy.core.errors import (
     AntilogyError,
+    Failure,
     InferenceError,
     InvalidInputError,
     NotFoundError,
     TooLargeError,
-    error_with_code,
+    error_from,
 )
 from antilogy.core.limits import check_in_job
+from antilogy.core.records import FIRST_ROUND, Fields
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.jobs import parts
+from antilogy.jobs.concluding import answers_of, conclude
 from antilogy.jobs.pacing import Pace
-from antilogy.jobs.results import analysis_of, answers_of, index_rows, questions_of, summarise
 from antilogy.jobs.submission import chunked, spooled
 from antilogy.store.chunks import LEASE_SECONDS, Chunks, Lease
 from antilogy.store.jobs import Jobs
@@ -49,7 +51,7 @@ class JobRunner:
         """Cancelling a lease's future stops the work on it."""
         self._unreturned = deque[Lease]()
         """Those that an outage interrupted. Until they go back, it counts against their rows."""
-        self._paces: dict[tuple[str, int, str], Pace] = defaultdict(Pace)
+        self._paces: dict[tuple[str, str, str], Pace] = defaultdict(Pace)
         self._claiming = threading.Lock()
         self._closing = False
         self._workers = [Repeating("chunks", self._next, pause=0.5) for _ in range(_CHUNKS_AT_ONCE)]
@@ -116,7 +118,7 @@ class JobRunner:
             else:
                 self._close_round(lease)
         except parts.SplitError as split:
-            with spooled(split.parts()) as inputs:
+            with spooled(split.parts(lease.question)) as inputs:
                 self._chunks.split(lease, inputs)
             self.wake()
         except (CancelledError, NotFoundError):
@@ -153,30 +155,23 @@ class JobRunner:
         self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
 
     def _close_round(self, lease: Lease) -> None:
-        analysis = analysis_of(lease.spec)
         answers = answers_of(self._jobs, lease.job, lease.spec)
         # A later round's row is not one of the user's, so its error has no place in the result.
-        for each in (row for one in answers if lease.round for row in one.of_round(lease.round)):
-            if error := each.result.get("error"):
-                self._chunks.fail(lease, error_with_code(error["code"], error["detail"]))
-                return
-        if lease.round + 1 == len(analysis.rounds):
-            loaded = self._loop.models.get(lease.spec.model, self._held[lease].done)
-            summaries = [summarise(lease.spec, each, loaded.languages) for each in answers]
-            self._succeed(lease, analysis, combined(summaries, lease.spec.provenance.questions))
-            return
-        questions = [later_rows(analysis, lease.round + 1, each) for each in answers]
-        with spooled(chunked([((row, None) for row in rows) for rows in questions])) as inputs:
-            self._chunks.start_round(lease, inputs)
-        self.wake()
-
-    def _succeed(self, lease: Lease, analysis: Analysis, summary: Fields) -> None:
-        """Its rows are indexed first, so that the first reviewer does not wait for that."""
-        if analysis.review:
-            questions = questions_of(self._jobs, lease.job, lease.spec, summary)
-            for number, finished in enumerate(questions):
-                index_rows(analysis.review, finished, self._jobs.review(lease.job, number))
-        self._chunks.succeed(lease, summary)
+        for question in answers if lease.round != FIRST_ROUND else ():
+            for row in question.of_round(lease.round):
+                if error := row.result.get("error"):
+                    return self._chunks.fail(lease, error_from(Failure(**error)))
+        begun = self._chunks.rounds_begun(lease.job)
+        rounds = analysis_named(lease.spec.task).rounds
+        if not (round := next((round for round in rounds if round.name not in begun), None)):
+            languages = self._loop.models.get(lease.spec.model, self._held[lease].done).languages
+            return self._chunks.succeed(
+                lease, conclude(self._jobs, lease.job, lease.spec, languages)
+            )
+        questions = [((row, None) for row in round.json_rows(question)) for question in answers]
+        with spooled(chunked(questions)) as inputs:
+            self._chunks.start_round(lease, round.name, inputs)
+        return self.wake()
 
     def _renew(self) -> None:
         self._loop.check_ready()  # A worker that hangs lets its chunks go to others.
@@ -195,33 +190,38 @@ def answer_chunk(
     settings: Settings,
 ) -> list[Fields]:
     """Whatever is wrong with a row stays that row's error."""
-    analysis, chunk = analysis_of(lease.spec), json.loads(lease.input)
+    analysis, is_first = analysis_named(lease.spec.task), lease.round == FIRST_ROUND
+    (round,) = (round for round in analysis.rounds if round.name == lease.round)
     of_each = options_of_each(lease.spec.options, lease.spec.provenance.questions)
-    options = analysis.options(**of_each[chunk.get("question", 0)])
+    options = analysis.options(**of_each[lease.question])
 
     def answer(rows: list[Any]) -> list[Fields]:
         """Rows on which the model fails are found by halving."""
         try:
-            return answer_round(analysis, lease.round, options, rows, run)
+            return answer_round(round, options, rows, run)
         except (InferenceError, InvalidInputError, TooLargeError) as error:
             half = len(rows) // 2
             return answer(rows[:half]) + answer(rows[half:]) if half else [failure(error)]
 
-    sent = [row for row, _ in chunk["entries"]]
-    results, valid = {}, dict(enumerate(sent))
-    for index, fields in enumerate(map(analysis.row.fields_of, [] if lease.round else sent)):
+    def parsed(row: Any) -> Any:
+        if not is_first:
+            return round.adapter.validate_python(row)
+        check_in_job(analysis.row, analysis.row.fields_of(row), settings)
+        return validated(analysis.row, row)
+
+    sent = [row for row, _ in json.loads(lease.input)["entries"]]
+    results, valid = {}, {}
+    for index, row in enumerate(sent):
         try:
-            check_in_job(analysis.row, fields, settings)
-            valid[index] = validated(analysis.row, fields)
+            valid[index] = parsed(row)
         except AntilogyError as error:
             results[index] = failure(error)
-            del valid[index]
     for indexes in slices({index: len(str(sent[index])) + 1 for index in valid}):
         for index, result in zip(indexes, answer([valid[each] for each in indexes]), strict=True):
-            warnings = [] if lease.round else languages.warnings(valid[index])
+            warnings = languages.warnings(valid[index]) if is_first else []
             results[index] = result | ({"warnings": warnings} if warnings else {})
     return [results[index] for index in range(len(sent))]
 
 
 def failure(error: AntilogyError) -> Fields:
-    return {"error": {"code": error.code, "detail": error.detail}}
+    return {"error": error.failure.model_dump(exclude_defaults=True)}

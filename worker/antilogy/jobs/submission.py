@@ -5,21 +5,23 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from tempfile import TemporaryFile
+from typing import Any
 
-from antilogy.analyses.analysis import Analysis, Fields
+from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.answering import pinned_models
 from antilogy.analyses.questions import options_of_each
-from antilogy.analyses.reading import Entry, Files, Rows
+from antilogy.analyses.reading import Entry, Files, QuestionRows
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import check_in_job, enforce
 from antilogy.core.provenance import Provenance
+from antilogy.core.records import Fields
 from antilogy.core.requests import Request
 from antilogy.core.settings import Settings
 from antilogy.core.text import encoded
 from antilogy.core.validation import validated
-from antilogy.store.jobs import Spec, Submission
+from antilogy.store.jobs import NewChunk, Spec, Submission
 from antilogy.store.registry import Registry
 
 CHUNK_ROWS = 128
@@ -28,9 +30,9 @@ _CHUNK_CHARACTERS = 40_000
 
 @dataclass(frozen=True)
 class JobInput:
-    analysis: Analysis
+    analysis: Analysis[Any]
     options: list[Fields]
-    rows: list[Rows]
+    rows: list[QuestionRows]
     """Like `options`, one for each question."""
     options_name: str = "input"
     """What the user knows the options as."""
@@ -44,10 +46,10 @@ def from_fields(task: object, fields: object) -> JobInput:
     if not isinstance(fields, Mapping) or not isinstance(rows, list | Iterator):
         raise InvalidInputError(f"input must be an object with the list {analysis.rows_field}.")
     options = {name: value for name, value in fields.items() if name != analysis.rows_field}
-    return JobInput(analysis, [options], [Rows(None, ((row, None) for row in rows))])
+    return JobInput(analysis, [options], [QuestionRows(None, ((row, None) for row in rows))])
 
 
-def from_files(analysis: Analysis, files: Files, options: Fields) -> JobInput:
+def from_files(analysis: Analysis[Any], files: Files, options: Fields) -> JobInput:
     """Options that say how to read the files are used up here. The rest are the job's own."""
     own = {name: value for name, value in options.items() if value is not None}
     reading = {name: own.pop(name) for name in analysis.reading.model_fields if name in own}
@@ -62,19 +64,20 @@ def from_files(analysis: Analysis, files: Files, options: Fields) -> JobInput:
 def submission(given: JobInput, registry: Registry, settings: Settings) -> Iterator[Submission]:
     analysis, columns, questions = given.analysis, given.rows[0].columns, given.provenance.questions
     options, *later = _checked_options(given, settings)
-    model, others = pinned_models(analysis, options.model, registry)
+    model = registry.resolve(options.model or analysis.family, analysis.family)
+    others = pinned_models(analysis.rounds, model, registry)
     fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
     fingerprint.update("".join(map(repr, later)).encode())
     admitted = [analysis.admitted(each, options, settings) for each in _entries(given.rows)]
     total = 0
 
-    def counted() -> Iterator[tuple[int, str]]:
+    def counted() -> Iterator[NewChunk]:
         nonlocal total
-        for size, line in chunked(admitted):
-            total += size
+        for chunk in chunked(admitted):
+            total += chunk.size
             enforce(settings, analysis.rows_setting, analysis.rows_field, total, "rows or more")
-            fingerprint.update(line.encode())
-            yield size, line
+            fingerprint.update(chunk.input.encode())
+            yield chunk
 
     with spooled(counted()) as chunks:
         if not total:
@@ -92,33 +95,29 @@ def _checked_options(given: JobInput, settings: Settings) -> list[Request]:
     return [validated(given.analysis.options, each, given.options_name) for each in given.options]
 
 
-def _entries(questions: Sequence[Rows]) -> list[Iterable[Entry]]:
+def _entries(questions: Sequence[QuestionRows]) -> list[Iterable[Entry]]:
     """The table's cells are stored once, with the first question."""
     first, *later = questions
     return [first.entries, *(((row, None) for row, _ in each.entries) for each in later)]
 
 
-def chunked(questions: Sequence[Iterable[Entry]]) -> Iterator[tuple[int, str]]:
-    """Each chunk's number of rows, and its line of JSON. No chunk spans two questions."""
+def chunked(questions: Sequence[Iterable[Entry]]) -> Iterator[NewChunk]:
+    """Each chunk's input is one line of JSON."""
     for question, entries in enumerate(questions):
-        start, first = chunk_start(question) if len(questions) > 1 else "{", 0
+        first = 0
         for chunk in batches_by_length(map(encoded, entries), _CHUNK_CHARACTERS, count=CHUNK_ROWS):
-            yield len(chunk), f'{start}"first": {first}, "entries": [{", ".join(chunk)}]}}\n'
+            line = f'{{"first": {first}, "entries": [{", ".join(chunk)}]}}\n'
+            yield NewChunk(question, len(chunk), line)
             first += len(chunk)
 
 
-def chunk_start(question: int) -> str:
-    """In a job of several questions, the database finds one's chunks by this."""
-    return f'{{"question": {question}, '
-
-
 @contextmanager
-def spooled(chunks: Iterable[tuple[int, str]]) -> Iterator[Iterable[tuple[int, str]]]:
+def spooled(chunks: Iterable[NewChunk]) -> Iterator[Iterable[NewChunk]]:
     """The chunks wait on disk, so that the database is locked only while they are inserted."""
     with TemporaryFile("w+", encoding="ascii") as spool:
-        sizes = []
-        for size, line in chunks:
-            sizes.append(size)
+        heads = []
+        for question, size, line in chunks:
+            heads.append((question, size))
             spool.write(line)
         spool.seek(0)
-        yield zip(sizes, spool, strict=True)
+        yield (NewChunk(*head, line) for head, line in zip(heads, spool, strict=True))

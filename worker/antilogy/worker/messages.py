@@ -3,12 +3,12 @@
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
 from antilogy.analyses.analysis import Analysis, Route
-from antilogy.analyses.answering import pinned_models
+from antilogy.analyses.answering import direct_rounds, pinned_models
 from antilogy.core.errors import AntilogyError, Failure, QueueFullError, Remedy, error_from
 from antilogy.core.replies import ModelInfo
 from antilogy.core.requests import Request
@@ -86,9 +86,10 @@ class Dispatcher:
     deadline_seconds: float | None = None
 
     def submit(
-        self, analysis: Analysis, route: Route, request: Request, request_id: str = ""
+        self, analysis: Analysis[Any], route: Route, request: Request, request_id: str = ""
     ) -> Future[Outcome]:
-        model, others = pinned_models(analysis, request.model, self.registry)
+        model = self.registry.resolve(request.model or analysis.family, analysis.family)
+        others = pinned_models(direct_rounds(analysis), model, self.registry)
         body = request.model_dump_json()
         task = Task(kind=route.path, model=model, other_models=others, request=body, id=request_id)
         if deadline := self.deadline_seconds:  # Just short of it, so that the reason arrives.

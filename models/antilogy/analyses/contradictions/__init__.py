@@ -6,10 +6,12 @@ from typing import Annotated
 from pydantic import Field, StrictBool, StrictInt
 
 from antilogy.analyses import samples, sources
-from antilogy.analyses.analysis import Answers, Command, Fields, Finished, Round, Route, own_table
+from antilogy.analyses.analysis import Conclusion, Route
 from antilogy.analyses.contradictions import pairing
-from antilogy.analyses.vectors import encoding
-from antilogy.core.replies import ContradictionsReply
+from antilogy.analyses.contradictions.replies import ContradictionsReply
+from antilogy.analyses.presenting import Command, Result, own_table
+from antilogy.analyses.rounds import Answers
+from antilogy.core.records import Fields
 from antilogy.core.requests import Request, Text
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import one_line
@@ -32,13 +34,42 @@ class ContradictionsRequest(Comparison):
     sources: sources.Sources
 
 
-def _flat(finished: Finished) -> Iterator[Fields]:
-    for each in finished.summary["results"]:
-        yield each | {f"{side}_{key}": value for side in "xy" for key, value in each[side].items()}
+def _flat(result: Result) -> Iterator[Fields]:
+    for pair in result.summary["results"]:
+        yield pair | {f"{side}_{key}": value for side in "xy" for key, value in pair[side].items()}
 
 
-class Contradictions(sources.OfSources):
+class ContradictionsPresenter(sources.SourcesPresenter):
+    command = Command(
+        "contradictions",
+        "Find the passages in which documents contradict each other.",
+        "Documents, folders, or a table with a document in each row.",
+    )
+    layouts = {"rows": own_table(("probability", *_PASSAGES), _flat)}
+
+    def describe(self, result: Result) -> Iterator[str]:
+        if not (results := result.summary["results"]):
+            count = sum(row.result.get("passages", 0) for row in result.rows())
+            yield f"No contradiction was found among the {count:,} passages."
+        for rank, pair in enumerate(results, 1):
+            yield "\n" * (rank > 1) + f"{rank}. Contradiction: {pair['probability']:.0%}"
+            for passage in (pair["x"], pair["y"]):
+                yield f"   {one_line(passage['text'])}"
+                yield f"     {one_line(sources.citation(passage))}"
+
+    def report(self, questions: Sequence[Result]) -> Iterable[str]:
+        return render(
+            "contradictions.html",
+            results=questions[0].summary["results"],
+            options=Comparison(**questions[0].options),
+            **sources.what_was_read(questions),
+        )
+
+
+class Contradictions(sources.SourcesAnalysis[Comparison]):
     name, options = "contradictions", Comparison
+    rounds = (sources.SPLIT, pairing.ENCODE, pairing.SCREEN, pairing.CONFIRM)
+    presenter = ContradictionsPresenter()
     routes = (
         Route(
             "contradictions",
@@ -48,43 +79,11 @@ class Contradictions(sources.OfSources):
             {"two_sources": {"sources": samples.SOURCES}},
         ),
     )
-    command = Command(
-        "contradictions",
-        "Find the passages in which documents contradict each other.",
-        "Documents, folders, or a table with a document in each row.",
-        prints=None,
-    )
-    layouts = {"rows": own_table(("probability", *_PASSAGES), _flat)}
-    rounds = (
-        Round(sources.split),
-        encoding(sources.passages_of),
-        Round(pairing.screen, pairing.pairs),
-        Round(pairing.confirm, pairing.suspects),
-    )
 
-    def summarise(self, answers: Answers) -> Fields:
-        is_alone = (
-            not answers.options.within and sum(1 for _ in answers.results(sources.Split)) == 1
-        )
-        return {
-            "results": [each.model_dump() for each in pairing.results(answers)],
-            "warnings": [_ONE_SOURCE] * is_alone,
+    def conclude(self, answers: Answers[Comparison]) -> Conclusion:
+        count = sum(1 for _ in answers.results(sources.SPLIT))
+        summary = {
+            "results": [pair.model_dump() for pair in pairing.results(answers)],
+            "warnings": [_ONE_SOURCE] * (count == 1 and not answers.options.within),
         }
-
-    def describe(self, finished: Finished) -> Iterator[str]:
-        if not (results := finished.summary["results"]):
-            count = sum(each.result.get("passages", 0) for each in finished.rows())
-            yield f"No contradiction was found among the {count:,} passages."
-        for rank, each in enumerate(results, 1):
-            yield "\n" * (rank > 1) + f"{rank}. Contradiction: {each['probability']:.0%}"
-            for passage in (each["x"], each["y"]):
-                yield f"   {one_line(passage['text'])}"
-                yield f"     {one_line(sources.citation(passage))}"
-
-    def report(self, questions: Sequence[Finished]) -> Iterable[str]:
-        return render(
-            "contradictions.html",
-            results=questions[0].summary["results"],
-            options=Comparison(**questions[0].options),
-            **sources.what_was_read(questions),
-        )
+        return Conclusion(summary, sources.source_rows(answers))

@@ -9,15 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import BaseModel
 
-from antilogy.analyses.analysis import Answers
+from antilogy.analyses.contradictions.replies import Contradiction
+from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.sources import Place, passages_of
-from antilogy.analyses.vectors import nearest, stacked, vectors_of
-from antilogy.core.replies import Contradiction
+from antilogy.analyses.vectors import encoding, nearest, stacked, vectors_of
 from antilogy.doge import verdicts
 from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Array, Arrays, Plan, together
 
-ENCODED, SCREENED, CONFIRMED = 1, 2, 3
 _NEIGHBOURS = 3
 _LEAST_COSINE, _LEAST_COSINE_OF_OPINIONS = 0.25, 0.35
 _WORTH_CONFIRMING = 0.2
@@ -25,7 +24,7 @@ _OVERLAPS = 3  # Room for the results that turn out to overlap another.
 _LEAST_PROBABILITY = 0.5
 
 
-class Pair(NamedTuple):
+class Neighbours(NamedTuple):
     x: str
     y: str
     cosine: float
@@ -48,10 +47,10 @@ class Judged(BaseModel):
     probability: float
 
 
-def pairs(answers: Answers) -> Iterator[Pair]:
+def pairs(answers: Answers[Any]) -> Iterator[Neighbours]:
     passages, within = passages_of(answers), answers.options.within
     listed, places = list(passages), list(passages.values())
-    vectors = stacked(vectors_of(answers, ENCODED), len(listed))
+    vectors = stacked(vectors_of(answers, ENCODE), len(listed))
     # A text that stands in several sources may be paired with anything but itself.
     owners = np.array(
         [
@@ -68,7 +67,7 @@ def pairs(answers: Answers) -> Iterator[Pair]:
     cosines = {(min(x, y), max(x, y)): cosine for x, y, cosine in found}
     for (x, y), cosine in sorted(cosines.items()):
         if _places(places[x], places[y], within=within):
-            yield Pair(listed[x], listed[y], cosine)
+            yield Neighbours(listed[x], listed[y], cosine)
 
 
 def _places(
@@ -81,7 +80,7 @@ def _places(
     return None
 
 
-def screen(model: Doge, options: object, rows: list[Pair]) -> Plan[list[Screened]]:
+def screen(model: Doge, options: object, rows: list[Neighbours]) -> Plan[list[Screened]]:
     encode = cache(model.tokenizer.encode)
 
     def screened(outputs: list[Arrays]) -> Screened:
@@ -92,8 +91,8 @@ def screen(model: Doge, options: object, rows: list[Pair]) -> Plan[list[Screened
     return together(Plan([model.side_by_side(encode(x), encode(y))], screened) for x, y, _ in rows)
 
 
-def suspects(answers: Answers) -> Iterator[Suspect]:
-    for _, (x, y, cosine), found in answers.results(Screened, SCREENED):
+def suspects(answers: Answers[Any]) -> Iterator[Suspect]:
+    for _, (x, y, cosine), found in answers.results(SCREEN):
         may_differ = answers.options.context and cosine >= _LEAST_COSINE_OF_OPINIONS
         same_point = found.same_point if may_differ and found.same_point > _LEAST_PROBABILITY else 0
         if found.contradicts >= _WORTH_CONFIRMING or same_point:
@@ -118,11 +117,16 @@ def confirm(model: Doge, options: Any, rows: list[Suspect]) -> Plan[list[Judged]
     return together(plan_one(*row) for row in rows)
 
 
-def results(answers: Answers) -> list[Contradiction]:
+ENCODE = encoding(passages_of)
+SCREEN = Round(Neighbours, Screened, screen, "screen", pairs)
+CONFIRM = Round(Suspect, Judged, confirm, "confirm", suspects)
+
+
+def results(answers: Answers[Any]) -> list[Contradiction]:
     passages, options = passages_of(answers), answers.options
     likely = [
         (judged.probability, *places)
-        for _, (x, y, *_), judged in answers.results(Judged, CONFIRMED)
+        for _, (x, y, *_), judged in answers.results(CONFIRM)
         if judged.probability > _LEAST_PROBABILITY
         and (places := _places(passages[x], passages[y], within=options.within))
     ]

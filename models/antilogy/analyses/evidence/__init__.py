@@ -7,11 +7,13 @@ from typing import Annotated
 from pydantic import Field, StrictInt
 
 from antilogy.analyses import samples, sources
-from antilogy.analyses.analysis import Answers, Command, Fields, Finished, Round, Route, own_table
+from antilogy.analyses.analysis import Conclusion, Route
 from antilogy.analyses.evidence import verifying
-from antilogy.analyses.vectors import encoding
+from antilogy.analyses.evidence.replies import EvidenceReply
+from antilogy.analyses.presenting import Command, Result, own_table
+from antilogy.analyses.rounds import Answers
 from antilogy.core.limits import Limit
-from antilogy.core.replies import EvidenceReply
+from antilogy.core.records import Fields
 from antilogy.core.requests import Request, Text
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import one_line
@@ -34,20 +36,60 @@ class EvidenceRequest(Claims):
     sources: sources.Sources
 
 
-def _findings(finished: Finished) -> Iterator[Fields]:
+def _findings(result: Result) -> Iterator[Fields]:
     """One for each passage, and one for a claim that has none."""
-    for each in finished.summary["results"]:
-        found = [passage | {"side": side} for side in _SIDES for passage in each[side]]
-        yield from (each | passage for passage in found or [{}])
+    for claim in result.summary["results"]:
+        found = [passage | {"side": side} for side in _SIDES for passage in claim[side]]
+        yield from (claim | passage for passage in found or [{}])
 
 
-def _claims(finished: Finished) -> Iterator[Fields]:
-    for each in finished.summary["results"]:
-        yield each | {side: len(each[side]) for side in _SIDES}
+def _claims(result: Result) -> Iterator[Fields]:
+    for claim in result.summary["results"]:
+        yield claim | {side: len(claim[side]) for side in _SIDES}
 
 
-class Evidence(sources.OfSources):
+class EvidencePresenter(sources.SourcesPresenter):
+    command = Command(
+        "evidence",
+        "Check claims against sources, and cite the passages on both sides.",
+        "Documents, folders or tables to search.",
+        lists={"claims": "claim"},
+    )
+    layouts = {
+        "rows": own_table(
+            ("claim", "verdict", "side", "probability", *sources.PASSAGE_COLUMNS), _findings
+        ),
+        "claims": own_table(("claim", "verdict", *_SIDES), _claims),
+    }
+
+    def describe(self, result: Result) -> Iterator[str]:
+        results = result.summary["results"]
+        for number, claim in enumerate(results[:_MOST_PRINTED]):
+            verdict = claim["verdict"].replace("_", " ").capitalize()
+            yield "\n" * bool(number) + f"{verdict}: {one_line(claim['claim'])}"
+            for side, sign in zip(_SIDES, ("for    ", "against"), strict=True):
+                for passage in claim[side]:
+                    yield f"  {sign}  {passage['probability']:>4.0%}  {one_line(passage['text'])}"
+                    yield f"{'':17}{one_line(sources.citation(passage))}"
+        if len(results) > _MOST_PRINTED:
+            counts = Counter(claim["verdict"].replace("_", " ") for claim in results).most_common()
+            tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts)
+            yield f"\nThose are the first {_MOST_PRINTED}, and --output has all: {tally}."
+
+    def report(self, questions: Sequence[Result]) -> Iterable[str]:
+        results = questions[0].summary["results"]
+        return render(
+            "evidence.html",
+            results=results[:_MOST_REPORTED],
+            verdicts=Counter(claim["verdict"] for claim in results),
+            **sources.what_was_read(questions),
+        )
+
+
+class Evidence(sources.SourcesAnalysis[Claims]):
     name, options = "evidence", Claims
+    rounds = (sources.SPLIT, verifying.ENCODE, verifying.VERIFY, verifying.CONFIRM)
+    presenter = EvidencePresenter()
     routes = (
         Route(
             "evidence",
@@ -57,48 +99,7 @@ class Evidence(sources.OfSources):
             {"one_claim": {"claims": [samples.CLAIM], "sources": samples.SOURCES}},
         ),
     )
-    command = Command(
-        "evidence",
-        "Check claims against sources, and cite the passages on both sides.",
-        "Documents, folders or tables to search.",
-        prints=None,
-        lists={"claims": "claim"},
-    )
-    layouts = {
-        "rows": own_table(
-            ("claim", "verdict", "side", "probability", *sources.PASSAGE_COLUMNS), _findings
-        ),
-        "claims": own_table(("claim", "verdict", *_SIDES), _claims),
-    }
-    rounds = (
-        Round(sources.split),
-        encoding(verifying.texts),
-        Round(verifying.verify, verifying.candidates),
-        Round(verifying.confirm, verifying.suspects),
-    )
 
-    def summarise(self, answers: Answers) -> Fields:
-        return {"results": [each.model_dump() for each in verifying.results(answers)]}
-
-    def describe(self, finished: Finished) -> Iterator[str]:
-        results = finished.summary["results"]
-        for number, each in enumerate(results[:_MOST_PRINTED]):
-            verdict = each["verdict"].replace("_", " ").capitalize()
-            yield "\n" * bool(number) + f"{verdict}: {one_line(each['claim'])}"
-            for side, sign in zip(_SIDES, ("for    ", "against"), strict=True):
-                for passage in each[side]:
-                    yield f"  {sign}  {passage['probability']:>4.0%}  {one_line(passage['text'])}"
-                    yield f"{'':17}{one_line(sources.citation(passage))}"
-        if len(results) > _MOST_PRINTED:
-            counts = Counter(each["verdict"].replace("_", " ") for each in results).most_common()
-            tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts)
-            yield f"\nThose are the first {_MOST_PRINTED}, and --output has all: {tally}."
-
-    def report(self, questions: Sequence[Finished]) -> Iterable[str]:
-        results = questions[0].summary["results"]
-        return render(
-            "evidence.html",
-            results=results[:_MOST_REPORTED],
-            verdicts=Counter(each["verdict"] for each in results),
-            **sources.what_was_read(questions),
-        )
+    def conclude(self, answers: Answers[Claims]) -> Conclusion:
+        results = [claim.model_dump() for claim in verifying.results(answers)]
+        return Conclusion({"results": results}, sources.source_rows(answers))

@@ -7,15 +7,14 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from antilogy.analyses.analysis import Answers
+from antilogy.analyses.evidence.replies import ClaimEvidence, ClaimVerdict, Finding
+from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.sources import Place, passages_of
-from antilogy.analyses.vectors import nearest, stacked, vectors_of
-from antilogy.core.replies import ClaimEvidence, ClaimVerdict, Finding
+from antilogy.analyses.vectors import encoding, nearest, stacked, vectors_of
 from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Plan, together
 from antilogy.runtime.tokens import Tokens
 
-ENCODED, VERIFIED, CONFIRMED = 1, 2, 3
 _FEWEST_READ = 8
 _LEAST_COSINE = 0.35
 _LEAST_PROBABILITY = 0.5
@@ -36,13 +35,13 @@ class Verified(BaseModel):
     bearing: Bearing
 
 
-def texts(answers: Answers) -> Iterator[str]:
+def texts(answers: Answers[Any]) -> Iterator[str]:
     yield from answers.options.claims
     yield from passages_of(answers)
 
 
-def candidates(answers: Answers) -> Iterator[Candidate]:
-    passages, vectors = list(passages_of(answers)), vectors_of(answers, ENCODED)
+def candidates(answers: Answers[Any]) -> Iterator[Candidate]:
+    passages, vectors = list(passages_of(answers)), vectors_of(answers, ENCODE)
     claims = stacked(vectors, len(answers.options.claims))
     count = max(_FEWEST_READ, 2 * answers.options.top_k)
     found = nearest(claims, stacked(vectors, len(passages)), count, least=_LEAST_COSINE)
@@ -53,9 +52,9 @@ def verify(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verifi
     return _read(Doge.plan_stance, model, options, rows)
 
 
-def suspects(answers: Answers) -> Iterator[Candidate]:
+def suspects(answers: Answers[Any]) -> Iterator[Candidate]:
     """Below this, no second reading could make a passage a likely contradiction."""
-    for _, candidate, verified in answers.results(Verified, VERIFIED):
+    for _, candidate, verified in answers.results(VERIFY):
         if verified.bearing.contradicts > _LEAST_PROBABILITY**2:
             yield candidate
 
@@ -76,13 +75,18 @@ def _read(
     return together(each.then(lambda found: Verified(bearing=found)) for each in plans)
 
 
-def results(answers: Answers) -> Iterator[ClaimEvidence]:
+ENCODE = encoding(texts)
+VERIFY = Round(Candidate, Verified, verify, "verify", candidates)
+CONFIRM = Round(Candidate, Verified, confirm, "confirm", suspects)
+
+
+def results(answers: Answers[Any]) -> Iterator[ClaimEvidence]:
     places, options = passages_of(answers), answers.options
     read: dict[int, list[tuple[list[Place], Bearing]]] = defaultdict(list)
-    second = {tuple(row): each.bearing for _, row, each in answers.results(Verified, CONFIRMED)}
-    for _, (claim, text), verified in answers.results(Verified, VERIFIED):
+    second = {row: each.bearing for _, row, each in answers.results(CONFIRM)}
+    for _, (claim, text), verified in answers.results(VERIFY):
         supports, contradicts = verified.bearing
-        confirmed = second.get((claim, text), Bearing(0, 0)).contradicts
+        confirmed = second.get(Candidate(claim, text), Bearing(0, 0)).contradicts
         read[claim].append((places[text], Bearing(supports, (contradicts * confirmed) ** 0.5)))
     for index, claim in enumerate(options.claims):
         supporting, contradicting = (

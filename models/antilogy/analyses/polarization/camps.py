@@ -4,14 +4,16 @@ import heapq
 import zlib
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from antilogy.analyses.polarization.replies import Camp, CampSummary, OpposedPair
 from antilogy.analyses.polarization.representatives import Panel, Placed, panels_for
-from antilogy.core.replies import CAMPS, Camp, CampSummary, OpposedPair
+from antilogy.core.records import Fields
+from antilogy.core.replies import CAMPS
 from antilogy.doge.placement import unpacked
 from antilogy.runtime.numerics import unit
 from antilogy.text.duplicates import duplicates
@@ -24,6 +26,8 @@ _PANEL_SIZES |= dict.fromkeys(CAMPS, REPRESENTATIVES)
 _FEW_ADDRESSED = 0.2
 BINS = 11
 """Odd, so that stances near zero share the middle bar of a histogram."""
+WHOLE = 10**9
+"""Fractions are summed in parts of this, so that taking one away leaves no rounding error."""
 _REPEATED = 10
 _SAMPLE = 1500
 _FIRMEST = 100
@@ -45,28 +49,21 @@ class _Best:
         return [entry for *_, entry in sorted(self._heap, reverse=True)]
 
 
-class Spread:
-    """The stances of the statements that speak to the context. A review stores its fields."""
+def stance_counts(answer: Fields) -> dict[str, int]:
+    """What a statement adds to the counts that `spread` reads, if it speaks to the context."""
+    if answer["reason"] not in (None, "no_side"):
+        return {}
+    camp, stance = answer["camp"], answer["stance"]
+    return {f"{camp} bin {bin_of(stance)}": 1, f"{camp} weight": round(WHOLE * abs(stance))}
 
-    def __init__(self, stored: Mapping[str, Any] | None = None) -> None:
-        self.histograms = {
-            camp: list(stored["histograms"][camp]) if stored else [0] * BINS for camp in CAMPS
-        }
-        self.weights = dict(stored["weights"]) if stored else dict.fromkeys(CAMPS, 0.0)
 
-    def add(self, result: Mapping[str, Any], count: int = 1) -> None:
-        if result["camp"] and result["reason"] in (None, "no_side"):
-            self.histograms[result["camp"]][bin_of(result["stance"])] += count
-            self.weights[result["camp"]] += count * abs(result["stance"])
-
-    @property
-    def histogram(self) -> list[int]:
-        return list(map(sum, zip(*self.histograms.values(), strict=True)))
-
-    @property
-    def polarization(self) -> float:
-        weakest: float = max(0, min(self.weights["for"], self.weights["against"]))
-        return 2 * weakest / max(1, sum(self.histogram))
+def spread(counts: Counter[str]) -> Fields:
+    """The summary's histograms, and its polarization index."""
+    histograms = {camp: [counts[f"{camp} bin {n}"] for n in range(BINS)] for camp in CAMPS}
+    histogram = list(map(sum, zip(*histograms.values(), strict=True)))
+    weakest = min(counts["for weight"], counts["against weight"]) / WHOLE
+    index = 2 * weakest / max(1, sum(histogram))
+    return {"histograms": histograms, "histogram": histogram, "polarization": index}
 
 
 class Summarised(NamedTuple):
@@ -98,25 +95,23 @@ def summarise(statements: Callable[[], Iterable[Placed]], context: str = "") -> 
             firmest[entry.placement.camp].offer(abs(entry.placement.stance), entry)
     sampled = {name: best.entries for name, best in samples.items() if best.entries}
     panels = panels_for(sampled, _PANEL_SIZES, copies, context)
-    spread, representatives = Spread(), array("q")
+    stances, representatives = Counter[str](), array("q")
     shortened, knows_relevance = 0, False
     for entry in statements():
         if _panel_of(entry) not in panels:  # A blank, and there is no worded non-answer.
             panels["no_answer"] = Panel([entry])
         representatives.append(panels[_panel_of(entry)].count(entry))
-        spread.add(dict(entry.placement))
+        stances.update(stance_counts(dict(entry.placement)))
         shortened += entry.placement.truncated
         knows_relevance |= bool(entry.text) and entry.placement.relevance is not None
     summary = CampSummary(
         camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
-        polarization=spread.polarization,
-        addressed=sum(spread.histogram) if knows_relevance else None,
+        addressed=sum(spread(stances)["histogram"]) if knows_relevance else None,
         opposed_pairs=_opposed(firmest["for"].entries, firmest["against"].entries),
         repeated=[each.quoted(1 + copies[each.number]) for each in repeated.entries],
         duplicates=len(originals),
         shortened=shortened,
-        histogram=spread.histogram,
-        histograms=spread.histograms,
+        **spread(stances),
     )
     return Summarised(summary, originals, representatives)
 

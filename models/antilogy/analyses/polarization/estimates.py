@@ -1,55 +1,64 @@
 """Each camp's share of all the rows, as the reviewer of a sample would find it."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from antilogy.analyses.audit import Estimate, estimate, wilson
-from antilogy.analyses.review import Fields, Marks
+from antilogy.analyses.polarization.camps import WHOLE
+from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
 
 FEWEST_LABELS = 10
 
 
-def probabilities(result: Fields) -> dict[str, float]:
-    """The model's for each camp. A stance is the first less the second, and the three sum to 1."""
-    camp, stance = result["camp"], result["stance"]
-    own = result.get("confidence") or 1
+def probabilities(answer: Fields) -> dict[str, float]:
+    """Each camp's. A stance is the first less the second, and the three sum to 1."""
+    camp, stance = answer["camp"], answer["stance"]
+    own = answer["confidence"]
     in_favour = {"for": own, "against": own + stance, "neutral": (1 - own + stance) / 2}[camp]
     return {"for": in_favour, "against": in_favour - stance, "neutral": 1 - 2 * in_favour + stance}
 
 
-def estimates(marks: Marks) -> Fields | None:
-    """Labels outside the sample play no part, since the user chose those rows."""
-    audited, rows = marks.audited, marks.baseline["worded"]
-    labels = np.array([row.correction and row.correction.camp for row in audited])
+def audit_counts(automatic: Fields, answer: Fields, *, is_blank: bool) -> dict[str, int]:
+    """What a row adds to the counts that `estimates` reads.
+
+    An empty cell needs no reading, so none is sampled, and its camp is known.
+    """
+    counts = {f"known {answer['camp']}": int(is_blank or answer["decided_by"] == "person")}
+    if is_blank:
+        return counts | {f"blank {answer['camp']}": 1}
+    expected = {f"expected {c}": round(WHOLE * p) for c, p in probabilities(automatic).items()}
+    return counts | expected | {"worded": 1}
+
+
+def estimates(audited: Sequence[tuple[str | None, Fields]], counts: Counter[str]) -> Fields | None:
+    """From each audited row's label, which is None if it was excluded, and its automatic answer.
+
+    The user chose the rows outside the sample, so their labels count only once so few rows are
+    unread that those bound a share more tightly than the sample does.
+    """
+    labels, rows = np.array([label for label, _ in audited]), counts["worded"]
     kept = np.isin(labels, CAMPS)
     if not kept.any() or (kept.sum() < FEWEST_LABELS and len(audited) < rows):
         return None
-    predicted = [probabilities(row.result) for row in audited]
-    blanks = _blanks(marks)
+    predicted = [probabilities(answer) for _, answer in audited]
+    blanks = Counter[str]({camp: counts[f"blank {camp}"] for camp in CAMPS})
     kept_share = wilson(kept.mean(), len(kept), 1 - len(kept) / rows)
     # The interval of the kept share matters only where blanks are weighed against the kept rows.
     sizes = [rows * share for share in ([1] if kept.all() else kept_share)]
+    total = max(1, counts["unread"] + sum(counts[f"known {camp}"] for camp in CAMPS))
 
-    def with_blanks(camp: str) -> Estimate:
-        own = np.array([each[camp] for each in predicted])
-        worded = estimate(labels == camp, kept, own, marks.baseline["expected"][camp] / rows, rows)
+    def estimated(camp: str) -> Estimate:
+        own, mean = np.array([row[camp] for row in predicted]), counts[f"expected {camp}"] / WHOLE
         shares, lows, highs = (
             [(share * size + blanks[camp]) / (size + blanks.total()) for size in sizes]
-            for share in worded
+            for share in estimate(labels == camp, kept, own, mean / rows, rows)
         )
+        least, most = ((counts[f"known {camp}"] + more) / total for more in (0, counts["unread"]))
+        if most - least <= max(highs) - min(lows):
+            return Estimate(min(max(shares[0], least), most), least, most)
         return Estimate(shares[0], min(lows), max(highs))
 
-    return {camp: with_blanks(camp)._asdict() for camp in CAMPS}
-
-
-def _blanks(marks: Marks) -> Counter[str]:
-    """An empty cell needs no reading, so none is sampled, and their camps are known."""
-    blanks = Counter({"neutral": marks.baseline["blanks"]})
-    for row in marks.corrected.values():
-        if row.correction and not row.text:
-            blanks["neutral"] -= 1
-            if row.correction.camp:
-                blanks[row.correction.camp] += 1
-    return blanks
+    return {camp: estimated(camp)._asdict() for camp in CAMPS}

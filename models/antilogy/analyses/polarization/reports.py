@@ -4,21 +4,60 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from antilogy.analyses.analysis import Fields, Finished
 from antilogy.analyses.polarization.camps import BINS, bin_of
+from antilogy.analyses.polarization.replies import CampSummary
+from antilogy.analyses.presenting import Command, Layout, Result
 from antilogy.analyses.reading import group_name
-from antilogy.core.replies import CAMPS, CampSummary
+from antilogy.analyses.statements import StatementsPresenter
+from antilogy.core.records import Fields
+from antilogy.core.replies import CAMPS
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
 
 # The report has to stay small enough to send, even for a million statements.
 _MOST = {"statements": 1000, "characters": 600, "pairs": 5, "groups": 50}
+_COLUMNS = ("camp", "stance", "duplicate_of_row", "truncated", "note", "confidence", "relevance")
+_LATER_COLUMNS = ("reason", "representative_row", "model_camp", "review", "decided_by")
 _QUOTE_CHARACTERS = 200
 _REASONS = {
     "no_side": "on topic, but no side",
     "off_topic": "off topic",
     "no_answer": "non-answers",
 }
+
+
+class CampsPresenter(StatementsPresenter):
+    command = Command(
+        "polarization",
+        "Sort statements into for, against and neutral, and say what each camp says.",
+        "A table with a statement in each row.",
+    )
+    layouts = {"rows": Layout((*_COLUMNS, *_LATER_COLUMNS))}
+
+    def overview(self, result: Result) -> Fields:
+        if result.group_by is None:
+            return result.summary
+        groups = tally(result).groups if result.group_by else {}
+        counts = {name: {camp: own.camps[camp] for camp in CAMPS} for name, own in groups.items()}
+        return result.summary | {"groups": counts}
+
+    def cells(self, result: Fields) -> Fields:
+        """A table's rows count from 1."""
+        indexes = {key: result.get(key) for key in ("duplicate_of", "representative")}
+        rows = {f"{key}_row": n + 1 for key, n in indexes.items() if n is not None}
+        return result | rows | {"review": result.get("status")}
+
+    def describe(self, result: Result) -> Iterator[str]:
+        return _lines(self.overview(result), result.group_by)
+
+    def report(self, questions: Sequence[Result]) -> Iterator[str]:
+        return render(
+            "camps.html",
+            sections=[_section(result) for result in questions],
+            provenance=questions[0].provenance,
+            names=_REASONS,
+            most=_MOST,
+        )
 
 
 @dataclass
@@ -43,65 +82,55 @@ class Tally:
     """The text and the result of those, and of the opposed pairs."""
 
 
-def tally(finished: Finished) -> Tally:
-    found, column = Tally(), finished.group_column()
-    paired = {pair[side] for pair in finished.summary["opposed_pairs"] for side in "xy"}
-    for number, text, cells, result in finished.rows():
+def tally(result: Result) -> Tally:
+    found, column = Tally(), result.group_column()
+    paired = {pair[side] for pair in result.summary["opposed_pairs"] for side in "xy"}
+    for number, text, cells, answer, _ in result.rows():
         group = _Group()
         if cells and column is not None:
             group = found.groups[group_name(column, cells)]
-        if "error" in result:
+        if "error" in answer:
             found.failed += 1
             continue
-        if result["camp"] is None:  # A reviewer has left it out.
+        if answer["camp"] is None:  # A reviewer has left it out.
             continue
-        group.camps[result["camp"]] += 1
-        group.stances += result["stance"]
-        found.shortened += result["truncated"]
-        found.histogram[bin_of(result["stance"])] += result.get("reason") in (None, "no_side")
-        found.distinct[result["camp"]] += result["duplicate_of"] is None
-        is_listed = len(found.listed) < _MOST["statements"] and result.get("reason") != "no_answer"
+        group.camps[answer["camp"]] += 1
+        group.stances += answer["stance"]
+        found.shortened += answer["truncated"]
+        found.histogram[bin_of(answer["stance"])] += answer.get("reason") in (None, "no_side")
+        found.distinct[answer["camp"]] += answer["duplicate_of"] is None
+        is_listed = len(found.listed) < _MOST["statements"] and answer.get("reason") != "no_answer"
         if is_listed:
             found.listed.append(number)
         if is_listed or number in paired:
-            found.rows[number] = result | {"text": text}
+            found.rows[number] = answer | {"text": text}
     return found
 
 
-def page(questions: Sequence[Finished]) -> Iterator[str]:
-    return render(
-        "camps.html",
-        sections=[_section(each) for each in questions],
-        provenance=questions[0].provenance,
-        names=_REASONS,
-        most=_MOST,
-    )
-
-
-def _section(finished: Finished) -> Fields:
+def _section(result: Result) -> Fields:
     """The arguments of the template's `section`."""
-    summary, counted = CampSummary(**finished.summary), tally(finished)
+    summary, counted = CampSummary(**result.summary), tally(result)
     return {
-        "question": finished.question,
-        "context": finished.options["context"],
-        "reply": {"model": finished.model, "warnings": finished.summary["warnings"]},
+        "question": result.question,
+        "context": result.options["context"],
+        "reply": {"model": result.model, "warnings": result.summary["warnings"]},
         "summary": summary,
         "total": sum(camp.count for camp in summary.camps.values()),
         "reasons": _reasons(summary),
-        "review": finished.summary.get("review"),
-        "estimates": finished.summary.get("estimates"),
+        "review": result.summary.get("review"),
+        "estimates": result.summary.get("estimates"),
         "moved": {
-            each["index"]
-            for camp in finished.summary["camps"].values()
-            for each in camp["representatives"]
-            if each.get("moved")
+            quote["index"]
+            for camp in result.summary["camps"].values()
+            for quote in camp["representatives"]
+            if quote.get("moved")
         },
         "tally": counted,
         "groups": sorted(counted.groups.items(), key=lambda group: -group[1].camps.total()),
     }
 
 
-def lines(overview: Fields, group_by: str | None) -> Iterator[str]:
+def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     summary = CampSummary(**overview)
     total = sum(camp.count for camp in summary.camps.values())
     addressed = "" if summary.addressed is None else f", {summary.addressed:,} of them on topic"
@@ -126,7 +155,7 @@ def lines(overview: Fields, group_by: str | None) -> Iterator[str]:
 
 def _reasons(summary: CampSummary) -> Counter[str]:
     counts: Counter[str] = Counter()
-    for each in summary.camps["neutral"].representatives:
-        if each.reason:
-            counts[each.reason] += each.count
+    for quote in summary.camps["neutral"].representatives:
+        if quote.reason:
+            counts[quote.reason] += quote.count
     return counts

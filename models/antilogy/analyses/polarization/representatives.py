@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from antilogy.analyses.polarization.replies import Representative
 from antilogy.analyses.subjects import Space
 from antilogy.analyses.substance import subject_words
-from antilogy.core.replies import Representative
 from antilogy.doge.placement import Placement, unpacked
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array

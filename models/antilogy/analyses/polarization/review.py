@@ -1,160 +1,189 @@
-"""The camps after a reviewer has moved some statements, and left others out."""
+"""The camps after some statements have been moved, and others left out."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple, Self
 
-from antilogy.analyses.polarization.camps import Spread
-from antilogy.analyses.polarization.estimates import estimates, probabilities
-from antilogy.analyses.review import Fields, Marks, Review, Revision
-from antilogy.core.replies import CAMPS
-from antilogy.core.review import Correction, ReviewRow
+from pydantic import Field, model_validator
+
+from antilogy.analyses.polarization.camps import spread, stance_counts
+from antilogy.analyses.polarization.estimates import audit_counts, estimates, probabilities
+from antilogy.analyses.statements import StatementCorrection, StatementFilter, StatementsReview
+from antilogy.core.records import Fields
+from antilogy.core.replies import CAMPS, REASONS, Reason
+from antilogy.store.rows import StoredRow
 
 _STANCES = {"for": 1.0, "against": -1.0, "neutral": 0.0}
 _LEFT_OUT = dict.fromkeys(("camp", "stance", "confidence", "reason", "representative"))
 
 
-class CampsRevision(Revision):
-    """A moved statement counts as certain, and towards a quotation of those moved with it."""
+class CampCorrection(StatementCorrection):
+    reason: Reason | None = Field(default=None, description="Why a neutral takes no side.")
 
-    def __init__(self, summary: Fields, marks: Marks) -> None:
-        super().__init__(summary, marks)
-        self._left = [row for row in marks.corrected.values() if _has_left(row)]
-        self._quoted: dict[object, int] = {}
-        """The statement that is quoted now for each `representative` that rows are tagged with."""
-        self._recount()
-        if self._left:
-            self.summary["camps"] = {camp: self._camp(camp) for camp in CAMPS}
-            self._drop_from_lists()
-        if found := estimates(marks):
-            self.summary["estimates"] = found
-        if marks.baseline["untraced"]:
-            self.summary["untraced"] = True
+    @model_validator(mode="after")
+    def _reason_of_a_neutral(self) -> Self:
+        if self.reason and self.camp != "neutral":
+            raise ValueError("only the camp neutral takes a reason")
+        return self
 
-    def result(self, row: ReviewRow) -> Fields:
-        result = _placed(row)
-        tagged = result["representative"]
-        return result | {"representative": self._quoted.get(tagged, tagged)}
+
+class CampFilter(StatementFilter):
+    representative: int | None = Field(default=None, ge=0, description="A quotation's index.")
+
+
+class Cluster(NamedTuple):
+    """The statements that count towards one quotation."""
+
+    camp: str
+    reason: str | None
+    representative: int | str
+    """The row that the model quoted, or a name for the rows that were moved here."""
+
+    @classmethod
+    def of(cls, answer: Fields) -> "Cluster":
+        return cls(*(answer[name] for name in cls._fields))
+
+    @classmethod
+    def moved(cls, camp: str, reason: str | None) -> "Cluster":
+        return cls(camp, reason, f"moved-{reason or camp}")
+
+    @property
+    def is_moved(self) -> bool:
+        return isinstance(self.representative, str)
+
+    def tags(self) -> list[str]:
+        return [f"{name}={value}" for name, value in self._asdict().items()]
+
+
+_MOVED = [Cluster.moved("for", None), Cluster.moved("against", None)]
+_MOVED += [Cluster.moved("neutral", reason) for reason in REASONS]
+
+
+class CampsReview(StatementsReview):
+    correction, row_filter, audits = CampCorrection, CampFilter, True
+
+    @staticmethod
+    def model_fields(result: Fields) -> Fields:
+        return {f"model_{key}": result[key] for key in ("camp", "confidence")}
+
+    def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
+        """A moved statement counts as certain, unless its labels have a stance and a confidence."""
+        if not (camp := labels.get("camp")):
+            return answer | _LEFT_OUT
+        for unmoved in (answer, row.model):
+            if not self.changes(unmoved, labels):
+                return dict(unmoved)
+        reason = labels.get("reason") or ("no_side" if camp == "neutral" else None)
+        certain = {"stance": _STANCES[camp], "confidence": 1.0}
+        firmness = {key: labels.get(key, value) for key, value in certain.items()}
+        return answer | Cluster.moved(camp, reason)._asdict() | firmness
+
+    def changes(self, answer: Fields, labels: Fields) -> bool:
+        return any(labels[key] != answer[key] for key in labels.keys() & {"camp", "reason"})
+
+    def certainty(self, answer: Fields) -> float:
+        return probabilities(answer)[answer["camp"]]
+
+    def tags(self, answer: Fields) -> list[str]:
+        return Cluster.of(answer).tags()
+
+    def counts(self, row: StoredRow, answer: Fields) -> Mapping[str, int]:
+        counts = audit_counts(self.automatic_answer(row), answer, is_blank=not self.text(row.sent))
+        if answer["camp"]:
+            return counts | stance_counts(answer) | dict.fromkeys(self.tags(answer), 1)
+        original = answer["duplicate_of"]
+        return counts | {
+            f"excluded copies of {row.number if original is None else original}": 1,
+            "excluded duplicates": int(original is not None),
+            "excluded shortened": int(answer["truncated"]),
+        }
+
+    def revised_summary(self) -> Fields:
+        counts = self.stored.counts
+        revised = spread(counts)
+        if self.model_summary.get("addressed") is not None:
+            revised["addressed"] = sum(revised["histogram"])
+        if counts["relabelled"]:
+            revised["camps"] = {camp: self._camp(camp) for camp in CAMPS}
+            revised |= self._without_those_that_left()
+        labelled = [((row.audit_label or {}).get("camp"), row) for row in self.audited]
+        found = estimates([(camp, self.automatic_answer(row)) for camp, row in labelled], counts)
+        return revised | ({"estimates": found} if found else {})
+
+    def revised_row(self, row: StoredRow, answer: Fields) -> Fields:
+        if not answer["camp"]:
+            return {}
+        return {"representative": (self._quoted(Cluster.of(answer)) or row).number}
 
     def tags_for(self, name: str, value: object) -> list[str]:
         if name != "representative":
             return super().tags_for(name, value)
-        earlier = [tagged for tagged, now in self._quoted.items() if now == value]
-        return [f"{name}={each}" for each in earlier or [value] * (value not in self._quoted)]
-
-    def _recount(self) -> None:
-        spread = Spread(self.marks.baseline)
-        for row in self._left:
-            spread.add(row.result, -1)
-            spread.add(_placed(row))
-        self.summary |= {"histograms": spread.histograms, "histogram": spread.histogram}
-        if self._left:
-            self.summary["polarization"] = spread.polarization
-            if self.summary.get("addressed") is not None:
-                self.summary["addressed"] = sum(spread.histogram)
+        quoted = self._quotations()
+        return [f"{name}={own.representative}" for own, row in quoted if row.number == value]
 
     def _camp(self, camp: str) -> Fields:
-        quotes: dict[int, Fields] = {}
-        for quote in [*self._remaining(camp), *self._arrived(camp)]:
-            earlier = quotes.get(quote["index"], {"count": 0})
-            quotes[quote["index"]] = quote | {"count": quote["count"] + earlier["count"]}
-        count = self.summary["camps"][camp]["count"]
-        for row in self._left:
-            count += (_placed(row)["camp"] == camp) - (row.result["camp"] == camp)
-        return {"count": count, "representatives": list(quotes.values())}
+        counts = self.stored.counts
+        quotes = [
+            {
+                "index": row.number,
+                "text": self.text(row.sent),
+                "count": counts[f"representative={cluster.representative}"],
+                "reason": cluster.reason,
+                **({"moved": True} if cluster.is_moved else {}),
+            }
+            for cluster, row in self._quotations()
+            if cluster.camp == camp
+        ]
+        return {"count": counts[f"camp={camp}"], "representatives": quotes}
 
-    def _remaining(self, camp: str) -> Iterable[Fields]:
-        """A quotation that has left the camp gives way to the surest that it stood for."""
-        quotes = self.summary["camps"][camp]["representatives"]
-        counts = Counter({quote["index"]: quote["count"] for quote in quotes})
-        for row in (row for row in self._left if row.result["camp"] == camp):
-            towards = row.result["representative"]
-            if towards is None:  # The first release did not store it.
-                towards = row.number if counts[row.number] else counts.most_common(1)[0][0]
-            counts[towards] -= 1
-        gone = {row.number for row in self._left}
-        for quote in (each for each in quotes if counts[each["index"]] > 0):
-            index, shown = quote["index"], {}
-            followers = [[f"representative={index}", "representative=None"], [f"camp={camp}"]]
-            if index in gone and (successor := self.marks.surest(followers)):
-                self._quoted[index] = successor.number
-                shown = {"index": successor.number, "text": successor.text}
-            yield quote | shown | {"count": counts[index]}
+    def _quotations(self) -> Iterator[tuple[Cluster, StoredRow]]:
+        """The clusters that hold any rows, with the model's own first."""
+        own = [
+            Cluster(name, quote.get("reason"), quote["index"])
+            for name, camp in self.model_summary["camps"].items()
+            for quote in camp["representatives"]
+        ]
+        for cluster in own + _MOVED:
+            is_filled = self.stored.counts[f"representative={cluster.representative}"]
+            if is_filled and (row := self._quoted(cluster)):
+                yield cluster, row
 
-    def _arrived(self, camp: str) -> Iterable[Fields]:
-        panels: dict[str, list[ReviewRow]] = {}
-        for row in (row for row in self._left if _placed(row)["camp"] == camp):
-            panels.setdefault(_placed(row)["representative"], []).append(row)
-        for tagged, rows in panels.items():
-            first = next((row for row in rows if row.text), rows[0])
-            self._quoted[tagged] = first.number
-            quote = {"index": first.number, "text": first.text, "count": len(rows)}
-            yield quote | {"reason": _placed(first)["reason"], "moved": True}
+    @cached_property
+    def _quoted_rows(self) -> dict[Cluster, StoredRow | None]:
+        return {}
 
-    def _drop_from_lists(self) -> None:
-        summary, gone = self.summary, {row.number for row in self._left}
+    def _quoted(self, cluster: Cluster) -> StoredRow | None:
+        if cluster not in self._quoted_rows:
+            self._quoted_rows[cluster] = self._choose_quotation(cluster)
+        return self._quoted_rows[cluster]
+
+    def _choose_quotation(self, cluster: Cluster) -> StoredRow | None:
+        """One that has left gives way to the surest that it stood for.
+
+        Among moved statements, it is the one that the model doubted most.
+        """
+        if isinstance(number := cluster.representative, int):
+            row = self.stored.rows([number])[number]
+            if self._has_stayed(row):
+                return row
+        return self.stored.first_tagged(cluster.tags(), surest=not cluster.is_moved)
+
+    def _has_stayed(self, row: StoredRow) -> bool:
+        return Cluster.of(self.answer(row)) == Cluster.of(row.model)
+
+    def _without_those_that_left(self) -> Fields:
+        summary, counts = self.model_summary, self.stored.counts
         pairs = summary["opposed_pairs"]
-        summary["opposed_pairs"] = [each for each in pairs if not {each["x"], each["y"]} & gone]
-        excluded = [row for row in self._left if _placed(row)["camp"] is None]
-        copies = Counter(row.result["duplicate_of"] for row in excluded)
-        copies.update(row.number for row in excluded)
+        paired = self.stored.rows([pair[side] for pair in pairs for side in "xy"])
+        gone = {number for number, row in paired.items() if not self._has_stayed(row)}
         repeated = (
-            each | {"count": each["count"] - copies[each["index"]]}
-            for each in summary.get("repeated", ())
+            text | {"count": text["count"] - counts[f"excluded copies of {text['index']}"]}
+            for text in summary["repeated"]
         )
-        summary["repeated"] = [each for each in repeated if each["count"] > 1]
-        for row in excluded:
-            lost = {"duplicates": row.result["duplicate_of"] is not None}
-            for key, count in (lost | {"shortened": row.result["truncated"]}).items():
-                summary[key] = max(0, summary.get(key, 0) - count)
-
-
-class CampsReview(Review):
-    labels = ("camp", "reason", "excluded")
-    filters = ("camp", "reason", "representative")
-    revision = CampsRevision
-    audits = True
-
-    def certainty(self, result: Fields) -> float:
-        return probabilities(result)[result["camp"]]
-
-    def changes(self, result: Fields, correction: Correction) -> bool:
-        return _moves(result, correction)
-
-    def tags(self, row: ReviewRow) -> list[str]:
-        result = _placed(row)
-        return [f"{name}={result[name]}" for name in self.filters]
-
-    def models_own(self, result: Fields) -> Fields:
-        return {f"model_{key}": result.get(key) for key in ("camp", "confidence")}
-
-    def baseline(self, rows: Iterable[ReviewRow]) -> Fields:
-        spread = Spread()
-        expected: dict[str, float] = dict.fromkeys(CAMPS, 0.0)
-        worded = blanks = untraced = 0
-        for row in rows:
-            spread.add(row.result)
-            untraced += row.result["representative"] is None
-            worded, blanks = worded + bool(row.text), blanks + (not row.text)
-            for camp, probability in probabilities(row.result).items() if row.text else ():
-                expected[camp] += probability
-        counts = {"worded": worded, "blanks": blanks, "untraced": untraced}
-        return vars(spread) | counts | {"expected": expected}
-
-
-def _moves(result: Fields, correction: Correction) -> bool:
-    return correction.camp != result["camp"] or correction.reason not in (None, result["reason"])
-
-
-def _has_left(row: ReviewRow) -> bool:
-    return row.correction is not None and _moves(row.result, row.correction)
-
-
-def _placed(row: ReviewRow) -> Fields:
-    """As corrected. A moved row's `representative` names those that were moved with it."""
-    if not (row.correction and _has_left(row)):
-        return row.result
-    if not (camp := row.correction.camp):
-        return row.result | _LEFT_OUT
-    reason = row.correction.reason or ("no_side" if camp == "neutral" else None)
-    certain = {"camp": camp, "reason": reason, "stance": _STANCES[camp], "confidence": 1.0}
-    return row.result | certain | {"representative": f"moved-{reason or camp}"}
+        return {
+            "opposed_pairs": [pair for pair in pairs if not {pair["x"], pair["y"]} & gone],
+            "repeated": [text for text in repeated if text["count"] > 1],
+            **{
+                key: summary[key] - counts[f"excluded {key}"] for key in ("duplicates", "shortened")
+            },
+        }

@@ -5,14 +5,15 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from antilogy.analyses.analysis import Answers, Fields
-from antilogy.analyses.themes import remarks, rivals, wording
+from antilogy.analyses.rounds import Answers, Round
+from antilogy.analyses.themes import close_calls, remarks, wording
 from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
-from antilogy.analyses.themes.remarks import Remark, Statement
+from antilogy.analyses.themes.remarks import CutStatement, Remark
+from antilogy.analyses.themes.schema import Theme, ThemeSummary, Theming
 from antilogy.core.batching import batches
-from antilogy.core.replies import CAMPS, CampName, Theme, ThemeSummary
-from antilogy.doge.placement import Placement
+from antilogy.core.replies import CAMPS, CampName
 from antilogy.text.duplicates import duplicates
 from antilogy.text.words import terms
 
@@ -65,24 +66,36 @@ class _Tally:
         )
 
 
-def close_calls(answers: Answers) -> Iterator[rivals.Rivals]:
+def _close_calls(answers: Answers[Theming]) -> Iterator[close_calls.CloseCall]:
     if remarks.given_themes(answers) and isinstance(codebook := _fitted(answers)[-1], Given):
         for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
-            yield from rivals.among(codebook, [r for each in block for r in each.remarks])
+            yield from close_calls.among(codebook, [r for each in block for r in each.remarks])
 
 
-def summarise(answers: Answers) -> Fields:
-    """Beside the summary, `codings` has each statement's in turn, and None for a non-answer."""
+DECIDE = Round(
+    close_calls.CloseCall, close_calls.Decided, close_calls.decide, "decide", _close_calls
+)
+
+
+class Coded(NamedTuple):
+    summary: ThemeSummary
+    codings: dict[int, Coding | None]
+    """By statement. A non-answer has None."""
+    originals: dict[int, int]
+    """For each duplicate, the statement that it repeats."""
+
+
+def summarise(answers: Answers[Theming]) -> Coded:
     options, (originals, sample, codebook) = answers.options, _fitted(answers)
     tallies: dict[int, _Tally] = defaultdict(_Tally)
-    codings: list[Coding | None] = []
+    codings: dict[int, Coding | None] = {}
     for statement, matches in _coded(codebook, answers):
         if statement.is_non_answer:
             originals.pop(statement.number, None)
         for match in matches:
             tallies[match.theme].add(match, statement.camp, is_copy=statement.number in originals)
         coding = [(m.theme, m.remark.start, m.remark.end, round(m.probability, 4)) for m in matches]
-        codings.append(None if statement.is_non_answer else coding)
+        codings[statement.number] = None if statement.is_non_answer else coding
     by_size = sorted(tallies, key=lambda theme: -tallies[theme].camps.total())
     ids = {
         theme: id
@@ -94,34 +107,36 @@ def summarise(answers: Answers) -> Fields:
         themes=[
             tallies[theme].described(
                 id,
-                options.themes and options.themes[id],
+                options.themes[id] if options.themes else None,
                 wording.keywords(tallies[theme].texts, everywhere, len(sample), setting),
                 has_camps=options.context is not None,
             )
             for theme, id in ids.items()
         ],
-        unthemed=codings.count([]),
-        non_answers=codings.count(None),
+        unthemed=sum(coding == [] for coding in codings.values()),
+        non_answers=sum(coding is None for coding in codings.values()),
         duplicates=len(originals),
     )
-    renumbered = [each and [(ids[m[0]], *m[1:]) for m in each] for each in codings]
-    return summary.model_dump() | {"codings": renumbered, "originals": list(originals.items())}
+    renumbered = {n: own and [(ids[m[0]], *m[1:]) for m in own] for n, own in codings.items()}
+    return Coded(summary, renumbered, originals)
 
 
-def _fitted(answers: Answers) -> tuple[dict[int, int], list[Remark], Codebook | None]:
+def _fitted(answers: Answers[Theming]) -> tuple[dict[int, int], list[Remark], Codebook | None]:
     """The statement that each duplicate repeats, a sample of the rest, and that one's codebook."""
-    options, cuts = answers.options, remarks.cuts_of(answers)
-    originals = duplicates((number, cut.camp or "", text) for number, text, cut in cuts if text)
+    options, cuts = answers.options, answers.results(remarks.CUT)
+    originals = duplicates(
+        (number, cut.camp or "", row.text) for number, row, cut in cuts if row.text
+    )
     if not (sample := _sample(answers, originals)):
         return originals, sample, None
     references, copies = remarks.references_of(answers), Counter(originals.values())
     if options.themes is None:
         return originals, sample, Found(sample, copies, references, options.count)
-    stances = [each.stance for *_, each in answers.results(Placement, remarks.GIVEN_THEMES)]
+    stances = [theme.stance for *_, theme in answers.results(remarks.PLACE_THEMES)]
     return originals, sample, Given(sample, options.themes, references, stances)
 
 
-def _sample(answers: Answers, originals: Mapping[int, int]) -> list[Remark]:
+def _sample(answers: Answers[Theming], originals: Mapping[int, int]) -> list[Remark]:
     """Random, and the same for the same texts in any order. A much copied one is likelier."""
     statements, copies = remarks.statements_of(answers), Counter(originals.values())
 
@@ -132,9 +147,11 @@ def _sample(answers: Answers, originals: Mapping[int, int]) -> list[Remark]:
     return heapq.nlargest(_SAMPLE, distinct, priority)
 
 
-def _coded(codebook: Codebook | None, answers: Answers) -> Iterator[tuple[Statement, list[Match]]]:
-    decided = answers.results(rivals.Decided, remarks.RIVALS)
-    overruled = {(number, start) for _, (number, start, *_), each in decided if each.is_overruled}
+def _coded(
+    codebook: Codebook | None, answers: Answers[Theming]
+) -> Iterator[tuple[CutStatement, list[Match]]]:
+    decided = answers.results(DECIDE)
+    overruled = {(call.number, call.start) for _, call, found in decided if found.is_overruled}
     for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
         own = [remark for each in block for remark in each.remarks]
         found = code(codebook, own, overruled) if codebook else {}

@@ -2,26 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel
 
-from antilogy.analyses.analysis import Answers, TextRow
 from antilogy.analyses.passages import sentences_of
-from antilogy.analyses.polarization import place
+from antilogy.analyses.rounds import Answers, Round
+from antilogy.analyses.statements import Statement, place
 from antilogy.analyses.substance import EMPTY_TEXTS, Emptiness
-from antilogy.analyses.vectors import stacked, vectors_of
+from antilogy.analyses.themes.schema import Theming
+from antilogy.analyses.vectors import encoding, quantised, stacked, vectors_of
 from antilogy.core.replies import CampName
-from antilogy.core.requests import BLANK_CELL
-from antilogy.core.text import Span, storable
+from antilogy.core.text import Span
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array, Plan
 from antilogy.text.words import stems
 
-ENCODED, GIVEN_THEMES, RIVALS = 1, 2, 3
 _FEWEST_WORDS = 2
 _NEIGHBOURS_WEIGHT = 0.35
 
@@ -43,13 +42,19 @@ class Remark(NamedTuple):
     stance: float
 
 
-class Statement(NamedTuple):
+class CutStatement(NamedTuple):
     number: int
     text: str
     camp: CampName | None
     remarks: list[Remark]
     """Those that make a point."""
     is_non_answer: bool
+
+    @property
+    def vector(self) -> bytes | None:
+        """The mean of its remarks', as a job stores it."""
+        vectors = [remark.vector for remark in self.remarks]
+        return quantised(np.mean(vectors, 0)) if vectors else None
 
 
 class References(NamedTuple):
@@ -73,7 +78,7 @@ def remark_spans(text: str) -> list[Span]:
     return spans
 
 
-def cut(model: Doge, options: Any, rows: list[TextRow]) -> Plan[list[Cut]]:
+def _cut(model: Doge, options: Theming, rows: list[Statement]) -> Plan[list[Cut]]:
     """Without a context there are no camps, and the model is asked nothing."""
     if options.context is None:
         return Plan([], lambda _: [Cut(spans=remark_spans(row.text)) for row in rows])
@@ -89,40 +94,44 @@ def cut(model: Doge, options: Any, rows: list[TextRow]) -> Plan[list[Cut]]:
             for row, each in zip(rows, placements, strict=True)
         ]
 
-    return place(model, options, [row.text for row in rows]).then(placed)
+    return place(model, options.context, [row.text for row in rows]).then(placed)
 
 
-def given_themes(answers: Answers) -> list[str]:
+def given_themes(answers: Answers[Theming]) -> list[str]:
     """The user's own, if they can have a side. "Uniforms stop bullying" has one."""
     return list(answers.options.themes or ()) if answers.options.context else []
 
 
-def texts(answers: Answers) -> Iterator[str]:
+def _place_themes(model: Doge, options: Theming, themes: list[str]) -> Plan[list[Placement]]:
+    return place(model, options.context, themes)
+
+
+def _texts(answers: Answers[Theming]) -> Iterator[str]:
     options = answers.options
     yield from (*EMPTY_TEXTS, *filter(None, [options.context]), *(options.themes or ()))
-    for _, text, found in cuts_of(answers):
-        yield from (text[start:end] for start, end in found.spans)
+    for _, row, cut in answers.results(CUT):
+        yield from (row.text[start:end] for start, end in cut.spans)
 
 
-def cuts_of(answers: Answers) -> Iterator[tuple[int, str, Cut]]:
-    for number, sent, found in answers.results(Cut):
-        yield number, "" if sent == BLANK_CELL else storable(sent), found
+CUT = Round(Statement, Cut, _cut)
+ENCODE = encoding(_texts)
+PLACE_THEMES = Round(str, Placement, _place_themes, "place themes", given_themes)
 
 
-def references_of(answers: Answers, vectors: Iterator[Array] | None = None) -> References:
-    options, vectors = answers.options, vectors or vectors_of(answers, ENCODED)
+def references_of(answers: Answers[Theming], vectors: Iterator[Array] | None = None) -> References:
+    options, vectors = answers.options, vectors or vectors_of(answers, ENCODE)
     emptiness = Emptiness(stacked(vectors, len(EMPTY_TEXTS)))
     context = (options.context, next(vectors)) if options.context else None
     return References(emptiness, context, stacked(vectors, len(options.themes or ())))
 
 
-def statements_of(answers: Answers) -> Iterator[Statement]:
+def statements_of(answers: Answers[Theming]) -> Iterator[CutStatement]:
     """Streamed anew on each call."""
-    vectors = vectors_of(answers, ENCODED)
+    vectors = vectors_of(answers, ENCODE)
     emptiness = references_of(answers, vectors).emptiness
-    for number, text, found in cuts_of(answers):
+    for number, row, found in answers.results(CUT):
         remarks = [
-            Remark(number, start, end, text[start:end], vector, found.stance)
+            Remark(number, start, end, row.text[start:end], vector, found.stance)
             for (start, end), vector in zip(
                 found.spans, islice(vectors, len(found.spans)), strict=True
             )
@@ -131,7 +140,7 @@ def statements_of(answers: Answers) -> Iterator[Statement]:
         if is_non_answer := is_non_answer or (found.is_non_answer and len(remarks) == 1):
             remarks = []
         points = [each for each in remarks if not emptiness.is_empty(each.text, each.vector)]
-        yield Statement(number, text, found.camp, _in_company(points), is_non_answer)
+        yield CutStatement(number, row.text, found.camp, _in_company(points), is_non_answer)
 
 
 def _in_company(remarks: list[Remark]) -> list[Remark]:

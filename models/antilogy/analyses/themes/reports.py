@@ -4,14 +4,81 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from antilogy.analyses.analysis import Fields, Finished
+from antilogy.analyses.presenting import Command, Layout, Result, own_table
 from antilogy.analyses.reading import group_name
-from antilogy.core.replies import CAMPS, ThemeSummary
+from antilogy.analyses.rounds import AnsweredRow
+from antilogy.analyses.statements import StatementsPresenter
+from antilogy.analyses.themes.schema import ThemeSummary
+from antilogy.core.records import Fields
+from antilogy.core.replies import CAMPS
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
 
 # The report has to stay small enough to send, however many statements there are.
 _MOST = {"statements": 150, "characters": 400, "groups": 12}
+_ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
+_THEME_COLUMNS = ("theme", "label", "keywords", "count", "distinct")
+_QUOTE_COLUMNS = ("quote_1", "quote_2", "quote_3")
+_REVIEWED = ("model_themes", "model_camp", "review", "decided_by")
+
+
+def _coded(result: Result) -> Iterator[AnsweredRow]:
+    """`theme` is a row's best, and `themes` lists them all. A table's rows count from 1."""
+    labels = {theme["id"]: theme["label"] for theme in result.summary["themes"]}
+    for row in result.rows():
+        mentions, original = row.result.get("themes", ()), row.result.get("duplicate_of")
+        ids = [mention["id"] for mention in mentions]
+        cells = {
+            "themes": "; ".join(map(str, ids)) or None,
+            "model_themes": "; ".join(map(str, row.result.get("model_themes", ()))) or None,
+            "review": row.result.get("status"),
+            "duplicate_of_row": None if original is None else original + 1,
+        }
+        for best in mentions[:1]:
+            cells |= {
+                "theme": best["id"],
+                "theme_label": labels[best["id"]],
+                "theme_probability": best["probability"],
+                "theme_text": row.sent[best["start"] : best["end"]],
+            }
+        yield row._replace(result=row.result | cells)
+
+
+def _themes(result: Result) -> Iterator[Fields]:
+    for theme in result.summary["themes"]:
+        quotes = {f"quote_{n}": quote["text"] for n, quote in enumerate(theme["quotes"], 1)}
+        words = {"theme": theme["id"], "keywords": ", ".join(theme["keywords"])}
+        yield theme | (theme["camps"] or {}) | quotes | words
+
+
+class ThemesPresenter(StatementsPresenter):
+    command = Command(
+        "themes",
+        "Find what statements are about, or code them against your own themes.",
+        "A table with a statement in each row.",
+        lists={"themes": "theme"},
+    )
+    layouts = {
+        "rows": Layout((*_ROW_COLUMNS, "reason", "duplicate_of_row", "note", *_REVIEWED), _coded),
+        "themes": own_table((*_THEME_COLUMNS, *CAMPS, *_QUOTE_COLUMNS), _themes),
+    }
+
+    def overview(self, result: Result) -> Fields:
+        if result.group_by is None:
+            return result.summary
+        ids = [theme["id"] for theme in result.summary["themes"]]
+        groups = {
+            name: {"answers": group.answers, "themes": [group.themes[id] for id in ids]}
+            for name, group in (tally(result).groups if result.group_by else {}).items()
+        }
+        return result.summary | {"groups": groups}
+
+    def describe(self, result: Result) -> Iterator[str]:
+        return _lines(self.overview(result), result.group_by)
+
+    def report(self, questions: Sequence[Result]) -> Iterator[str]:
+        sections, provenance = [_section(result) for result in questions], questions[0].provenance
+        return render("themes.html", sections=sections, provenance=provenance, most=_MOST)
 
 
 @dataclass
@@ -33,44 +100,39 @@ class Tally:
     """The first distinct statements of each theme, and under None of those without one."""
 
 
-def tally(finished: Finished) -> Tally:
-    found, column = Tally(), finished.group_column()
-    for number, text, cells, result in finished.rows():
-        found.failed += "error" in result
-        if "themes" not in result or result["reason"] or result.get("status") == "excluded":
+def tally(result: Result) -> Tally:
+    found, column = Tally(), result.group_column()
+    for number, text, cells, answer, _ in result.rows():
+        found.failed += "error" in answer
+        if "themes" not in answer or answer["reason"] or answer.get("status") == "excluded":
             continue
         found.answers += 1
-        ids = [each["id"] for each in result["themes"]]
+        ids = [mention["id"] for mention in answer["themes"]]
         if cells and column is not None:
             group = found.groups[group_name(column, cells)]
             group.answers += 1
             group.themes.update(ids)
         for theme in ids or [None]:
-            if len(found.listed[theme]) < _MOST["statements"] and result["duplicate_of"] is None:
+            if len(found.listed[theme]) < _MOST["statements"] and answer["duplicate_of"] is None:
                 found.listed[theme].append((number, text))
     return found
 
 
-def page(questions: Sequence[Finished]) -> Iterator[str]:
-    sections = [_section(each) for each in questions]
-    return render("themes.html", sections=sections, provenance=questions[0].provenance, most=_MOST)
-
-
-def _section(finished: Finished) -> Fields:
+def _section(result: Result) -> Fields:
     """The arguments of the template's `section`."""
-    counted = tally(finished)
+    counted = tally(result)
     return {
-        "question": finished.question,
-        "options": {"context": None, "themes": None} | finished.options,
-        "reply": {"model": finished.model, "warnings": finished.summary["warnings"]},
-        "summary": ThemeSummary(**finished.summary),
-        "review": finished.summary.get("review"),
+        "question": result.question,
+        "options": {"context": None, "themes": None} | result.options,
+        "reply": {"model": result.model, "warnings": result.summary["warnings"]},
+        "summary": ThemeSummary(**result.summary),
+        "review": result.summary.get("review"),
         "tally": counted,
         "groups": sorted(counted.groups.items(), key=lambda group: -group[1].answers),
     }
 
 
-def lines(overview: Fields, group_by: str | None) -> Iterator[str]:
+def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     summary = ThemeSummary(**overview)
     for theme in summary.themes:
         name, gloss = theme.label, ", ".join(theme.keywords)

@@ -1,84 +1,189 @@
-"""The themes after a reviewer has recoded some statements, and renamed or merged some themes."""
+"""The themes after some statements have been recoded, and some themes renamed or merged."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import chain, zip_longest
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
-from antilogy.analyses.review import Fields, Marks, Review, Revision
+from pydantic import Field, StrictInt, model_validator
+
+from antilogy.analyses.statements import StatementCorrection, StatementFilter, StatementsReview
 from antilogy.analyses.themes.wording import QUOTES, shortened
 from antilogy.core.errors import InvalidInputError, NotFoundError
+from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
-from antilogy.core.review import Correction, ReviewRow, ThemeEdit
+from antilogy.core.requests import Strict
+from antilogy.core.review import MOST_LABELS, Name
+from antilogy.core.validation import validated
+from antilogy.store.rows import Search, StoredRow
 
 _NO_THEME = -1
 
 
-class _Pattern(NamedTuple):
-    """All that the counts need of a row. Many rows share one."""
+class ThemeCorrection(StatementCorrection):
+    themes: list[StrictInt] | None = Field(default=None, max_length=MOST_LABELS)
 
-    themes: tuple[int, ...]
+
+class ThemeFilter(StatementFilter):
+    theme: int | None = Field(default=None, ge=-1, description="Its id, or -1 for rows with none.")
+
+
+class ThemeEdit(Strict):
+    """A field that is left out stays as it is, and null clears one."""
+
+    label: Name | None = None
+    merge_into: StrictInt | None = Field(default=None, description="The theme that takes its rows.")
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("send label or merge_into")
+        return self
+
+
+class _Pattern(NamedTuple):
+    """All that the summary needs of a row. Many rows share one, and its JSON names their count."""
+
+    themes: list[int]
     camp: str | None
     is_copy: bool
     is_non_answer: bool
 
-    @classmethod
-    def of(cls, result: Fields) -> "_Pattern":
-        is_copy, is_non_answer = (result[key] is not None for key in ("duplicate_of", "reason"))
-        return cls(tuple(sorted(_ids(result))), result["camp"], is_copy, is_non_answer)
 
-
-class ThemesRevision(Revision):
+class ThemesReview(StatementsReview):
     """Rows keep the ids that they were given, so that a merge can be undone."""
 
-    def __init__(self, summary: Fields, marks: Marks) -> None:
-        super().__init__(summary, marks)
-        self._homes = {each["id"]: _home(marks.edits, each["id"]) for each in summary["themes"]}
-        """The theme that holds each theme's rows now."""
-        if marks.corrected or marks.edits:
-            self._recount(summary["themes"])
+    correction, row_filter, parts = ThemeCorrection, ThemeFilter, "themes"
 
-    def result(self, row: ReviewRow) -> Fields:
-        result, mentions = _coded(row), dict[int, Fields]()
-        for each in result["themes"]:
-            mentions.setdefault(home := self._homes[each["id"]], each | {"id": home})
-        return result | {"themes": list(mentions.values())}
+    @staticmethod
+    def model_fields(result: Fields) -> Fields:
+        return {"model_camp": result["camp"], "model_themes": _ids(result)}
 
-    def tags_for(self, name: str, value: object) -> list[str]:
-        if name != "theme" or value == _NO_THEME:
-            return super().tags_for(name, value)
-        return [f"theme={id}" for id, home in self._homes.items() if home == value]
+    def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
+        """A theme that the labels add is raised by the whole text, for certain."""
+        if labels.get("excluded"):
+            return answer | {"camp": None, "themes": [], "reason": None}
+        if "themes" in labels:
+            spans = {mention["id"]: mention for mention in row.model["themes"]}
+            whole = {"start": 0, "end": len(self.text(row.sent))}
+            mentions = [
+                spans.get(id, whole) | {"id": id, "probability": 1.0}
+                for id in dict.fromkeys(labels["themes"])
+            ]
+            answer = answer | {"themes": mentions, "reason": None if mentions else answer["reason"]}
+        return answer | {"camp": labels.get("camp", answer["camp"])}
 
-    def _recount(self, themes: list[Fields]) -> None:
-        patterns = Counter(
-            {_Pattern(tuple(ids), *rest): n for (ids, *rest), n in self.marks.baseline["patterns"]}
-        )
-        for row in self.marks.corrected.values():
-            patterns[_Pattern.of(row.result)] -= 1
-            patterns[_Pattern.of(_coded(row))] += not _is_excluded(row)
+    def changes(self, answer: Fields, labels: Fields) -> bool:
+        is_recoded = "themes" in labels and {*labels["themes"]} != {*_ids(answer)}
+        return is_recoded or labels.get("camp") not in (None, answer["camp"])
+
+    def certainty(self, answer: Fields) -> float:
+        """An answer without a theme is as doubtful as can be, since it may hold a new one."""
+        probabilities = (mention["probability"] for mention in answer["themes"])
+        return float(max(probabilities, default=answer["reason"] is not None))
+
+    def tags(self, answer: Fields) -> list[str]:
+        ids = _ids(answer) or [_NO_THEME] * (answer["reason"] is None)
+        return [*(f"theme={id}" for id in ids), *(f"{k}={answer[k]}" for k in ("camp", "reason"))]
+
+    def counts(self, row: StoredRow, answer: Fields) -> Mapping[str, int]:
+        if row.person and row.person.get("excluded"):
+            return {}
+        is_copy, is_non_answer = (answer[key] is not None for key in ("duplicate_of", "reason"))
+        pattern = _Pattern(sorted(_ids(answer)), answer["camp"], is_copy, is_non_answer)
+        return {json.dumps(pattern): 1}
+
+    def revised_summary(self) -> Fields:
+        if not (self.stored.counts["relabelled"] or self.stored.state.edits):
+            return {}
         counts = {home: Counter[str | None]() for home in self._homes.values()}
         totals = dict.fromkeys(("unthemed", "non_answers", "duplicates"), 0)
-        for pattern, count in patterns.items():
+        for pattern, count in self._patterns():
             totals["unthemed"] += count * (not pattern.themes and not pattern.is_non_answer)
             totals["non_answers"] += count * pattern.is_non_answer
             totals["duplicates"] += count * pattern.is_copy
             for home in {self._homes[id] for id in pattern.themes}:
                 counts[home].update({"all": count, pattern.camp: count})
                 counts[home]["distinct"] += count * (not pattern.is_copy)
-        revised = [
-            self._theme(each, themes, counts[each["id"]]) for each in themes if each["id"] in counts
-        ]
-        if any(each["label_index"] is not None for each in themes):  # The user's keep their order.
+        themes = self.model_summary["themes"]
+        revised = [self._theme(own, counts[own["id"]]) for own in themes if own["id"] in counts]
+        if any(own["label_index"] is not None for own in themes):  # The user's keep their order.
             revised.sort(key=lambda theme: -theme["count"])
-        self.summary |= totals | {"themes": revised}
+        return totals | {"themes": revised}
 
-    def _theme(self, theme: Fields, every: list[Fields], counts: Counter[str | None]) -> Fields:
-        id = theme["id"]
-        merged = [each for each in every if each is not theme and self._homes[each["id"]] == id]
+    def revised_row(self, row: StoredRow, answer: Fields) -> Fields:
+        mentions: dict[int, Fields] = {}
+        for mention in answer["themes"]:
+            mentions.setdefault(home := self._homes[mention["id"]], mention | {"id": home})
+        return {"themes": list(mentions.values())}
+
+    def tags_for(self, name: str, value: object) -> list[str]:
+        if name != "theme" or value == _NO_THEME:
+            return super().tags_for(name, value)
+        return [f"theme={id}" for id, home in self._homes.items() if home == value]
+
+    def accepted(self, row: StoredRow, labels: Fields) -> Fields:
+        if "camp" in labels and row.model["camp"] is None:
+            raise InvalidInputError("This job has no context, and so no camps. Send themes.")
+        if not labels.get("themes"):
+            return labels
+        if not self.text(row.sent):
+            raise InvalidInputError("That row is blank, and so can raise no theme.")
+        if unknown := {*labels["themes"]} - self._homes.keys():
+            raise InvalidInputError(f"themes has {min(unknown)}, which is no theme's id.")
+        return labels | {"themes": [own for id in labels["themes"] for own in self._own(row, id)]}
+
+    def edited(self, edits: Fields, id: int, edit: Fields | None) -> Fields:
+        if id not in self._homes:
+            raise NotFoundError(f"The job has no theme with the id {id}.")
+        others = {key: other for key, other in edits.items() if key != str(id)}
+        if edit is None:
+            return others
+        changes = validated(ThemeEdit, edit)
+        if changes.merge_into is not None:
+            if changes.merge_into not in self._homes:
+                raise InvalidInputError(
+                    f"merge_into is {changes.merge_into}, which is no theme's id."
+                )
+            if _home(others, changes.merge_into) == id:
+                raise InvalidInputError("merge_into is this theme, or a part of it. Name another.")
+        whole = edits.get(str(id), {}) | changes.model_dump(exclude_unset=True)
+        kept = {key: value for key, value in whole.items() if value is not None}
+        return others | ({str(id): kept} if kept else {})
+
+    @cached_property
+    def _homes(self) -> dict[int, int]:
+        """The theme that holds each theme's rows now."""
+        return {id: _home(self.stored.state.edits, id) for id in _ids(self.model_summary)}
+
+    @cached_property
+    def _quoted(self) -> dict[int, Fields]:
+        """The present answers of the rows that the model's labels and quotations come from."""
+        themes = self.model_summary["themes"]
+        numbers = {quote["index"] for theme in themes for quote in theme["quotes"]}
+        numbers |= {theme["label_index"] for theme in themes} - {None}
+        return {number: self.shown(row) for number, row in self.stored.rows(numbers).items()}
+
+    def _own(self, row: StoredRow, shown: int) -> list[int]:
+        """The row's themes that show as this one, so that it stays in them once they separate."""
+        for answer in (self.answer(row), self.automatic_answer(row)):
+            if ids := [id for id in _ids(answer) if self._homes[id] == shown]:
+                return ids
+        return [shown]
+
+    def _patterns(self) -> Iterator[tuple[_Pattern, int]]:
+        counts = self.stored.counts.items()
+        return ((_Pattern(*json.loads(name)), n) for name, n in counts if name.startswith("["))
+
+    def _theme(self, theme: Fields, counts: Counter[str | None]) -> Fields:
+        id, themes = theme["id"], self.model_summary["themes"]
+        merged = [part for part in themes if part is not theme and self._homes[part["id"]] == id]
         quotes = list(self._quotes(id, _interleaved([theme, *merged], "quotes")))[:QUOTES]
         keywords = list(dict.fromkeys(_interleaved([theme, *merged], "keywords")))
         label: Fields = {}
-        if theme["label_index"] is not None and not self._raises(theme["label_index"], id):
+        if theme["label_index"] is not None and id not in _ids(self._quoted[theme["label_index"]]):
             label = {"label": f"Theme {id}", "label_index": None}
             for first in quotes[:1]:
                 label = {"label": shortened(first["text"]), "label_index": first["index"]}
@@ -87,7 +192,7 @@ class ThemesRevision(Revision):
             "distinct": max(counts["distinct"], min(1, counts["all"])),
             "camps": theme["camps"] and {camp: counts[camp] for camp in CAMPS},
             "quotes": quotes,
-            "keywords": keywords[: max(len(each["keywords"]) for each in (theme, *merged))],
+            "keywords": keywords[: max(len(part["keywords"]) for part in (theme, *merged))],
             "merged": [
                 {key: named.get(key) for key in ("id", "label", "model_label")}
                 for named in map(self._named, merged)
@@ -95,78 +200,25 @@ class ThemesRevision(Revision):
         }
 
     def _named(self, theme: Fields) -> Fields:
-        if name := self.marks.edits.get(str(theme["id"]), {}).get("label"):
+        if name := self.stored.state.edits.get(str(theme["id"]), {}).get("label"):
             return theme | {"label": name, "label_index": None, "model_label": theme["label"]}
         return theme
 
-    def _raises(self, number: int, id: int) -> bool:
-        """Whether a row that the model put in the theme is still there."""
-        row = self.marks.corrected.get(number)
-        return row is None or id in _ids(self.result(row))
-
     def _quotes(self, id: int, quotes: Iterable[Fields]) -> Iterator[Fields]:
-        """Those that are still in the theme, or else the surest row that is."""
-        kept = {each["index"]: each for each in quotes if self._raises(each["index"], id)}
+        """Those that are still in the theme, or else the first row that is."""
+        kept = {q["index"]: q for q in quotes if id in _ids(self._quoted[q["index"]])}
         for number, quote in kept.items():
-            row = self.marks.corrected.get(number)
-            yield quote | ({"camp": _coded(row)["camp"]} if row else {})
-        if not kept and (row := self.marks.surest([self.tags_for("theme", id)])):
-            result = self.result(row)
-            for start, end in ((m["start"], m["end"]) for m in result["themes"] if m["id"] == id):
-                span = {"start": start, "end": end, "text": row.text[start:end]}
-                yield {"index": row.number, **span, "camp": result["camp"]}
-
-
-class ThemesReview(Review):
-    labels = ("themes", "camp", "excluded")
-    filters = ("theme", "camp", "reason")
-    revision = ThemesRevision
-
-    def certainty(self, result: Fields) -> float:
-        """An answer without a theme is as doubtful as can be, since it may hold a new one."""
-        probabilities = (each["probability"] for each in result["themes"])
-        return float(max(probabilities, default=result["reason"] is not None))
-
-    def changes(self, result: Fields, correction: Correction) -> bool:
-        is_recoded = correction.themes is not None and {*correction.themes} != {*_ids(result)}
-        return is_recoded or correction.camp not in (None, result["camp"])
-
-    def tags(self, row: ReviewRow) -> list[str]:
-        result = _coded(row)
-        ids = _ids(result) or [_NO_THEME] * (result["reason"] is None)
-        return [*(f"theme={id}" for id in ids), *(f"{k}={result[k]}" for k in ("camp", "reason"))]
-
-    def models_own(self, result: Fields) -> Fields:
-        return {"model_camp": result["camp"], "model_themes": _ids(result)}
-
-    def baseline(self, rows: Iterable[ReviewRow]) -> Fields:
-        return {"patterns": list(Counter(_Pattern.of(row.result) for row in rows).items())}
-
-    def check(self, row: ReviewRow, correction: Correction, summary: Fields) -> None:
-        if correction.camp and row.result["camp"] is None:
-            raise InvalidInputError("This job has no context, and so no camps. Send themes.")
-        if correction.themes and not row.text:
-            raise InvalidInputError("That row is blank, and so can raise no theme.")
-        if unknown := {*(correction.themes or ())} - {*_ids(summary)}:
-            raise InvalidInputError(f"themes has {min(unknown)}, which is no theme's id.")
-
-    def edited(self, summary: Fields, edits: Fields, id: int, edit: ThemeEdit | None) -> Fields:
-        if id not in _ids(summary):
-            raise NotFoundError(f"The job has no theme with the id {id}.")
-        others = {key: each for key, each in edits.items() if key != str(id)}
-        if edit is None:
-            return others
-        if edit.merge_into is not None:
-            if edit.merge_into not in _ids(summary):
-                raise InvalidInputError(f"merge_into is {edit.merge_into}, which is no theme's id.")
-            if _home(others, edit.merge_into) == id:
-                raise InvalidInputError("merge_into is this theme, or a part of it. Name another.")
-        return others | {str(id): edit.model_dump(exclude_none=True)}
+            yield quote | {"camp": self._quoted[number]["camp"]}
+        for row in () if kept else self.stored.page(Search([self.tags_for("theme", id)]), 1, None):
+            answer = self.shown(row)
+            for start, end in ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == id):
+                span = {"start": start, "end": end, "text": self.text(row.sent)[start:end]}
+                yield {"index": row.number, **span, "camp": answer["camp"]}
 
 
 def _ids(holder: Fields) -> list[int]:
     """Of the themes of a row, or of a summary."""
-    return [each["id"] for each in holder["themes"]]
+    return [theme["id"] for theme in holder["themes"]]
 
 
 def _home(edits: Fields, id: int) -> int:
@@ -176,26 +228,4 @@ def _home(edits: Fields, id: int) -> int:
 
 
 def _interleaved(themes: list[Fields], key: str) -> Iterator[Any]:
-    return filter(None, chain.from_iterable(zip_longest(*(each[key] for each in themes))))
-
-
-def _is_excluded(row: ReviewRow) -> bool:
-    return bool(row.correction and row.correction.excluded)
-
-
-def _coded(row: ReviewRow) -> Fields:
-    """As corrected. A theme that the reviewer added is raised by the whole text, for certain."""
-    result, correction = row.result, row.correction
-    if correction is None:
-        return result
-    if correction.excluded:
-        return result | {"camp": None, "themes": [], "reason": None}
-    if correction.themes is not None:
-        own = {each["id"]: each for each in result["themes"]}
-        whole = {"start": 0, "end": len(row.text)}
-        mentions = [
-            own.get(id, whole) | {"id": id, "probability": 1.0}
-            for id in dict.fromkeys(correction.themes)
-        ]
-        result = result | {"themes": mentions, "reason": None if mentions else result["reason"]}
-    return result | {"camp": correction.camp or result["camp"]}
+    return filter(None, chain.from_iterable(zip_longest(*(theme[key] for theme in themes))))

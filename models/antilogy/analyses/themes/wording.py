@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import product
 
 from antilogy.analyses.themes.codebook import Match
-from antilogy.core.replies import CampName, Quote
+from antilogy.analyses.themes.schema import Quote
+from antilogy.core.replies import CampName
 from antilogy.text.clauses import proposition_spans
 from antilogy.text.words import Term, stems, terms
 

@@ -76,7 +76,8 @@ def create_routes() -> APIRouter:
     routes = router("Inference")
     for analysis, route in registry.routes().values():
         media_types: dict[str, Any] = {
-            each.media_type.partition(";")[0]: {} for each in analysis.formats.values()
+            each.media_type.partition(";")[0]: {}
+            for each in analysis.presenter.graph_formats.values()
         }
         routes.add_api_route(
             f"/{route.path}",
@@ -92,7 +93,9 @@ def create_routes() -> APIRouter:
     return routes
 
 
-def _endpoint(analysis: Analysis, route: Route) -> Any:
+def _endpoint(analysis: Analysis[Any], route: Route) -> Any:
+    formats = analysis.presenter.graph_formats
+
     async def formatted(
         request: Any, http: Request, service: Service, format: str = "json"
     ) -> Response:
@@ -104,15 +107,15 @@ def _endpoint(analysis: Analysis, route: Route) -> Any:
             return Response(outcome.reply(), 200, timing, "application/json")
         text = text_of(request.model_dump())
         reply: Any = route.reply.model_validate_json(outcome.reply())
-        content = await run_in_threadpool(analysis.formats[format].write, text, reply)
-        return Response(content, 200, timing, analysis.formats[format].media_type)
+        content = await run_in_threadpool(formats[format].write, text, reply)
+        return Response(content, 200, timing, formats[format].media_type)
 
     async def plain(request: Any, http: Request, service: Service) -> Response:
         return await formatted(request, http, service)
 
     # FastAPI reads the types from the annotations, and these are known only now.
-    endpoint = formatted if analysis.formats else plain
+    endpoint = formatted if formats else plain
     endpoint.__annotations__["request"] = Annotated[route.request, body_with(route.examples)]
-    if analysis.formats:
-        endpoint.__annotations__["format"] = Literal[tuple(analysis.formats)]
+    if formats:
+        endpoint.__annotations__["format"] = Literal[tuple(formats)]
     return endpoint

@@ -1,6 +1,5 @@
 """The routes for work that is too large to wait for."""
 
-from dataclasses import replace
 from itertools import chain
 from typing import Annotated
 
@@ -8,12 +7,12 @@ from fastapi import Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
-from antilogy.analyses.exports import MEDIA_TYPES, Format, export
+from antilogy.analyses.exports import MEDIA_TYPES, Format
 from antilogy.api import job_requests
 from antilogy.api.context import Anyone, Cursor, PageSize, Service, router
 from antilogy.core.records import Job, Page
 from antilogy.core.review import JobChanges
-from antilogy.jobs.results import finished_job, public_job
+from antilogy.jobs.results import export_job, revised_job
 from antilogy.jobs.reviewing import change_job
 from antilogy.jobs.submission import JobInput, submission
 
@@ -38,7 +37,7 @@ async def create_job(
         job = await run_in_threadpool(create, given)
     service.wake_jobs()
     response.headers["Location"] = f"/jobs/{job.id}"
-    return await run_in_threadpool(public_job, service.store.jobs, job)
+    return await run_in_threadpool(revised_job, service.store.jobs, job)
 
 
 @routes.get("/jobs")
@@ -52,14 +51,14 @@ def list_jobs(
 @routes.get("/jobs/{id}")
 def show_job(id: str, service: Service, caller: Anyone) -> Job:
     """Its status and progress."""
-    return public_job(service.store.jobs, service.store.jobs.get(id, caller.owner))
+    return revised_job(service.store.jobs, service.store.jobs.get(id, caller.owner))
 
 
 @routes.patch("/jobs/{id}")
 def update_job(id: str, changes: JobChanges, service: Service, caller: Anyone) -> Job:
     """Rename it, keep it from expiring, or choose the column that its review groups by."""
     jobs = service.store.jobs
-    return public_job(jobs, change_job(jobs, id, caller.owner, changes))
+    return revised_job(jobs, change_job(jobs, id, caller.owner, changes))
 
 
 @routes.delete("/jobs/{id}", response_model=Job, responses={204: {"description": "Deleted."}})
@@ -88,8 +87,6 @@ def job_result(
     group_by: Annotated[str | None, Query(description="A column whose groups to compare.")] = None,
 ) -> Response:
     """As the direct route gives it, with a line for each row, as a table, or as a report."""
-    analysis, questions = finished_job(service.store.jobs, id, caller.owner)
-    grouped = [replace(each, group_by=group_by) for each in questions]
-    blocks = export(analysis, grouped, format, layout)
+    blocks = export_job(service.store.jobs, id, caller.owner, format, layout, group_by)
     first = next(blocks, b"")  # Once the reply has begun, it is too late for an error.
     return StreamingResponse(chain([first], blocks), media_type=MEDIA_TYPES[format])

@@ -7,8 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
+from antilogy.analyses.polarization.replies import PlacedStatement
 from antilogy.core.batching import batches
-from antilogy.core.replies import CAMPS, REASONS, PlacedStatement
+from antilogy.core.replies import CAMPS, REASONS
 from antilogy.doge.settings import NEUTRAL
 from antilogy.runtime.sequences import Array
 from antilogy.training.corpora.examples import Group, grouped
@@ -99,8 +100,6 @@ def overall(files: Mapping[str, Array]) -> Iterator[Figure]:
     low, high = np.percentile(scores, [2.5, 97.5])
     yield Figure("real-text score", fmean(map(_macro_f1, files.values())), float(low), float(high))
     pooled = np.concatenate(list(files.values()))
-    if np.isnan(pooled[:, CONFIDENCE]).any():  # An older server gives none.
-        return
     yield bootstrap(
         "calibration error",
         list(pooled[:, None]),

@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from antilogy.core.replies import BatchReply, EmbeddingsReply, PolarizationReply, StructureReply
+from antilogy.analyses.embeddings import EmbeddingsReply
+from antilogy.analyses.polarization.replies import PolarizationReply
+from antilogy.core.replies import BatchReply, StructureReply
 from antilogy.runtime.sequences import Array
 
 T = TypeVar("T")

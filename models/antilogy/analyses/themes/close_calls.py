@@ -7,12 +7,13 @@ theme out. It says nothing for or against a bare subject, such as "Cost", by rai
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from antilogy.analyses.themes.codebook import Given, odds
 from antilogy.analyses.themes.remarks import Remark
+from antilogy.analyses.themes.schema import Theming
 from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Plan, together
 
@@ -21,7 +22,7 @@ _CLOSE_ODDS = 4
 _READING_WEIGHT = 0.5  # Chosen on ArgKP's training topics.
 
 
-class Rivals(NamedTuple):
+class CloseCall(NamedTuple):
     number: int
     start: int
     text: str
@@ -36,7 +37,7 @@ class Decided(BaseModel):
     is_overruled: bool
 
 
-def among(codebook: Given, remarks: Sequence[Remark]) -> Iterator[Rivals]:
+def among(codebook: Given, remarks: Sequence[Remark]) -> Iterator[CloseCall]:
     if not remarks or len(codebook.stances) < 2:
         return
     for remark, ranks, fits in zip(remarks, *codebook.scores(remarks), strict=True):
@@ -44,18 +45,18 @@ def among(codebook: Given, remarks: Sequence[Remark]) -> Iterator[Rivals]:
         has_sides = abs(codebook.stances[[first, second]]).min() > _CLEAR_SIDE
         lead = odds(ranks[first], ranks[second])
         if has_sides and lead < _CLOSE_ODDS and fits[second] >= codebook.least_fit:
-            yield Rivals(remark.number, remark.start, remark.text, first, second, lead)
+            yield CloseCall(remark.number, remark.start, remark.text, first, second, lead)
 
 
-def decide(model: Doge, options: Any, rows: list[Rivals]) -> Plan[list[Decided]]:
-    encode = cache(model.tokenizer.encode)
+def decide(model: Doge, options: Theming, rows: list[CloseCall]) -> Plan[list[Decided]]:
+    encode, texts = cache(model.tokenizer.encode), options.themes or []
 
     def plan_one(text: str, first: int, second: int, lead: float) -> Plan[Decided]:
         def decided(found: list[Bearing]) -> Decided:
             reading = _log_odds(found[0].supports) - _log_odds(found[1].supports)
             return Decided(is_overruled=math.log(lead) + _READING_WEIGHT * reading < 0)
 
-        themes = (encode(options.themes[each]) for each in (first, second))
+        themes = (encode(texts[id]) for id in (first, second))
         return together(model.plan_stance(encode(text), each) for each in themes).then(decided)
 
     return together(plan_one(text, x, y, lead) for _, _, text, x, y, lead in rows)
