@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
@@ -18,10 +19,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from antilogy.core.errors import TooLargeError
+from antilogy.core.errors import InvalidInputError, TooLargeError
+from antilogy.core.labels import LabelledRelation
 from antilogy.core.replies import ModelInfo, Proposition, Relation, StructureReply
 from antilogy.core.text import joined
-from antilogy.formats.graphs import FORMATS
+from antilogy.formats.graphs import FORMATS, layout
+from antilogy.formats.graphs.correcting import corrected
 from antilogy.training.corpora.brat import read_document
 
 ARGDOWN = Path(__file__).parent / "argdown"
@@ -119,7 +122,9 @@ def test_json_is_the_reply():
 def test_arguebuf_reads_the_same_graph(name):
     need(ARGUEBUF.is_dir(), "run `pip install --target .tools/arguebuf arguebuf`")
     command = [sys.executable, "-c", READ_WITH_ARGUEBUF, name]
-    read = read_with(command, written(name), env={**os.environ, "PYTHONPATH": str(ARGUEBUF)})
+    text, reply = document()
+    content = FORMATS[name].write(text, reply.model_copy(update={"theses": [0]}))
+    read = read_with(command, content, env={**os.environ, "PYTHONPATH": str(ARGUEBUF)})
     assert read["texts"] == AWKWARD
     assert sorted(map(tuple, read["links"])) == LINKS
 
@@ -264,16 +269,59 @@ def test_svg_is_well_formed_for_any_text(text):
 @given(graphs())
 def test_svg_puts_targets_above_sources_and_boxes_apart(graph):
     pieces, links = graph
-    boxes = {
-        int(box.findtext("{*}text").split()[0]): [
-            int(box.find("{*}rect").get(name)) for name in ("x", "y", "width", "height")
-        ]
-        for box in drawn("proposition", pieces, links)
-    }
-    assert sorted(boxes) == list(range(len(pieces)))
-    assert all(boxes[t][1] + boxes[t][3] < boxes[s][1] for s, t, _ in links)
-    for (x, y, width, height), (u, v, _, other) in combinations(boxes.values(), 2):
+    slots = layout.slots(document(pieces, links)[1].relations)
+    assert all(slots[target].row < slots[source].row for source, target, _ in links)
+    boxes = drawn("proposition", pieces, links)
+    assert {int(box.findtext("{*}text").split()[0]) for box in boxes} == set(range(len(pieces)))
+    sizes = ("x", "y", "width", "height")
+    places = [[int(box.find("{*}rect").get(name)) for name in sizes] for box in boxes]
+    for (x, y, width, height), (u, v, _, other) in combinations(places, 2):
         assert abs(x - u) > width or y + height < v or v + other < y
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_svg_stays_narrow_and_draws_each_link_once_whatever_is_corrected(seed):
+    rng, count = random.Random(seed), 10 + 8 * seed
+    pairs = {(n, rng.randrange(1 + n // 4)) for n in range(1, count) for _ in range(1 + n % 2)}
+    text, reply = document(["Yes."] * count, [(*pair, "support") for pair in sorted(pairs)])
+    added = LabelledRelation(source=0, target=count - 1, type="attack")
+    reply = reply.model_copy(update={"theses": [0]})
+    for graph in (reply, corrected(reply, [added]), corrected(reply, [], [count - 1])):
+        picture = ElementTree.fromstring(FORMATS["svg"].write(text, graph))
+        assert int(picture.get("width")) <= 950
+        assert len(picture.findall("*[@class='relation']")) == len(graph.relations)
+
+
+def test_a_chosen_thesis_loses_its_own_links_and_leads_every_picture():
+    text, reply = essay()
+    graph = corrected(reply, [], [3])
+    assert (graph.theses, graph.propositions[3].role) == ([3], "claim")
+    assert [link for link in reply.relations if link.source != 3] == graph.relations
+    assert outline_items(FORMATS["outline"].write(text, graph))[0] == (0, "(3) Point 3.")
+    unlinked = ElementTree.fromstring(FORMATS["svg"].write(text, corrected(reply, [], [21])))
+    assert unlinked.find("*[@class='proposition']")[2].text == "21 thesis"
+    assert corrected(reply, [], []).theses == []
+
+
+def test_every_format_marks_the_thesis(tmp_path):
+    text, reply = essay()
+    files = {name: writer.write(text, reply) for name, writer in FORMATS.items()}
+    assert json.loads(files["aif"])["theses"] == [{"nodeID": "21"}]
+    assert json.loads(files["xaif"])["AIF"]["theses"] == [{"nodeID": "21"}]
+    assert re.findall(".*#thesis", files["argdown"]) == ["[P20]: Point 20. #thesis"]
+    assert re.findall(r"(P\d+) \[peripheries", files["dot"]) == ["P20"]
+    assert re.findall(r"class (P\d+) thesis", files["mermaid"]) == ["P20"]
+    [attribute] = brat.loads(text, files["brat"]).attributes
+    assert (attribute.type, attribute.refid) == ("Thesis", "T21")
+    (tmp_path / "a.txt").write_text(text)
+    (tmp_path / "a.ann").write_text(files["brat"])
+    assert read_document(tmp_path / "a.ann").theses == {20}
+
+
+@pytest.mark.parametrize(("thesis", "cause"), [(22, "from 0 to 21"), (1, "linked 1 to 2")])
+def test_a_thesis_is_a_proposition_that_argues_for_no_other(thesis, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        corrected(essay()[1], [LabelledRelation(source=1, target=2, type="support")], [thesis])
 
 
 def essay():

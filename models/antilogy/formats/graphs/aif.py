@@ -34,7 +34,9 @@ def graph(reply: StructureReply) -> dict[str, list[dict[str, str]]]:
         {"edgeID": str(edge), "fromID": str(source), "toID": str(target)}
         for edge, (source, target) in enumerate(ends, 1)
     ]
-    return {"nodes": nodes, "edges": edges, "locutions": []}
+    # AIF has no word for a thesis, and its readers pass over a list that they do not know.
+    theses = [{"nodeID": str(thesis + 1)} for thesis in reply.theses]
+    return {"nodes": nodes, "edges": edges, "locutions": [], "theses": theses}
 
 
 def write_xaif(text: str, reply: StructureReply) -> str:

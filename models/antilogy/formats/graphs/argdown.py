@@ -15,8 +15,10 @@ def write(text: str, reply: StructureReply) -> str:
     for relation in reply.relations:
         sign = "-" if relation.type == "attack" else "+"
         sources[relation.target].append(f"  {sign} [P{relation.source}]\n")
+    tags = dict.fromkeys(reply.theses, " #thesis")
     return "\n".join(
-        f"[P{p.id}]: {_escaped(p.text)}\n" + "".join(sources[p.id]) for p in reply.propositions
+        f"[P{p.id}]: {_escaped(p.text)}{tags.get(p.id, '')}\n" + "".join(sources[p.id])
+        for p in reply.propositions
     )
 
 

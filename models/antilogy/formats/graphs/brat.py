@@ -15,7 +15,8 @@ def write(text: str, reply: StructureReply) -> str:
         f"R{number}\t{relation.type}s Arg1:T{relation.source + 1} Arg2:T{relation.target + 1}\n"
         for number, relation in enumerate(reply.relations, 1)
     ]
-    return storable("".join(components + relations))
+    theses = [f"A{number}\tThesis T{thesis + 1}\n" for number, thesis in enumerate(reply.theses, 1)]
+    return storable("".join(components + relations + theses))
 
 
 def _component(text: str, proposition: Proposition) -> str:

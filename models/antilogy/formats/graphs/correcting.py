@@ -1,4 +1,4 @@
-"""A graph with a person's corrections to its links."""
+"""A graph with a person's corrections to its links and its theses."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,8 +12,10 @@ from antilogy.core.replies import Graph, Relation
 G = TypeVar("G", bound=Graph)
 
 
-def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
-    """A graph has no cycles, so a link of the model's gives way to one of the person's."""
+def corrected(
+    graph: G, corrections: Sequence[LabelledRelation], theses: Sequence[int] | None = None
+) -> G:
+    """The model's links give way where they would close a circle, or lead from a chosen thesis."""
     pairs = {(link.source, link.target) for link in corrections}
     if len(pairs) < len(corrections):
         raise InvalidInputError("One pair of propositions is corrected twice. Remove one.")
@@ -23,9 +25,15 @@ def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
         for link in corrections
         if link.type != "none"
     ]
-    found = [link for link in graph.relations if (link.source, link.target) not in pairs]
+    chosen = set(theses or ())
+    _check_theses(graph, chosen, own)
+    found = [
+        link
+        for link in graph.relations
+        if (link.source, link.target) not in pairs and link.source not in chosen
+    ]
     targets: dict[int, list[int]] = defaultdict(list)
-    for link in [*own, *sorted(found, key=lambda each: -each.probability)]:
+    for link in [*own, *sorted(found, key=lambda link: -link.probability)]:
         if link.source not in reached(link.target, targets):
             targets[link.source].append(link.target)
         elif link in own:
@@ -34,12 +42,26 @@ def corrected(graph: G, corrections: Sequence[LabelledRelation]) -> G:
                 "links. Remove one of the others first."
             )
     relations = [link for link in (*found, *own) if link.target in targets[link.source]]
-    propositions = with_roles(graph.propositions, relations)
     # A main claim argues for nothing else.
-    free = {each.id for each in propositions if each.role != "premise"}
-    theses = [each for each in dict.fromkeys(graph.theses) if each in free]
+    sources = {link.source for link in relations}
+    stated = dict.fromkeys(graph.theses if theses is None else theses)
+    theses = [thesis for thesis in stated if thesis not in sources]
+    propositions = with_roles(graph.propositions, relations, theses)
     changes = {"relations": relations, "propositions": propositions, "theses": theses}
     return graph.model_copy(update=changes)
+
+
+def _check_theses(graph: Graph, theses: set[int], own: Sequence[Relation]) -> None:
+    last = len(graph.propositions) - 1
+    for thesis in (*theses, *graph.theses):
+        if not 0 <= thesis <= last:
+            raise InvalidInputError(f"A thesis is a proposition from 0 to {last}. One is {thesis}.")
+    for link in own:
+        if link.source in theses:
+            raise InvalidInputError(
+                f"A thesis argues for nothing else, and you have linked {link.source} to "
+                f"{link.target}. Remove that link, or choose another thesis."
+            )
 
 
 def _check_ends(graph: Graph, links: Sequence[Relation | LabelledRelation]) -> None:

@@ -21,6 +21,7 @@ def write(text: str, reply: StructureReply) -> str:
         'node [shape=box, fontname="Helvetica"]',
         'edge [fontname="Helvetica"]',
         *map(_node, reply.propositions),
+        *(f'P{thesis} [peripheries=2, xlabel="thesis"]' for thesis in reply.theses),
         *map(_edge, reply.relations),
     ]
     return "digraph argument {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"

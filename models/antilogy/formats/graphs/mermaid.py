@@ -17,6 +17,8 @@ _SYNTAX = re.compile(r"""["#$%&*:;<>@\[\\\]_`{|}~]|(?<=direction)[ \ufeff]""")
 def write(text: str, reply: StructureReply) -> str:
     _check(len(reply.relations), MOST_EDGES, "relations")
     lines = [*map(_node, reply.propositions), *map(_edge, reply.relations)]
+    lines += (f"class P{thesis} thesis" for thesis in reply.theses)
+    lines += ["classDef thesis stroke-width:4px"] if reply.theses else []
     chart = "flowchart BT\n" + "".join(f"  {line}\n" for line in lines)
     # JavaScript measures a string in UTF-16 units.
     _check(len(chart.encode("utf-16-le")) // 2, MOST_CHARACTERS, "characters")

@@ -1,7 +1,9 @@
 """An argument map in SVG. It has no ids and no style sheet, so a page can inline several."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
 from antilogy.core.replies import Proposition, Relation, StructureReply
 from antilogy.formats.graphs import layout, trees
@@ -21,7 +23,7 @@ from antilogy.formats.graphs.shapes import (
 from antilogy.text.scripts import is_right_to_left
 
 _LEGEND_HEIGHT = 76
-_OTHERS = "Other claims"
+_MOST_COLUMNS = layout.COLUMNS + 1
 _OUTLINES = {
     "thesis": 'fill="#cfdff5" stroke="#1c2430" stroke-width="4"',
     "claim": 'fill="#e4ecf7" stroke="#1c2430" stroke-width="2.5"',
@@ -30,15 +32,24 @@ _OUTLINES = {
 _UNLINKED_OUTLINE = 'fill="#f6f7f8" stroke="#7b8491" stroke-dasharray="2 3"'
 
 
+class _Panel(NamedTuple):
+    caption: str
+    relations: list[Relation]
+    slots: dict[int, layout.Slot]
+
+    @property
+    def is_narrow(self) -> bool:
+        return all(slot.column < _MOST_COLUMNS for slot in self.slots.values())
+
+
 def write(text: str, reply: StructureReply) -> str:
-    panels = [
-        (caption, relations, layout.slots(relations, first=reply.theses))
-        for caption, relations in _panels(reply)
-    ]
-    linked = {each for _, _, slots in panels for each in slots}
-    if unlinked := [each for each in reply.propositions if each.id not in linked]:
+    panels = [panel for panel in _panels(reply) if panel.relations]
+    linked = {number for panel in panels for number in panel.slots}
+    if lone := [reply.propositions[thesis] for thesis in reply.theses if thesis not in linked]:
+        panels.insert(0, _Panel("The thesis, to which nothing is linked", [], _in_rows(lone)))
+    if unlinked := trees.unlinked(reply):
         caption = "Not linked" if linked else "No relations were found"
-        panels.append((caption, [], _in_rows(unlinked)))
+        panels.append(_Panel(caption, [], _in_rows(unlinked)))
     parts = list(legend(GUTTER, PADDING)) if linked else []
     top, right = _LEGEND_HEIGHT if linked else GUTTER, GUTTER
     for caption, relations, slots in panels:
@@ -46,7 +57,7 @@ def write(text: str, reply: StructureReply) -> str:
             top += PADDING
             parts.append(f'<text x="{GUTTER}" y="{top}" font-weight="bold">{caption}</text>')
             top += PADDING
-        propositions = [reply.propositions[each] for each in sorted(slots)]
+        propositions = [reply.propositions[number] for number in sorted(slots)]
         placed = boxes(propositions, slots, top=top, gap=ROW_GAP if relations else PADDING)
         parts += (_box(box, box.proposition.id in reply.theses) for box in placed.values())
         parts += arrows(relations, placed)
@@ -55,19 +66,37 @@ def write(text: str, reply: StructureReply) -> str:
     return _document(parts, right + WIDTH + GUTTER, top)
 
 
-def _panels(reply: StructureReply) -> list[tuple[str, list[Relation]]]:
+def _panels(reply: StructureReply) -> Iterator[_Panel]:
     """In one piece, a long argument would be many screens wide. Each branch is drawn by itself."""
-    if not (reply.theses and trees.is_long(reply)):
-        return [("", reply.relations)] if reply.relations else []
-    captions = dict.fromkeys(reply.theses, "The thesis, with its main reasons and objections")
-    for root in trees.trees(reply)[: len(reply.theses)]:
-        for branch in root.children:
-            caption = f"Beneath {branch.proposition.id}"
-            captions |= {node.proposition.id: caption for _, node in branch.walk()}
-    panels: dict[str, list[Relation]] = {each: [] for each in (*captions.values(), _OTHERS)}
+    into: dict[int, list[Relation]] = defaultdict(list)
     for relation in reply.relations:
-        panels[captions.get(relation.target, _OTHERS)].append(relation)
-    return [(caption, relations) for caption, relations in panels.items() if relations]
+        into[relation.target].append(relation)
+
+    def panel(caption: str, targets: Iterable[trees.Node]) -> _Panel:
+        relations = [link for target in targets for link in into[target.proposition.id]]
+        return _Panel(caption, relations, layout.slots(relations, first=reply.theses))
+
+    def whole(caption: str, tops: Sequence[trees.Node]) -> _Panel:
+        return panel(caption, (node for top in tops for _, node in top.walk()))
+
+    def apart(caption: str, top: trees.Node) -> Iterator[_Panel]:
+        yield panel(caption, [top])  # The links to one target always fit.
+        for branch in top.children:
+            yield from fitted(f"Beneath {branch.proposition.id}", [branch])
+
+    def fitted(caption: str, tops: Sequence[trees.Node]) -> Iterator[_Panel]:
+        if (together := whole(caption, tops)).is_narrow:
+            yield together
+        else:
+            yield from (part for top in tops for part in apart(caption, top))
+
+    roots, count = trees.trees(reply), len(reply.theses)
+    if not (count and trees.is_long(reply)) and (single := whole("", roots)).is_narrow:
+        yield single
+        return
+    for thesis in roots[:count]:
+        yield from apart("The thesis, with its main reasons and objections", thesis)
+    yield from fitted("Other claims" if count else "Claims", roots[count:])
 
 
 def _in_rows(propositions: Sequence[Proposition]) -> dict[int, layout.Slot]:

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field, model_validator
+from pydantic import Field, StrictInt, model_validator
 
 from antilogy.api import job_requests
 from antilogy.api.context import Service, router
@@ -29,6 +29,7 @@ class GraphRequest(Strict):
     text: LongText = Field(description="The document, exactly as it was sent.")
     reply: StructureReply = Field(description="What /argument-structure answered.")
     corrections: list[LabelledRelation] = Field(default=[], max_length=_MOST_LINKS)
+    theses: list[StrictInt] | None = Field(default=None, description="In place of the reply's.")
 
     @model_validator(mode="after")
     def _of_that_text(self) -> Self:
@@ -53,7 +54,7 @@ async def preview_table(http: Request, service: Service) -> Preview:
 
 @routes.post("/graphs", response_class=Response, responses={200: {"content": _MEDIA_TYPES}})
 def write_graph(request: GraphRequest, format: _Format = "json") -> Response:
-    """An argument graph with corrections to its links, in any of its formats."""
-    graph = corrected(request.reply, request.corrections)
+    """An argument graph with corrections to its links and theses, in any of its formats."""
+    graph = corrected(request.reply, request.corrections, request.theses)
     written = FORMATS[format].write(request.text, graph)
     return Response(storable(written), media_type=FORMATS[format].media_type)

@@ -104,6 +104,8 @@ def read_document(path: Path, labels: Labels = LABELS, *, shortest_gap: int = 1)
         links = tuple(filter(None, (_link(relation, index, labels) for relation in relations)))
         listed = tuple(kinds.get(span, "none") for span in spans)
         theses = frozenset(index for index, kind in enumerate(listed) if kind == "main_claim")
+        attributes = [cells[1].split() for cells in lines if cells[0].startswith("A")]
+        theses |= {index[words[1]] for words in attributes if words[:1] == ["Thesis"]}
         return Document(text, tuple(spans), links, listed, theses=theses or None)
 
 
