@@ -190,6 +190,16 @@ def test_what_is_held_out_stays_held_out_and_the_latest_label_counts():
     assert [e.relation for e in more.train + more.held_out if e.context == "Build 0"] == ["aligned"]
 
 
+def test_a_chosen_thesis_is_learnt_and_outlasts_a_later_correction_of_a_link():
+    labels = [{"relations": [], "theses": [2]}, {"relations": [link(1, 2, "support")]}]
+    examples = [DocumentExample(propositions=[*"abc"], **label) for label in labels]
+    sampler = Sampler(Tokenizer(tiny.tokenizer().to_str()), 4, EcaseSettings(), EcaseObjective())
+    for given in (examples[:1], examples):
+        found = split(given)
+        (sample,) = sampler.samples(document(*found.train, *found.held_out), random.Random(0))
+        assert sample.theses == (False, False, True)
+
+
 def test_only_the_listed_links_of_a_partly_labelled_document_are_learnt():
     corrections = [link(1, 0, "support"), link(2, 0, "none")]
     found = split(

@@ -52,6 +52,9 @@ class DocumentExample(Strict):
     )
     relations: Annotated[list[LabelledRelation], DOCUMENT_PARTS]
     complete: StrictBool = Field(default=False, description="Whether unlisted pairs are unlinked.")
+    theses: Annotated[list[StrictInt], DOCUMENT_PARTS] | None = Field(
+        default=None, description="Every statement of a main claim. Empty if it has none."
+    )
 
     def located(self) -> tuple[str, list[Span]]:
         strings = [each for each in self.propositions if isinstance(each, str)]
@@ -88,8 +91,10 @@ class DocumentExample(Strict):
             if pair in seen:
                 raise ValueError(f"labels one pair twice; remove relations[{index}]")
             seen.add(pair)
-        if not self.relations and not self.complete:
-            raise ValueError("labels nothing; list relations, or set complete")
+        if any(thesis not in numbers for thesis in self.theses or ()):
+            raise ValueError(f"needs numbers from 0 to {numbers[-1]} in theses")
+        if not self.relations and not self.complete and self.theses is None:
+            raise ValueError("labels nothing; list relations or theses, or set complete")
         return self
 
 
@@ -125,9 +130,18 @@ class CorrectionReply(BaseModel):
     id: int | None = Field(description="The example's. Null once it is withdrawn.")
 
 
-def subject_of(example: Example) -> list[object]:
+class CorrectionLookup(Strict):
+    model: Text = Field(description="The name of the model that should learn from it.")
+    pair: Statements
+
+
+class StoredVerdict(BaseModel):
+    relation: Verdict | None = Field(description="Null if this key has not corrected the pair.")
+
+
+def subject_of(example: Example | Statements) -> list[object]:
     """What an example labels, without the label."""
-    if isinstance(example, PairExample):
+    if isinstance(example, Statements):
         return ["pair", example.context, *sorted((example.x, example.y))]
     if isinstance(example, StanceExample):
         return ["stance", example.context, example.text]

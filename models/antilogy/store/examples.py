@@ -10,8 +10,9 @@ import sqlalchemy as sql
 from sqlalchemy import Connection, Row
 
 from antilogy.core.errors import NotFoundError
-from antilogy.core.labels import Example, StoredExample, subject_of
+from antilogy.core.labels import Example, StoredExample, StoredVerdict, subject_of
 from antilogy.core.records import Page
+from antilogy.core.requests import Statements
 from antilogy.store.database import Database
 from antilogy.store.tables import examples
 
@@ -38,6 +39,13 @@ class Examples:
             withdraw(connection, key)
             return None
 
+    def verdict(self, model: str, owner: str, pair: Statements) -> StoredVerdict:
+        """The owner's correction of this pair."""
+        rows = self._database.rows(
+            examples.select().where(examples.c.key == key_of(model, owner, pair))
+        )
+        return StoredVerdict(relation=next((row.example["relation"] for row in rows), None))
+
     def page(
         self, model: str | None, owner: str | None, limit: int, cursor: int | None
     ) -> Page[StoredExample]:
@@ -56,7 +64,7 @@ class Examples:
                 raise NotFoundError("There is no such example, or it belongs to another key.")
 
 
-def key_of(model: str, owner: str, example: Example) -> str:
+def key_of(model: str, owner: str, example: Example | Statements) -> str:
     return hashlib.sha256(json.dumps([owner, model, subject_of(example)]).encode()).hexdigest()
 
 

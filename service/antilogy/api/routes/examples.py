@@ -11,19 +11,22 @@ from antilogy.api.gate import Caller
 from antilogy.api.routes.inference import body_with, within_limits
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import (
+    CorrectionLookup,
     CorrectionReply,
     Example,
     ExampleCorrection,
     ExamplesReply,
     ExamplesRequest,
     StoredExample,
+    StoredVerdict,
 )
 from antilogy.core.records import Page
 from antilogy.inference.families import FAMILIES
 
 routes = router("Examples")
 
-_PAIR = {"context": CONTEXT, "x": FOR, "y": AGAINST, "relation": "opposed"}
+_STATEMENTS = {"context": CONTEXT, "x": FOR, "y": AGAINST}
+_PAIR = _STATEMENTS | {"relation": "opposed"}
 _STANCE = {"context": CONTEXT, "text": FOR, "camp": "for"}
 _DOCUMENT = {
     "propositions": PROPOSITIONS,
@@ -37,6 +40,7 @@ _CORRECTIONS: dict[str, dict[str, Any]] = {
     "a_verdict": {"model": "doge", "example": _PAIR},
     "its_withdrawal": {"model": "doge", "example": _PAIR, "withdrawn": True},
 }
+_LOOKUPS = {"a_pair": {"model": "doge", "pair": _STATEMENTS}}
 
 
 @routes.post(
@@ -61,6 +65,15 @@ def set_correction(
     return CorrectionReply(
         id=examples.correct(model, caller.owner, request.example, withdrawn=withdrawn)
     )
+
+
+@routes.post("/corrections/lookup", dependencies=[within_limits(CorrectionLookup, "in parts")])
+def look_up_correction(
+    request: Annotated[CorrectionLookup, body_with(_LOOKUPS)], service: Service, caller: Anyone
+) -> StoredVerdict:
+    """This key's correction of a pair. The texts go in a body, which keeps them out of logs."""
+    model = service.store.registry.resolve(request.model).name
+    return service.store.examples.verdict(model, caller.owner, request.pair)
 
 
 @routes.get("/examples")

@@ -86,8 +86,12 @@ def _graph_marks(example: DocumentExample, reply: Graph) -> Marks:
     said = {(each.source, each.target): each.type for each in reply.relations}
     pairs = true.keys() | (said.keys() if example.complete else set())
     right = {pair: true.get(pair, "none") == said.get(pair, "none") for pair in pairs}
+    thesis = []
+    if example.theses is not None:
+        thesis = [reply.theses[0] in example.theses if reply.theses else not example.theses]
     classes = {
-        ALL: [*right.values()] or [True],
+        ALL: [*right.values(), *thesis] or [True],
+        "thesis": thesis,
         **{
             name: [right[pair] for pair in true if true[pair] == kind]
             for kind, name in (("support", "support"), ("attack", "attack"), ("none", "no link"))

@@ -56,7 +56,11 @@ def _merged(earlier: Example | None, later: Example) -> Example:
     if not (isinstance(earlier, DocumentExample) and isinstance(later, DocumentExample)):
         return later
     links = {(r.source, r.target): r for r in (*earlier.relations, *later.relations)}
-    return later if later.complete else earlier.model_copy(update={"relations": [*links.values()]})
+    merged = (
+        later if later.complete else earlier.model_copy(update={"relations": [*links.values()]})
+    )
+    theses = earlier.theses if later.theses is None else later.theses
+    return merged.model_copy(update={"theses": theses})
 
 
 def for_training(examples: Sequence[Example]) -> list[Group | Document]:
@@ -79,4 +83,6 @@ def document(example: DocumentExample) -> Document:
     text, spans = example.located()
     links = tuple(Link(r.source, r.target, r.type) for r in example.relations if r.type != "none")
     unlinked = tuple((r.source, r.target) for r in example.relations if r.type == "none")
-    return Document(text, tuple(spans), links, unlinked=None if example.complete else unlinked)
+    theses = None if example.theses is None else frozenset(example.theses)
+    known = None if example.complete else unlinked
+    return Document(text, tuple(spans), links, unlinked=known, theses=theses)
