@@ -129,6 +129,8 @@ FIELD = "<w:r><w:fldChar><w:ffData>{}</w:ffData></w:fldChar></w:r>"
         ('<w:r><w:sym w:font="Wingdings" w:char="F04C"/></w:r>', "☹"),
         ('<w:r><w:sym w:font="Arial" w:char="2212"/></w:r>', "−"),
         (run("a = \uf0b1 2", '<w:rFonts w:ascii="Symbol"/>'), "α = ± 2"),
+        (run("\uf0b7 One"), "• One"),
+        (run("2") + f"<m:oMath>{math('f', num=typed('1'), den=typed('2'))}</m:oMath>", "2 1/2"),
         (typed("2") + math("f", num=typed("1"), den=typed("2")), "2 1/2"),
         (math("f", num=typed("a+b"), den=math("rad", deg="", e=typed("n"))), "(a+b)/(√n)"),
         (math("sSup", e=math("d", e=typed("1+r")), sup=typed("n")), "(1+r)^n"),

@@ -36,6 +36,8 @@ def test_an_email_is_one_statement(cases):
     [
         (mail("No."), "No."),
         (mail("Świetny", charset="iso-8859-2", cte="base64"), "Świetny"),
+        (mail("A naïve plan, says Søren", charset="iso-8859-1"), "A naïve plan, says Søren"),
+        (mail("No.<blockquote>Yes<br>now</blockquote>", subtype="html"), "No.\n\n> Yes\n> now"),
         (mail("<p>Not <b>now</b><p>Ever", subtype="html"), "Not now\n\nEver"),
         (
             mail("It is not \nsafe.\n> You \n> said\n-- \nZoë", params={"format": "flowed"}),

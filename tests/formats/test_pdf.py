@@ -80,6 +80,16 @@ def test_a_character_that_its_font_does_not_name_is_warned_of(read):
     assert "unreadable" in read(at(60, 700, "The bene~ts."), font=font).warnings[0]
 
 
+def test_a_sign_in_the_symbol_font_is_read(read):
+    differences = ArrayObject([NumberObject(ord("-")), NameObject("/uniF02D")])
+    font = named(
+        Subtype=HELVETICA["/Subtype"],
+        BaseFont=NameObject("/ABCDEF+SymbolMT"),
+        Encoding=named(BaseEncoding=HELVETICA["/Encoding"], Differences=differences),
+    )
+    assert read(at(60, 700, "2-4%"), font=font).text == "2−4%"
+
+
 @pytest.mark.parametrize("password", [None, ""])
 def test_pages_keep_their_numbers(read, password):
     document = read(PICTURE, at(0, 0, "One."), "", at(0, 0, "Two."), password=password)

@@ -3,6 +3,7 @@
 import csv
 import io
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
@@ -102,6 +103,12 @@ def test_the_user_says_whether_hidden_rows_count(cases, table_of, name):
 def test_a_cell_with_an_error_comes_back(table_of):
     table = table_of(workbook({"B1": "text", "C1": "score", "B2": "a", "C2": "#N/A"}))
     assert list(table.rows()) == [["a", "#N/A"]]
+
+
+def test_a_workbook_may_be_opened_in_one_thread_and_read_in_another(table_of):
+    table = table_of(workbook({"A1": "text", "A2": "a"}))
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(statements, table).result() == ["a"]
 
 
 def test_a_stray_cell_far_away_is_refused_before_it_fills_memory(table_of):

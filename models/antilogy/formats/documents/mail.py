@@ -8,10 +8,13 @@ from typing import NamedTuple
 
 from antilogy.core.text import is_blank, listed, storable
 from antilogy.formats.documents.document import Document
-from antilogy.formats.documents.web_page import shown_page
+from antilogy.formats.documents.web_page import parsed_page, shown_document
 from antilogy.formats.input_file import InputFile
 
 MAIL_SUFFIX = ".eml"
+
+# What mail programs really write under these names. None is any charset at all.
+_CHARSETS = {"us-ascii": None, "iso-8859-1": "cp1252", "gb2312": "gb18030", "windows-874": "cp874"}
 
 
 class Mail(NamedTuple):
@@ -59,10 +62,11 @@ def _attachments(message: EmailMessage) -> list[str]:
 def _shown(file: InputFile, part: MIMEPart) -> Document:
     data, charset = part.get_payload(decode=True), part.get_content_charset()
     assert isinstance(data, bytes)
-    # Mail programs write Windows-1252, or worse, under these names.
-    charset = None if charset in ("us-ascii", "iso-8859-1", "unknown-8bit") else charset
+    charset = _CHARSETS.get(charset or "", charset)
     if part.get_content_subtype() == "html":
-        return shown_page(file, data, charset)
+        return shown_document(
+            parsed_page(file, data, charset), marks_quotes=file.suffix == MAIL_SUFFIX
+        )
     text = file.decoded(data, charset).replace("\r\n", "\n")
     if str(part.get_param("format")).lower() == "flowed":
         text = _unwrapped(text, "" if str(part.get_param("delsp")).lower() == "yes" else " ")

@@ -22,17 +22,17 @@ _FONTS: dict[str, dict[int, str]] = {
     "wingdings 3": {},
     "webdings": dict(zip(b"acr", "✓☐✗", strict=True)),
 }
+_PASTED_BULLETS = {0xA7: "▪", 0xB7: "•"}  # They keep their numbers when they lose their font.
 
 
 def shown_in(font: str, text: str) -> str:
     """Text in an ordinary font is unchanged. A sign that is not known becomes U+FFFD."""
-    signs = _FONTS.get(font.lower())
+    is_symbolic, signs = font.lower() in _FONTS, _FONTS.get(font.lower(), _PASTED_BULLETS)
 
     def shown(character: str) -> str:
         code = ord(character)
-        if code in _PRIVATE:
-            return (signs or {}).get(code & 0xFF, " " if code == 0xF020 else UNREADABLE)
-        is_ordinary = signs is None or code > 0xFF or character.isspace()
-        return character if is_ordinary else (signs or {}).get(code, UNREADABLE)
+        if not (code in _PRIVATE or (is_symbolic and ord(" ") < code <= 0xFF and code != 0xA0)):
+            return character
+        return " " if code == _PRIVATE.start else signs.get(code & 0xFF, UNREADABLE)
 
-    return text if signs is None and text.isascii() else "".join(map(shown, text))
+    return text if text.isascii() and not is_symbolic else "".join(map(shown, text))

@@ -1,8 +1,10 @@
 """Saved web pages, as the text that a browser shows, without the site around it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from textwrap import indent
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -34,10 +36,10 @@ _EMPTY_ELEMENT = re.compile(rb"<(?!br\b)([a-z][\w:-]*+)([^<>]*)/>")
 
 
 def read_html(file: InputFile) -> Document:
-    return shown_page(file, file.path.read_bytes())
+    return shown_document(parsed_page(file, file.path.read_bytes()))
 
 
-def shown_page(file: InputFile, markup: bytes, charset: str | None = None) -> Document:
+def parsed_page(file: InputFile, markup: bytes, charset: str | None = None) -> LexborHTMLParser:
     """`charset` is that of the message that holds the page, and outranks the page's own."""
     is_left_to_parser = _DECLARES_CHARSET.search(markup[:1024]) and not (
         charset or file.stated_encoding
@@ -46,14 +48,15 @@ def shown_page(file: InputFile, markup: bytes, charset: str | None = None) -> Do
         markup = file.decoded(markup, charset).encode()
     if file.suffix == ".xhtml" or b"<?xml" in markup[:16] or b"/xhtml" in markup[:1024]:
         markup = _EMPTY_ELEMENT.sub(rb"<\1\2></\1>", markup)  # HTML's parser would leave it open.
-    return shown_document(LexborHTMLParser(markup, encoding=bool(is_left_to_parser)))
+    return LexborHTMLParser(markup, encoding=bool(is_left_to_parser))
 
 
-def shown_document(page: LexborHTMLParser) -> Document:
+def shown_document(page: LexborHTMLParser, *, marks_quotes: bool = False) -> Document:
+    """`marks_quotes` puts "> " before quoted lines, as in plain mail, to tell them from a reply."""
     for banner in page.css(f"header:not(:is(article, section, {_MAIN}) *)"):
         banner.attrs["role"] = "banner"  # As the HTML standard has it.
     for selector in (f"{_MAIN}:not({_MAIN} *)", "body"):
-        reader = _Reader(page)
+        reader = _Reader(page, marks_quotes)
         for root in page.css(selector):
             if not any(map(reader.is_left_out, _lineage(root))):
                 reader.read(root)
@@ -63,13 +66,14 @@ def shown_document(page: LexborHTMLParser) -> Document:
 
 
 class _Reader:
-    def __init__(self, page: LexborHTMLParser) -> None:
+    def __init__(self, page: LexborHTMLParser, marks_quotes: bool) -> None:
         self.builder = DocumentBuilder()
         controls = page.css("[aria-controls]")
         self._panels = {id for node in controls for id in _value(node, "aria-controls").split()}
         self._pieces: list[str] = []
         self._is_all_bold = True
-        self._bold = self._lists = self._preformatted = 0  # How many such elements are open.
+        self._quote_mark = "> " if marks_quotes else ""
+        self._open: Counter[str] = Counter()  # The elements around this point, by tag.
         self._roles: list[tuple[BlockKind, int]] = [("paragraph", 0)]
         self._tables: list[list[list[TableCell]]] = []
 
@@ -86,7 +90,7 @@ class _Reader:
     def is_left_out(self, node: LexborNode) -> bool:
         if node.tag == "button":  # One that opens a collapsed section is its heading.
             return not ("aria-expanded" in node.attributes or self._roles[-1][0] == "heading")
-        if node.tag == "body":  # Scripts often hide it just while the page loads.
+        if node.tag in ("html", "body"):  # Scripts often hide them just while the page loads.
             return False
         role, style = _value(node, "role"), _value(node, "style")
         if node.tag in _UNSEEN or node.tag in _AROUND_TAGS or role in _AROUND_ROLES:
@@ -101,7 +105,8 @@ class _Reader:
     def _visit(self, node: LexborNode) -> Iterator[LexborNode]:
         """Gives the children, each of which is read before this goes on."""
         if node.tag == "-text":
-            self._write(node.text() if self._preformatted else _HTML_SPACE.sub(" ", node.text()))
+            keeps_lines = self._open["pre"] or self._open["textarea"]
+            self._write(node.text() if keeps_lines else _HTML_SPACE.sub(" ", node.text()))
         elif not node.is_element_node or self.is_left_out(node):
             return
         elif (text := _whole_text(node)) is not None:
@@ -116,7 +121,7 @@ class _Reader:
         if tag in _BLOCKS:
             self._end_block()
         first = len(self.builder.blocks)
-        self._count(tag, 1)
+        self._open[tag] += 1
         self._roles.append(self._role(tag))
         if tag == "table":
             self._tables.append([])
@@ -126,7 +131,7 @@ class _Reader:
         if tag in _BLOCKS:
             self._end_block()
         self._roles.pop()
-        self._count(tag, -1)
+        self._open[tag] -= 1
         if tag == "table":
             self.builder.add_table(self._tables.pop())
         elif tag in ("td", "th") and self._tables and self._tables[-1]:
@@ -136,19 +141,14 @@ class _Reader:
             )
             self._tables[-1][-1].append(self.builder.cell(first, width, height, tag == "th"))
 
-    def _count(self, tag: str, step: int) -> None:
-        self._bold += step * (tag in _BOLD)
-        self._lists += step * (tag == "li")
-        self._preformatted += step * (tag in ("pre", "textarea"))
-
     def _role(self, tag: str) -> tuple[BlockKind, int]:
         if tag in _HEADINGS:
             return "heading", _HEADINGS[tag]
-        return ("item", self._lists) if tag == "li" else self._roles[-1]
+        return ("item", self._open["li"]) if tag == "li" else self._roles[-1]
 
     def _write(self, text: str) -> None:
         self._pieces.append(text)
-        self._is_all_bold &= bool(self._bold) or not text.strip()
+        self._is_all_bold &= not text.strip() or any(self._open[tag] for tag in _BOLD)
 
     def _end_block(self) -> None:
         lines = (re.sub(" +", " ", line).strip() for line in "".join(self._pieces).split("\n"))
@@ -156,7 +156,9 @@ class _Reader:
             kind, level = self._roles[-1]
             if kind == "paragraph" and self._is_all_bold and could_be_title(words):
                 kind, level = "heading", UNMARKED_LEVEL
-            self.builder.add(words, kind, level)
+            self.builder.add(
+                indent(words, self._quote_mark * bool(self._open["blockquote"])), kind, level
+            )
         self._pieces, self._is_all_bold = [], True
 
 
@@ -172,7 +174,8 @@ def _whole_text(node: LexborNode) -> str | None:
         return "" if any(map(str.isalnum, alt := _value(node, "alt"))) else alt
     family = _FONT.search(_value(node, "style"))
     font = family[1] if family else _value(node, "face")
-    return shown_in(font, node.text()) if shown_in(font, "a") != "a" else None
+    is_symbolic = node.tag not in _BLOCKS and shown_in(font, "a") != "a"
+    return shown_in(font, node.text()) if is_symbolic else None
 
 
 def _formula(node: LexborNode) -> str:
@@ -197,7 +200,7 @@ def _formula(node: LexborNode) -> str:
 
 
 def _lineage(node: LexborNode | None) -> Iterator[LexborNode]:
-    while node is not None and node.tag != "body":
+    while node is not None and node.is_element_node:
         yield node
         node = node.parent
 

@@ -123,10 +123,10 @@ class _Reader:
     def _text(self, element: Element, settings: _Format) -> str:
         pieces: list[str] = []
         for tag, child in _children(element):
-            if tag == "f" and pieces and pieces[-1][-1].isdigit():
-                pieces.append(" ")  # Or 2½ would be 21/2.
             if piece := self._piece(tag, child, settings):
-                pieces.append(piece)
+                follows_figure = pieces and (pieces[-1][-1] + piece[0]).isdecimal()
+                # Or 2½ would be 21/2.
+                pieces.append(f" {piece}" if tag in ("f", "oMath") and follows_figure else piece)
         return "".join(pieces)
 
     def _piece(self, tag: str, element: Element, settings: _Format) -> str:

@@ -15,13 +15,14 @@ import pypdfium2.raw as pdfium
 from antilogy.core.batching import runs
 from antilogy.formats.documents.notation import superscript
 from antilogy.formats.documents.pdf.lines import GAP, Line, Page
-from antilogy.formats.documents.symbol_fonts import UNREADABLE
+from antilogy.formats.documents.symbol_fonts import UNREADABLE, shown_in
 
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _PRIVATE = "\ue000-\uf8ff\U000f0000-\U0010ffff"
 _NO_TEXT = re.compile(f"[\x00-\x1f\x7f-\x9f\ufffe\uffff{_PRIVATE}]")
 # Word draws its bullets in symbol fonts, which map to this range of private characters.
 _BULLET = re.compile(r"^[\uf020-\uf0ff](?=\s|$)")
+# A font's name tells better than its stated weight, which is often missing.
 _BOLD_FONT = re.compile(rb"(?i:bold|black|heavy|demi)|-Medi(?:Ital)?$|(?:CM|SF)BX")
 _MOST_SKEW = 10  # Degrees. A scan is slightly askew, and a watermark far more.
 
@@ -70,6 +71,8 @@ def _characters(
         if text == " " or (text in "\t\r\n\xa0" and not is_unmapped):
             space = " " if text in " \t\xa0" else space or "\n"
             continue
+        if "\uf020" < text <= "\uf0ff" and b"Symbol" in _font(handle, index):
+            text = shown_in("Symbol", text)
         pdfium.FPDFText_GetMatrix(handle, index, matrix)
         turns, skew = divmod(math.degrees(math.atan2(matrix.b, matrix.a)) + _MOST_SKEW, 90)
         if skew > 2 * _MOST_SKEW:
@@ -126,6 +129,7 @@ def _line(run: list[_Character], page: int, text_page: pypdfium2.PdfTextPage) ->
         (superscript if raised else str)("".join(space + letter.text for space, letter in group))
         for raised, group in groupby(zip(spaces, run, strict=True), lambda x: is_raised(x[1]))
     )
+    probes = (run[0], run[len(run) // 2], run[-1])
     return Line(
         text=_readable("".join(pieces)),
         page=page,
@@ -133,15 +137,14 @@ def _line(run: list[_Character], page: int, text_page: pypdfium2.PdfTextPage) ->
         right=max(character.right for character in run),
         baseline=baseline,
         size=size,
-        is_bold=all(_is_bold(text_page, run[place]) for place in (0, len(run) // 2, -1)),
+        is_bold=all(_BOLD_FONT.search(_font(text_page, letter.index_on_page)) for letter in probes),
     )
 
 
-def _is_bold(text_page: pypdfium2.PdfTextPage, character: _Character) -> bool:
-    """A font's name tells better than its stated weight, which is often missing."""
+def _font(handle: object, index: int) -> bytes:
     name = ctypes.create_string_buffer(256)
-    pdfium.FPDFText_GetFontInfo(text_page, character.index_on_page, name, len(name), None)
-    return bool(_BOLD_FONT.search(name.value))
+    pdfium.FPDFText_GetFontInfo(handle, index, name, len(name), None)
+    return name.value
 
 
 def _space(before: _Character, after: _Character) -> str:
