@@ -194,12 +194,14 @@ def test_a_stated_encoding_leaves_no_byte_order_mark(table_of):
     ("cell", "text"),
     [
         ("One.<br />\r\nTwo.", "One.\nTwo."),
-        ("<ul><li>One</li><li>Two</ul>Three", "One\nTwo\n\nThree"),
-        ('<DIV>See <a href="x?a=1&b=2">this</a></DIV><div>now</div>', "See this\nnow"),
+        ("<ul><li>One</li><li>Two</ul>Three", "One\n\nTwo\n\nThree"),
+        ('<DIV>See <a href="x?a=1&b=2">this</a></DIV><div>now</div>', "See this\n\nnow"),
         ("I <del>support</del> <b>oppose</b> it", "I oppose it"),
         ("<style>p {}</style><p>10<sup>3</sup><!-- x --><o:p></o:p></p>", "10³"),
         ("Don&rsquo;t &lt;b&gt; &amp;amp;", "Don’t <b> &amp;"),
         ("<p>If a < b, write <mask></p>", "If a < b, write <mask>"),
+        ("<blockquote>Close it.</blockquote>No.", "> Close it.\n\nNo."),
+        ("<b>One</b>\nTwo", "One\nTwo"),
         ("<p> </p>", ""),
     ],
 )
