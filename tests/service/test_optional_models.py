@@ -84,7 +84,7 @@ def test_warnings_and_the_encoder_follow_the_models_languages(served, home):
         assert english.model.precision == "fp32"
         assert not client.dichotomy("Parks", GERMAN, "It is bad", model="wide").warnings
         (warning,) = client.dichotomy("Parks", POLISH, GERMAN, model="wide").warnings
-        assert "not English or German is in x. wide has not been measured" in warning
+        assert "not English or German is in the first statement (x). wide has not" in warning
         assert client.argument_structure(GERMAN).warnings[0].endswith("ecase reads only English.")
         assert "wide-encoder" not in built(home, served)
         client.themes([GERMAN, "It is good"], model="wide")

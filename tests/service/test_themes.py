@@ -107,7 +107,7 @@ def test_a_close_call_between_themes_that_take_a_side_is_read_in_a_job_too(http)
 
 def test_two_forms_of_a_word_are_one_keyword():
     own = ["lower taxes", "a lower tax", "taxes on wages", "the wage tax"]
-    assert keywords(own, Counter(), 100) == ["lower", "tax", "wages"]
+    assert keywords(own, Counter(), 100) == ["taxes", "lower", "wages"]
 
 
 def test_a_name_keeps_its_capitals_as_a_keyword():

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from antilogy.analyses.themes.wording import keywords
-from antilogy.text.words import content_words, terms
+from antilogy.text.words import content_words, stems, terms
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,15 @@ def test_keywords_are_what_a_theme_shares_and_the_others_lack(own, others, first
     texts = [*own, *[others] * 4]
     everywhere = Counter(term for text in texts for term in terms(text))
     assert keywords(own, everywhere, len(texts)) == [first]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_alike"),
+    [
+        ("The taxes on swimming", "A tax on swims", True),
+        ("The community", "The communications", False),
+        ("Die Straßen sind für Kinder da", "Die Straße ist für ein Kind da", True),
+    ],
+)
+def test_forms_of_one_word_share_a_stem(one, other, are_alike):
+    assert (stems(one) == stems(other)) == are_alike

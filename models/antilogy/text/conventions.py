@@ -1,22 +1,16 @@
 """How each language abbreviates, writes ordinals and opens a sentence."""
 
-import re
-from collections import Counter
 from dataclasses import dataclass, replace
 
 from antilogy.core.text import word_set
+from antilogy.text.language import language_of
 
 LETTER = r"[\w\u0300-\u036f\u064b-\u065f\u0900-\u0963]"
 """With the accents and the Arabic and Devanagari vowel signs that `\\w` leaves out."""
 
-_WORD = re.compile(f"{LETTER}+")
-_SAMPLE = 2000
-
 
 @dataclass(frozen=True)
 class Conventions:
-    markers: frozenset[str]
-    """Common words that give the language away, and so not those that English text has too."""
     openers: frozenset[str]
     """Words that are capitalised only at the start of a sentence, and so never continue a name."""
     leads_on: frozenset[str]
@@ -41,10 +35,6 @@ class Conventions:
 
 
 ENGLISH = Conventions(
-    markers=word_set(
-        "and are at be been but by can for from has have his is it its my not of our she should "
-        "that the their there they this to we were which with would you"
-    ),
     openers=word_set(
         "After Also Although An And As At Because But For He Her His However I If In It Its Most "
         "My No Our She So Some That The Their There Therefore These They This Those Thus We What "
@@ -63,11 +53,10 @@ ENGLISH = Conventions(
 
 
 def _language(
-    *, markers: str, openers: str = "", leads_on: str, leads_to_number: str = "", may_end: str = ""
+    *, openers: str = "", leads_on: str, leads_to_number: str = "", may_end: str = ""
 ) -> Conventions:
     """English's lists are kept, since its abbreviations are mostly Latin and widely used."""
     return Conventions(
-        word_set(markers),
         ENGLISH.openers | word_set(openers),
         ENGLISH.leads_on | word_set(leads_on),
         ENGLISH.leads_to_number | word_set(leads_to_number),
@@ -77,9 +66,6 @@ def _language(
 
 _GERMAN = replace(
     _language(
-        markers="auch auf aus bei bzw das dem den der des ein eine für ich im ist keine mehr mit "
-        "nicht oder sich sind soll sollte und vom von werden wir wird zu zum zur januar februar "
-        "märz oktober dezember",
         openers="Aber Alle Als Am Auch Auf Außerdem Bei Bitte Da Dabei Dafür Daher Damit Danach "
         "Dann Das Dazu Dem Den Denn Der Deshalb Die Dies Diese Dieser Doch Dort Ein Eine Er Es Für "
         "Hier Ich Im Jetzt Leider Man Mein Meine Mit Nach Nicht Nur Oder Seit Sie Sonst Trotzdem "
@@ -103,8 +89,6 @@ _GERMAN = replace(
 )
 _FRENCH = replace(
     _language(
-        markers="au aux avec ce cette dans des du il je la le les mais ne nous pas pourquoi "
-        "que qui sont sur une vous",
         openers="Alors Au Ce Cela Ces Cette Dans Donc Elle En Ensuite Et Il Ils Je La Le Les Mais "
         "Nous On Or Pour Pourtant Si Un Une Vous Ça",
         leads_on="av bd boul env ex mgr mlle mm mme pr ste",
@@ -113,38 +97,36 @@ _FRENCH = replace(
     ),
     spaces_marks=True,
 )
-_OTHERS = (
-    _language(
-        markers="del el en es está la las los muy más para pero por que qué se una",
+_CONVENTIONS = {
+    "en": ENGLISH,
+    "de": _GERMAN,
+    "fr": _FRENCH,
+    "es": _language(
         openers="Además El En Es Eso Esta Este Esto Hay La Las Lo Los Pero Por Se Si Un Una Y Yo",
         leads_on="aprox av avda dra dña ej excmo ing lic sr sra sras sres srta sta",
         leads_to_number="cap núm pág págs tel",
         may_end="admón dpto ee hab ud uds uu vd vds",
     ),
-    _language(
-        markers="alla anche che del della di gli il la ma nel più questo sono una è",
+    "it": _language(
         openers="Anche Ci Gli Il Io La Le Lo Ma Non Per Però Poi Questa Questo Se Si Un Una È",
         leads_on="arch avv cfr dott egr es gent ing on sig sigg",
         leads_to_number="artt cap pag pagg tel",
         may_end="ecc mld mln",
     ),
-    _language(
-        markers="da das dos foi mais mas na não para que são uma você é",
+    "pt": _language(
         openers="Ela Ele Em Essa Esse Eu Isso Mas Na Não O Os Por Se Um Uma É",
         leads_on="av dra eng ex exma exmo profa sr sra",
         leads_to_number="cap pág tel",
         may_end="ltda",
     ),
-    _language(
-        markers="dat deze een en het ik maar moet niet ook te voor wij wordt zijn",
+    "nl": _language(
         openers="Daarom Dat De Deze Die Dit Een En Er Het Hij Ik Maar Ook Wij Ze",
         leads_on="bijv bv d.w.z dhr drs evt ir m.b.t mevr mw o.a zgn",
         leads_to_number="blz tel",
         may_end="enz mld mln",
     ),
-    replace(
+    "pl": replace(
         _language(
-            markers="czy dla jak jest już na nie oraz przez się są tak że",
             openers="Ale Czy Dlatego Jest Na Nie To W",
             leads_on="al im inż m.in mgr np ok pl tj tzn tzw ul ww św",
             leads_to_number="godz poz str tel ust",
@@ -152,35 +134,28 @@ _OTHERS = (
         ),
         has_ordinal_stops=True,
     ),
-    replace(
+    "tr": replace(
         _language(
-            markers="bir bu daha değil gibi ile için olarak yok çok",
             openers="Ama Ancak Ben Bir Biz Bu O Çünkü",
             leads_on="av bkz doç sn örn",
             may_end="cad mah sok vb",
         ),
         has_ordinal_stops=True,
     ),
-    _language(
-        markers="в для и как на не но по с что это",
+    "ru": _language(
         openers="В Все Если Мы На Не Но Он Она Они Поэтому Это Я",
         leads_on="им напр проф см т.е т.к ул",
         leads_to_number="гл ок рис ст стр табл тел",
         may_end="гг др коп млн млрд пр руб тыс",
     ),
-    _language(
-        markers="और का की के को ने नहीं में से है हैं",
+    "hi": _language(
         leads_on="डॉ डा पं प्रो श्री स्व आर ए एन एम एल एस जे डी पी बी",
         leads_to_number="क्र रु सं",
     ),
-)
-_LANGUAGES = (ENGLISH, _GERMAN, _FRENCH, *_OTHERS)
+}
 
 
 def conventions_of(text: str, default: Conventions = ENGLISH) -> Conventions:
-    """Those of the language with the most markers in the text. The default wins a tie."""
-    words = Counter(_WORD.findall(text[:_SAMPLE].lower()))
-    return max(
-        (default, *_LANGUAGES),
-        key=lambda language: sum(words[each] for each in language.markers.intersection(words)),
-    )
+    """Those of the text's language, or the default where that is in doubt."""
+    expected = [code for code, conventions in _CONVENTIONS.items() if conventions is default]
+    return _CONVENTIONS[language_of(text, expected, among=_CONVENTIONS)]

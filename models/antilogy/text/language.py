@@ -22,13 +22,14 @@ _LEAST_CONFIDENCE = 0.8
 # Close languages, such as Russian and Ukrainian, share their probability, so none may reach that.
 _RULED_OUT = 0.001
 _NAMES = {"en": "English", "de": "German", "fr": "French", "it": "Italian", "es": "Spanish"}
+_FIELD_NAMES = {"x": "the first statement (x)", "y": "the second statement (y)"}
 _MODEL_LOCK = threading.Lock()  # Or every thread of a first burst would load its own copy.
 
 
 def language_of(text: str, expected: Sequence[str] = ("en",), among: Collection[str] = ()) -> str:
     """An ISO 639 code. In doubt it is the likeliest of `expected`.
 
-    Given `among`, it is the likeliest of those and `expected`: Galician is then read as Portuguese.
+    Given `among`, no other language is weighed: Galician is then read as Portuguese.
     """
     sample = text[:_SAMPLE]
     if "en" in expected and _needs_no_check(sample):
@@ -45,13 +46,13 @@ def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
 def _identified(sample: str, expected: tuple[str, ...], among: tuple[str, ...]) -> str:
     with _MODEL_LOCK:
         ranking = _ranker()(sample)
-    language, confidence = ranking[0]
-    known = sum(share for code, share in ranking if code in expected)
-    is_sure = confidence >= _LEAST_CONFIDENCE or known < _RULED_OUT
-    if not is_sure or language in ("pcm", "zxx"):  # Nigerian Pidgin, and no language at all.
-        among = expected
-    allowed = (code for code, _ in ranking if not among or code in among or code in expected)
-    return next(allowed, expected[0])
+    shares = {code: share for code, share in ranking if not among or code in among}
+    language, total = next(iter(shares)), sum(shares.values())
+    known = sum(shares.get(code, 0) for code in expected)
+    is_sure = shares[language] > _LEAST_CONFIDENCE * total or known < _RULED_OUT * total
+    if is_sure and ranking[0][0] not in ("pcm", "zxx"):  # Nigerian Pidgin, and no language at all.
+        return language
+    return max(expected, key=lambda code: shares.get(code, 0))
 
 
 def _needs_no_check(text: str) -> bool:
@@ -87,7 +88,8 @@ class Languages:
         if not fields:
             return []
         others = f" and {len(fields) - 1} more" if fields[1:] else ""
-        return [f"Text that is not {self._names} is in {fields[0]}{others}. {self._remedy}"]
+        field = _FIELD_NAMES.get(fields[0], fields[0])
+        return [f"Text that is not {self._names} is in {field}{others}. {self._remedy}"]
 
     def row_warnings(self, count: int) -> list[str]:
         return [f"Rows that are not {self._names}: {count:,}. {self._remedy}"] if count else []

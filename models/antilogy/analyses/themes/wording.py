@@ -54,7 +54,7 @@ def _cased(keyword: str, texts: Sequence[str]) -> str:
 
 
 def _share_a_word(x: Term, y: Term) -> bool:
-    """Stems are crude, and leave "tax" apart from "taxe", or "swim" from "swimmi"."""
+    """Stemming leaves "tax" apart from "taxpay", or "wind" from "windkraft"."""
     return any(a.startswith(b) or b.startswith(a) for a, b in product(x, y))
 
 
