@@ -250,6 +250,21 @@ def test_a_folder_gives_its_documents_in_order(tmp_path):
         document_paths(tmp_path / "gone")
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "is_document"),
+    [
+        ("a.rst", "id,text\n1,Trees", True),
+        ("LICENSE", "You may copy it, and\nyou may sell it, too.", True),
+        ("a.notes", "Plain words.", True),
+        ("export", "id,text\n1,Trees", False),
+        ("a.ndjson", '{"text": "Trees"}', False),
+    ],
+)
+def test_whatever_is_not_a_table_is_a_document(tmp_path, name, content, is_document):
+    (tmp_path / name).write_text(content)
+    assert File(tmp_path / name, name).is_document == is_document
+
+
 def test_the_frames_saved_beside_a_page_are_not_documents(tmp_path):
     names = ["a.html", "a_files/advert.html", "case_files/b.htm"]
     for name in names:

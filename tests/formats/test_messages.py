@@ -4,11 +4,26 @@ from email.message import EmailMessage
 
 import pytest
 
+from antilogy.analyses.reading import File, Files
 from antilogy.core.errors import InvalidInputError
 from antilogy.formats.documents import read_document
-from antilogy.formats.tables import open_table
+from antilogy.formats.tables import TableOptions, open_table
 
 BODY = "I object to closing Mill Lane. It would stop my deliveries and my customers couldn’t park."
+
+
+@pytest.fixture
+def files_of(tmp_path):
+    def files_of(**contents):
+        for name, content in contents.items():
+            (tmp_path / name).write_bytes(bytes(content))
+        return Files([File(tmp_path / name, name.replace("_", ".")) for name in contents], 10**6)
+
+    return files_of
+
+
+def table_in(files):
+    return files.table([], TableOptions())
 
 
 def statements(table):
@@ -25,7 +40,7 @@ def mail(text, **options):
 
 def test_an_email_is_one_statement(cases):
     path = cases / "files/reply.eml"
-    table = open_table(path, limit=10**6, name="a.eml")
+    table = table_in(Files([File(path, "a.eml")], 10**6))
     sender = "Testa Exampleton <t0@example.org>"
     assert list(table.rows()) == [["a.eml", sender, None, "Mill Lane", BODY]]
     assert read_document(path, limit=10**6).text == BODY
@@ -45,16 +60,21 @@ def test_an_email_is_one_statement(cases):
         ),
     ],
 )
-def test_the_body_is_the_text(table_of, message, body):
-    assert statements(table_of(bytes(message), "a.eml")) == [body]
+def test_the_body_is_the_text(files_of, message, body):
+    assert statements(table_in(files_of(a_eml=message))) == [body]
 
 
-def test_attachments_are_named(table_of):
+def test_several_are_one_table_and_what_was_not_read_is_named(files_of):
     message = mail("See my letter.")
     message.add_attachment(b"%PDF", "application", "pdf", filename="letter.pdf")
-    table = table_of(bytes(message), "a.eml")
-    assert statements(table) == ["See my letter."]
-    assert table.notes.warnings == ["a.eml has attachments, which were not read: 'letter.pdf'."]
+    files = files_of(a_eml=message, b_eml=b"Just words.", c_eml=mail("No."), d_pdf=b"%PDF")
+    assert statements(table_in(files)) == ["See my letter.", "No."]
+    assert files.provenance.skipped == ["d.pdf", "b.eml"]
+    assert files.provenance.warnings == [
+        "Left out: Only e-mails were read, and not 'd.pdf'.",
+        "Left out: Cannot read b.eml: it is not an e-mail; save the message as .eml.",
+        "a.eml has attachments, which were not read: 'letter.pdf'.",
+    ]
 
 
 def test_a_transcript_gives_turns(cases):
@@ -102,7 +122,6 @@ def test_cues_are_joined(table_of, name, content, turns):
     assert [(speaker, text) for speaker, _, text in table_of(content, name).rows()] == turns
 
 
-@pytest.mark.parametrize(("name", "cause"), [("a.eml", "not an e-mail"), ("a.vtt", "no subtitles")])
-def test_another_kind_of_file_is_refused(table_of, name, cause):
-    with pytest.raises(InvalidInputError, match=cause):
-        table_of("Just some words.", name)
+def test_a_transcript_needs_cues(table_of):
+    with pytest.raises(InvalidInputError, match="no subtitles"):
+        table_of("Just some words.", "a.vtt")

@@ -336,6 +336,7 @@ IMPRINTS = {
     "small print": column(
         ["Registered charity 1234.", "12 High Street, Town"], y=70, size=8, step=10
     ),
+    "a name": [at(60, 72, "Friends of the Library")],
     "a notice": [at(60, 40, "Printed for the council. Do not copy.")],
 }
 
@@ -347,7 +348,9 @@ def test_a_single_page_loses_its_date_and_footer(read, imprint):
 
 def test_a_single_page_keeps_its_title_and_its_footnote(read):
     title, note = "Keep it open after March 2026", "1 See the report of 3 May 2025."
-    document = read([at(60, 800, title), *column(LEFT), at(60, 50, note, 8)])
+    document = read(
+        [at(60, 800, title), at(60, 770, "May 3, 2026"), *column(LEFT), at(60, 50, note, 8)]
+    )
     assert document.text.split("\n\n") == [title, " ".join(LEFT), note]
 
 

@@ -8,17 +8,23 @@ from typing import Any, NamedTuple
 
 from antilogy.core.errors import AntilogyError, InvalidInputError, Remedy, TooLargeError
 from antilogy.core.provenance import Provenance
-from antilogy.core.text import storable
-from antilogy.formats.documents import DOCUMENT_SUFFIXES, Document, read_document
+from antilogy.core.text import listed, storable
+from antilogy.formats.documents import DOCUMENT_SUFFIXES, MAIL_SUFFIX, Document, read_document
+from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables import (
+    TABLE_SUFFIXES,
     Cell,
     Column,
     ColumnChoice,
     ColumnFinder,
     Table,
     TableOptions,
+    holds_table,
+    open_mails,
     open_table,
 )
+
+_LARGEST_SNIFFED = 2**28
 
 Entry = tuple[Any, Sequence[Cell] | None]
 """A row as it would be sent in JSON, and the cells that it came from."""
@@ -43,8 +49,16 @@ class File(NamedTuple):
     """Its path below the folder that was given. Such a file is skipped if it cannot be read."""
 
     @property
+    def suffix(self) -> str:
+        return Path(self.name).suffix.lower()
+
+    @property
     def is_document(self) -> bool:
-        return Path(self.name).suffix.lower() in DOCUMENT_SUFFIXES
+        """Whatever is not a table is read as one."""
+        if self.in_folder or self.suffix in DOCUMENT_SUFFIXES:
+            return True
+        file = InputFile(self.path, limit=_LARGEST_SNIFFED, name=self.name)
+        return not (self.suffix in TABLE_SUFFIXES or holds_table(file))
 
 
 @dataclass
@@ -56,6 +70,11 @@ class Files:
     """For all the documents together, since many small files may each unpack to `limit`."""
     provenance: Provenance = field(default_factory=Provenance)
     """It grows as the files are read."""
+    other_kinds: Sequence[str] = ()
+    """The names of a folder's files that are not documents, and so are not among `files`."""
+
+    def __post_init__(self) -> None:
+        self._skip(self.other_kinds, "documents")
 
     @property
     def only(self) -> File | None:
@@ -66,8 +85,16 @@ class Files:
     def table(
         self, expect: Sequence[str], options: TableOptions, file: File | None = None
     ) -> Table:
+        given = [file] if file else self.files
+        mails = [
+            InputFile(path, limit=self.limit, name=in_folder or name, encoding=options.encoding)
+            for path, name, in_folder in filter(_is_mail, given)
+        ]
+        if mails and all(other.is_document for other in given):
+            self._skip([other.name for other in given if not _is_mail(other)], "e-mails")
+            return open_mails(mails, options, self.provenance)
         if not (file := file or self.only):
-            raise InvalidInputError("This reads one table. Give one file, and not several.")
+            raise InvalidInputError("This reads one table, or any number of e-mails (.eml).")
         return open_table(
             file.path, limit=self.limit, name=file.name, expect=expect, options=options
         )
@@ -94,7 +121,7 @@ class Files:
             except AntilogyError as error:
                 if not file.in_folder:
                     raise
-                self.provenance.warnings.append(f"Left out: {error.cause}")
+                self.provenance.skip([file.name], error.cause)
             else:
                 self.characters_left -= len(document.text)
                 if self.characters_left < 0:
@@ -107,6 +134,14 @@ class Files:
                 self.provenance.documents.append(storable(file.name))
                 self.provenance.warnings += document.warnings
                 yield file, document
+
+    def _skip(self, names: Sequence[str], wanted: str) -> None:
+        if names:
+            self.provenance.skip(names, f"Only {wanted} were read, and not {listed(names)}.")
+
+
+def _is_mail(file: File) -> bool:
+    return file.suffix == MAIL_SUFFIX
 
 
 def refuse_table_options(options: TableOptions) -> None:

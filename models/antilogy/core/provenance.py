@@ -1,6 +1,7 @@
 """What was read from users' files and what was left out, for a result to state."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Literal
 
 from pydantic import BaseModel, Field, computed_field
@@ -11,6 +12,7 @@ SkipReason = Literal["title", "label", "blank", "total", "hidden", "where"]
 
 MOST_NUMBERED = 5
 
+_LEFT_OUT = "Left out: "
 _WORDING: dict[SkipReason, str] = {
     "title": "above the header",
     "label": "of labels under the header",
@@ -74,7 +76,8 @@ class Provenance(BaseModel):
     skipped: list[str] = Field(default=[], description="The files that were not read.")
     warnings: list[str] = Field(default=[], description="Those on skipped files come first.")
 
-    def skip(self, name: str, cause: str) -> None:
-        """`cause` is a sentence that names the file."""
-        self.warnings.insert(len(self.skipped), storable(f"Left out: {cause}"))
-        self.skipped.append(storable(name))
+    def skip(self, names: Sequence[str], cause: str) -> None:
+        """`cause` is a sentence that names the files."""
+        earlier = sum(1 for _ in takewhile(lambda text: text.startswith(_LEFT_OUT), self.warnings))
+        self.warnings.insert(earlier, storable(_LEFT_OUT + cause))
+        self.skipped += map(storable, names)

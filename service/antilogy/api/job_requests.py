@@ -43,6 +43,8 @@ class JobUpload(Upload):
 class _Folders(BaseModel):
     in_folder: list[Text | None] = []
     """Each file's path below the folder that a command was given, if it came from one."""
+    other_kinds: list[Text] = []
+    """The folder's files that are not documents, and were not sent."""
 
 
 def _upload_content(upload: type[Upload]) -> dict[str, Any]:
@@ -112,12 +114,14 @@ def _uploaded(form: Form, settings: Settings) -> JobInput:
     for file in map(_file, parts):
         files.append(file._replace(in_folder=file.name) if parts[1:] and file.is_document else file)
     limit, options = settings.max_job_body_bytes, _options(upload)
-    if paths := validated(_Folders, options, "options").in_folder:
+    folders = validated(_Folders, options, "options")
+    if paths := folders.in_folder:
         files = [
             file._replace(in_folder=path) for file, path in zip_longest(files, paths[: len(files)])
         ]
-    options.pop("in_folder", None)
-    return from_files(analysis_named(upload.task), Files(files, limit, limit), options)
+    own = {name: value for name, value in options.items() if name not in _Folders.model_fields}
+    given = Files(files, limit, limit, other_kinds=folders.other_kinds)
+    return from_files(analysis_named(upload.task), given, own)
 
 
 def _options(upload: Upload) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from antilogy.core.replies import CAMPS
 from antilogy.core.settings import load_settings
 from antilogy.core.text import encoded
 from antilogy.formats.output import replacing
-from antilogy.formats.tables import Cell, open_table, write_table
+from antilogy.formats.tables import Cell, HiddenRows, TableOptions, open_table, write_table
 from antilogy.jobs.results import model_summaries
 from antilogy.jobs.submission import JobInput
 
@@ -58,7 +58,8 @@ class AuditTable:
 
     def read(self) -> None:
         limit = load_settings().max_job_body_bytes
-        table = open_table(self._path, limit=limit, expect=_COLUMNS)
+        every_row = TableOptions(hidden_rows=HiddenRows.READ)  # A filter only helps in labelling.
+        table = open_table(self._path, limit=limit, expect=_COLUMNS, options=every_row)
         columns = [table.named(name) for name in _COLUMNS]
         self._columns, self._places = table.columns, [each.index for each in columns]
         self._has_other_sheets = len(table.sheets) > 1

@@ -21,7 +21,8 @@ def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) ->
         texts = list(options.pop(singular) or ())
         path, column = options.pop(name), options.pop(f"{name}_column")
         if path:
-            texts += _texts_in(path, column, name, singular)
+            reading = TableOptions(hidden_rows=flags.get("hidden_rows"))
+            texts += _texts_in(path, reading, column, name, singular)
             if any(output.exists() and output.samefile(path) for output in outputs):
                 raise InvalidInputError(f"--output would replace {path}. Choose another name.")
         if not texts and (path or analysis.options.model_fields[name].is_required()):
@@ -32,15 +33,22 @@ def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) ->
     return options
 
 
-def _texts_in(path: Path, column: str | None, name: str, singular: str) -> Iterator[str]:
+def _texts_in(
+    path: Path, reading: TableOptions, column: str | None, name: str, singular: str
+) -> Iterator[str]:
     files = Files([File(path, str(path))], load_settings().max_job_body_bytes)
     try:
-        table = files.table([column] if column else [singular, name], TableOptions())
+        table = files.table([column] if column else [singular, name], reading)
         named = [each for each in table.columns if each.strip().lower() in (singular, name)]
         (chosen,) = table.text_columns([column] if column else named[:1])
     except InvalidInputError as error:
-        if error.remedy and error.remedy.option == "column":
-            raise InvalidInputError(f"{error.cause} Name one with --{name}-column.") from None
+        # The usual flags apply to the other input, and not to this file.
+        remedies = {
+            "column": f"Name one with --{name}-column.",
+            "header_row": f"Make its first row a header, such as {singular!r}.",
+        }
+        if error.remedy and error.remedy.option in remedies:
+            raise InvalidInputError(f"{error.cause} {remedies[error.remedy.option]}") from None
         raise
     warn(table.summary([chosen]).description)
     return (text for text in map(chosen.text, table.rows()) if not is_blank(text))

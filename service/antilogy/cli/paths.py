@@ -3,16 +3,16 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from antilogy.analyses.reading import File, Files
-from antilogy.cli.options import warn
 from antilogy.client import JobResult
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.settings import load_settings
-from antilogy.formats.documents import DOCUMENT_SUFFIXES, document_paths
+from antilogy.formats.documents import document_paths
 from antilogy.formats.output import replacing
 
 _FORMATS = {
@@ -30,23 +30,23 @@ def files_named(arguments: Sequence[str]) -> Iterator[Files]:
     """`-` alone stands for a text on standard input."""
     limit = load_settings().max_job_body_bytes
     if [*arguments] != ["-"]:
-        yield Files([file for argument in arguments for file in _files(Path(argument))], limit)
+        files, others = zip(*(_files(Path(argument)) for argument in arguments), strict=True)
+        yield Files([*chain(*files)], limit, other_kinds=[*chain(*others)])
         return
     with TemporaryDirectory() as folder:
         (path := Path(folder, "input.txt")).write_bytes(sys.stdin.buffer.read(limit + 1))
         yield Files([File(path, path.name)], limit)
 
 
-def _files(source: Path) -> list[File]:
+def _files(source: Path) -> tuple[list[File], list[str]]:
+    """The files to read, and the names of a folder's other files."""
     if not source.is_dir():
-        return [File(source, str(source))]
-    paths, skipped = document_paths(source)
-    kinds = ", ".join(DOCUMENT_SUFFIXES)
+        return [File(source, str(source))], []
+    paths, others = document_paths(source)
     if not paths:
-        raise InvalidInputError(f"{source} holds no {kinds} file. Name a table by itself.")
-    if skipped:
-        warn(f"Files left out for not being {kinds}: {len(skipped)}, such as {skipped[0]}.")
-    return [File(path, str(path), path.relative_to(source).as_posix()) for path in paths]
+        raise InvalidInputError(f"{source} holds no documents or e-mails. Name a table by itself.")
+    files = [File(path, str(path), path.relative_to(source).as_posix()) for path in paths]
+    return files, list(map(str, others))
 
 
 def format_of(output: Path) -> str:

@@ -51,7 +51,10 @@ class OverHttp:
                 return Job.model_validate_json(response.read())
 
     def upload(self, task: str, files: Files, options: Fields) -> Job:
-        folders = {"in_folder": [file.in_folder for file in files.files]}
+        folders = {
+            "in_folder": [file.in_folder for file in files.files],
+            "other_kinds": files.other_kinds,
+        }
         form = {"task": task, "options": encoded(options | folders)}
         parts = [("file", (storable(file.name), _LazyFile(file.path))) for file in files.files]
         with self._call("POST", "jobs", data=form, files=parts) as response:

@@ -26,6 +26,7 @@ from antilogy.store.registry import Registry
 
 CHUNK_ROWS = 128
 _CHUNK_CHARACTERS = 40_000
+_MOST_CAUSES = 5
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
             yield chunk
 
     with spooled(counted()) as chunks:
+        if not total and given.provenance.skipped:
+            causes = " ".join(given.provenance.warnings[:_MOST_CAUSES])
+            raise InvalidInputError(f"No file could be read. {causes}")
         if not total:
             raise InvalidInputError(f"There are no {analysis.rows_field}. Send at least one.")
         own = options.model_dump(exclude={"model"})

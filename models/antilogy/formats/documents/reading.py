@@ -77,14 +77,15 @@ def _text_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
 
 
 def document_paths(folder: Path) -> tuple[list[Path], list[Path]]:
-    """The documents below a folder, and the files skipped for their suffix."""
+    """The documents below a folder, and the files of other kinds."""
     try:
         files = list(_files(folder, set()))
     except OSError as error:
         raise InvalidInputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    suffixes = (*DOCUMENT_SUFFIXES, "")  # Such as LICENSE.
     return (
-        [file for file in files if file.suffix.lower() in DOCUMENT_SUFFIXES],
-        [file for file in files if file.suffix.lower() not in DOCUMENT_SUFFIXES],
+        [file for file in files if file.suffix.lower() in suffixes],
+        [file for file in files if file.suffix.lower() not in suffixes],
     )
 
 

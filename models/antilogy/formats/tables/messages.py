@@ -13,10 +13,9 @@ from antilogy.formats.tables.names import DEFAULT_COLUMN
 from antilogy.formats.tables.table import Contents
 
 
-def read_mails(files: Sequence[InputFile]) -> Contents:
-    """Of several, one that cannot be read is skipped."""
+def read_mails(files: Sequence[InputFile], provenance: Provenance) -> Contents:
+    """Of several, one that cannot be read is skipped, and `provenance` says so."""
     rows: list[Row] = []
-    notes = Provenance()
     for file in files:
         try:
             with file.reading():
@@ -25,11 +24,11 @@ def read_mails(files: Sequence[InputFile]) -> Contents:
         except AntilogyError as error:
             if len(files) == 1:
                 raise
-            notes.skip(file.name, error.cause)
+            provenance.skip([file.name], error.cause)
         else:
-            notes.warnings += body.warnings
+            provenance.warnings += body.warnings
             rows.append([storable(file.name), sender, date, subject, body.text])
-    return _contents(["file", "from", "date", "subject"], rows)._replace(notes=notes)
+    return _contents(["file", "from", "date", "subject"], rows)
 
 
 def read_turns(file: InputFile) -> Contents:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from antilogy.core.errors import AntilogyError
-from antilogy.formats.documents.mail import MAIL_SUFFIX
+from antilogy.core.provenance import Provenance
 from antilogy.formats.documents.transcripts import is_transcript
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.delimited import read_delimited, read_lines
@@ -46,8 +46,6 @@ def open_table(
         file_type = file.file_type()
         if file_type in _WORKBOOKS:
             contents = read_workbook(file, Workbook(file, file_type), names, options)
-        elif file_type == "text" and file.suffix == MAIL_SUFFIX:
-            return open_mails([file], file.name, options)
         elif file_type == "text" and is_transcript(file):
             _refuse_sheet_and_header(file, "a transcript", options)
             contents = read_turns(file)
@@ -59,11 +57,13 @@ def open_table(
         return Table(file, contents, options.where)
 
 
-def open_mails(files: Sequence[InputFile], name: str, options: TableOptions) -> Table:
-    """One table, under that name, with a row for each e-mail."""
-    together = InputFile(files[0].path, limit=files[0].limit, name=name)
+def open_mails(files: Sequence[InputFile], options: TableOptions, provenance: Provenance) -> Table:
+    """One table, with a row for each e-mail. What could not be read goes into `provenance`."""
+    first, *others = files
+    name = f"{len(files):,} e-mails" if others else first.name
+    together = InputFile(first.path, limit=first.limit, name=name)
     _refuse_sheet_and_header(together, "e-mail", options)
-    contents = read_mails(files)
+    contents = read_mails(files, provenance)
     if next(contents.records(), None) is None:
         raise together.error("none of the files is an e-mail that can be read")
     return Table(together, contents, options.where)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, get_args
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.provenance import Provenance, SkippedRows, SkipReason, TableSummary
+from antilogy.core.provenance import SkippedRows, SkipReason, TableSummary
 from antilogy.core.text import listed, storable
 from antilogy.formats.input_file import InputFile
 from antilogy.formats.tables.cells import Cell, Record, Row
@@ -35,8 +35,6 @@ class Contents(NamedTuple):
     """The records, by number, that are nobody's answer."""
     text_column: str | None = None
     """Where the format itself says which that is."""
-    notes: Provenance | None = None
-    """What could not be read, where the rows come from several files."""
 
 
 class _Tally(NamedTuple):
@@ -51,7 +49,6 @@ class Table(ColumnFinder):
     def __init__(self, file: InputFile, contents: Contents, where: Sequence[str] = ()) -> None:
         self.name = file.name
         self.columns, self.sheets = contents.columns, contents.sheets
-        self.notes = contents.notes or Provenance()
         self._file = file
         self._contents = contents
         super().__init__(

@@ -24,6 +24,7 @@ _PAGE_NUMBER = re.compile(
 _MARGIN, _OUTER_MARGIN = 0.2, 0.08
 NEAR_EDGE = 0.12
 """Within this, small type or a stamp is no part of the text."""
+_DATELINE = 0.3
 _MOST_ROWS = 3
 _FAR_APART = 4  # In type sizes.
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -54,7 +55,7 @@ class _Row:
 def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
     """Also gives the lines that stand where a head would, but may belong to the body."""
     size = usual_size(line for page in pages for line in page.lines)
-    running: set[Line] = set()
+    running = set(_dateline(pages[0]) if len(pages) == 1 else ())
     doubtful: set[Line] = set()
     for from_top in (True, False):
         rows = _margin_rows(pages, from_top)
@@ -71,6 +72,16 @@ def without_running_heads(pages: list[Page]) -> tuple[list[Page], set[Line]]:
                 doubtful.update(row.lines)
     kept = [replace(page, lines=[x for x in page.lines if x not in running]) for page in pages]
     return kept, doubtful
+
+
+def _dateline(page: Page) -> list[Line]:
+    """A date by itself under a title or an address, and not one that answers a question."""
+    for above, row in pairwise(_rows(page, from_top=True)):
+        if row.depth > _DATELINE * page.height or above.lines[-1].is_finished:
+            break
+        if _DATE.fullmatch(row.text):
+            return row.lines
+    return []
 
 
 def _is_footnote(row: _Row) -> bool:
@@ -93,8 +104,10 @@ def _is_imprint(row: _Row, body_size: float, from_top: bool, pages: int) -> bool
         return is_marked or pages == 1
     if from_top:  # A title may hold a date.
         return is_marked and len(row.lines) > 1
-    is_far = pages == 1 and row.is_outermost and row.gap > _FAR_APART * size
-    return is_far or (is_marked and not row.lines[-1].is_finished)
+    is_far = pages == 1 and row.gap > _FAR_APART * size
+    if row.lines[-1].is_finished:
+        return is_far and row.is_outermost
+    return is_far or is_marked
 
 
 def _may_be_body(row: _Row, body_size: float) -> bool:
