@@ -2,6 +2,8 @@
 ARG BASE=python:3.11-slim
 FROM $BASE AS base
 ENV PIP_NO_CACHE_DIR=1 PIP_ROOT_USER_ACTION=ignore PYTHONUNBUFFERED=1
+# Antilogy sets these itself. Here they also cover any other program that is run in the image.
+ENV ORT_DISABLE_TELEMETRY=1 HF_HUB_DISABLE_TELEMETRY=1
 RUN useradd --uid 1000 --create-home antilogy && install -d -o antilogy /data
 WORKDIR /data
 # The dependencies have a layer of their own, which a change to the code leaves alone.

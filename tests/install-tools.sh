@@ -16,7 +16,7 @@ needed() {
 }
 
 packages=$(needed redis-server redis-server initdb postgresql chromium chromium npm npm \
-    pgbouncer pgbouncer promtool prometheus)
+    pgbouncer pgbouncer promtool prometheus cc gcc)
 if [ -n "$packages" ] && [ "$(id -u)" = 0 ] && ! lacks apt-get; then
     apt-get update -qq
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $packages >/dev/null

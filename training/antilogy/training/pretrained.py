@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
@@ -12,7 +13,13 @@ from huggingface_hub import hf_hub_download
 from peft import LoraConfig, inject_adapter_in_model
 from safetensors.torch import load_file
 from torch import nn
-from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import (
+    MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING,
+    MODEL_MAPPING,
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+)
 
 from antilogy.core.errors import DataError, SetupError
 from antilogy.runtime import backbone, checkpoint
@@ -39,15 +46,16 @@ class Pretrained:
     max_tokens: int
     nli_head: dict[str, torch.Tensor] | None
     """Weights for a `Classifier`, where the backbone was trained on NLI."""
-    has_files: bool = True
+    files: Collection[str] | None = None
+    """Those that it has, where that is known without asking the hub."""
 
     def file(self, name: str) -> Path | None:
-        return _find(self.source, self.revision, name) if self.has_files else None
+        may_exist = self.files is None or name in self.files
+        return _find(self.source, self.revision, name) if may_exist else None
 
 
 def load_pretrained(source: str, revision: str | None) -> Pretrained:
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    _silence_transformers()
     try:
         if Path(source).is_dir():
             return _load(str(Path(source).resolve()), None)
@@ -64,13 +72,7 @@ def load_pretrained(source: str, revision: str | None) -> Pretrained:
 
 def _load(source: str, revision: str | None) -> Pretrained:
     config = AutoConfig.from_pretrained(source, revision=revision)
-    options: dict[str, Any] = {"revision": revision, "dtype": torch.float32}
-    labels = {label.lower(): index for index, label in config.id2label.items()}
-    if set(labels) == set(_NLI_LABELS):
-        whole = AutoModelForSequenceClassification.from_pretrained(source, **options)
-        encoder, head = whole.base_model, _nli_head(whole, [labels[name] for name in _NLI_LABELS])
-    else:
-        encoder, head = AutoModel.from_pretrained(source, **options), None
+    encoder, head = _encoder_and_head(source, config, revision=revision)
     tokenizer = AutoTokenizer.from_pretrained(source, revision=revision)
     path = _find(source, revision, backbone.TOKENIZER)
     return Pretrained(
@@ -82,6 +84,24 @@ def _load(source: str, revision: str | None) -> Pretrained:
         max_tokens=_positions(encoder),
         nli_head=head,
     )
+
+
+def _encoder_and_head(
+    source: Any, config: transformers.PreTrainedConfig, **options: Any
+) -> tuple[transformers.PreTrainedModel, dict[str, torch.Tensor] | None]:
+    options |= {"config": config, "dtype": torch.float32}
+    labels = {label.lower(): index for index, label in (config.id2label or {}).items()}
+    if set(labels) != set(_NLI_LABELS):
+        return MODEL_MAPPING[type(config)].from_pretrained(source, **options), None
+    whole = MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING[type(config)].from_pretrained(
+        source, **options
+    )
+    return whole.base_model, _nli_head(whole, [int(labels[name]) for name in _NLI_LABELS])
+
+
+def _silence_transformers() -> None:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
 
 
 def _find(source: str, revision: str | None, name: str) -> Path | None:
@@ -130,24 +150,29 @@ def adapt(encoder: nn.Module, adapter: Adapter, *, dropout: bool) -> None:
 
 
 def backbone_of(parent: Checkpoint) -> Pretrained:
-    """A full fine-tune holds all that it needs, so its backbone may be long gone."""
-    backbone = parent.manifest.backbone
-    if backbone.files:
-        return load_pretrained(backbone.source, backbone.revision)
+    """From the files that serving needs too, so that retraining asks the hub for nothing more."""
+    _silence_transformers()
+    base = parent.manifest.backbone
     fields = json.loads((parent.folder / checkpoint.ENCODER_CONFIG).read_bytes())
+    config = AutoConfig.for_model(**fields)
+    if base.files:
+        weights = load_file(backbone.fetch(base, backbone.WEIGHTS))
+        encoder, head = _encoder_and_head(None, config, state_dict=weights)
+    else:  # A full fine-tune holds all that it needs, so its backbone may be long gone.
+        encoder, head = AutoModel.from_config(config, dtype=torch.float32), None
     tokenizer_json = parent.tokenizer_file().read_bytes().decode()
     special = {
         each["content"].lower(): each["id"] for each in json.loads(tokenizer_json)["added_tokens"]
     }
     return Pretrained(
-        source=backbone.source,
-        revision=backbone.revision,
-        encoder=AutoModel.from_config(AutoConfig.for_model(**fields), dtype=torch.float32),
+        source=base.source,
+        revision=base.revision,
+        encoder=encoder,
         tokenizer_json=tokenizer_json,
         mask_id=next((token for name, token in special.items() if "mask" in name), 0),
-        max_tokens=parent.manifest.settings["max_tokens"],
-        nli_head=None,
-        has_files=False,
+        max_tokens=_positions(encoder),
+        nli_head=head,
+        files=base.files,
     )
 
 
