@@ -72,6 +72,15 @@ def test_a_failed_download_says_what_to_do_and_leaves_nothing(tmp_path, monkeypa
     assert not [path for path in tmp_path.glob("home/built/*") if path.is_dir()]
 
 
+def test_a_hub_that_cannot_be_reached_costs_one_line(tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{servers.free_port()}")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
+    result = servers.antilogy("serve", port=servers.free_port())
+    *before, error = result.stderr.splitlines()
+    assert "(ConnectError). Check the network" in error
+    assert ["Building" in line for line in before] == [True]
+
+
 def test_builders_that_start_together_share_one_model(copy, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         (folder,) = set(pool.map(build, [copy] * 4, [tmp_path] * 4))

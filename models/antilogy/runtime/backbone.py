@@ -1,12 +1,23 @@
 """Finds a backbone's files, in a local folder or on the Hugging Face hub."""
 
 import hashlib
+import logging
+from contextlib import suppress
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
+from huggingface_hub import (
+    constants,
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
+from huggingface_hub.errors import HfHubHTTPError
 
 from antilogy.core.errors import CheckpointError, SetupError
 from antilogy.runtime.manifest import Backbone
+
+log = logging.getLogger(__name__)
 
 WEIGHTS = "model.safetensors"
 TOKENIZER = "tokenizer.json"
@@ -32,6 +43,7 @@ def locate(source: str, revision: str | None, name: str) -> Path:
 def fetch(backbone: Backbone, name: str) -> Path:
     """The file, checked against the hash that it had in training."""
     try:
+        _check_hub(backbone, name)
         path = locate(backbone.source, backbone.revision, name)
     except Exception as error:  # The hub's client lets through those of its HTTP library too.
         remedy = (
@@ -50,3 +62,14 @@ def fetch(backbone: Backbone, name: str) -> Path:
             "Restore it, or delete it if it was downloaded, and start again."
         )
     return path
+
+
+def _check_hub(backbone: Backbone, name: str) -> None:
+    """Fail at once if a download is needed and nothing answers, where the client would retry."""
+    source, revision = backbone.source, backbone.revision
+    if is_folder(source) or try_to_load_from_cache(source, name, revision=revision):
+        return
+    with suppress(HfHubHTTPError):  # A hub that is only busy is worth those retries.
+        url = hf_hub_url(source, name, revision=revision)
+        get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+    log.info("Downloading %s of %s. This happens once.", name, source)
