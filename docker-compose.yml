@@ -1,3 +1,4 @@
+# Needs Docker Engine 28 or later. Before that, other machines can reach a port on loopback.
 name: antilogy
 
 x-antilogy: &antilogy

@@ -10,6 +10,7 @@ from antilogy.core.settings import Settings
 from antilogy.inference.loading import load
 from antilogy.runtime.cache import Cache
 from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.onnx_backend import OnnxBackend
 from antilogy.worker.batcher import Batcher, Work
 
 
@@ -91,6 +92,54 @@ def test_a_text_that_was_seen_needs_no_backend(batcher, work, monkeypatch):
     batcher.add("again", work("good", "bad"))
     assert batcher.run_cycle()["again"].results.keys() == first.results.keys()
     batcher.check_ready()
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """How many sequences each batch has held."""
+    sizes, run = [], OnnxBackend.run
+
+    def counted(backend, inputs):
+        sizes.append(len(inputs["input_ids"]))
+        return run(backend, inputs)
+
+    monkeypatch.setattr(OnnxBackend, "run", counted)
+    return sizes
+
+
+def test_an_owner_gains_nothing_from_what_another_has_sent(batcher, work, encoded):
+    totals = []
+    for owner in ("one", "two", "one"):
+        batcher.add(owner, work("good", owner=owner))
+        batcher.run_cycle()
+        totals.append(sum(encoded))
+    assert totals == [1, 2, 2]
+
+
+def test_the_size_of_a_batch_does_not_show_what_a_waiting_job_holds(batcher, work, monkeypatch):
+    monkeypatch.setattr("antilogy.worker.batcher._STARVING_SECONDS", 3600)
+    batcher.add("chunk", work("good", background=True))
+    batcher.add("guess", work("good", owner="two"))
+    assert {key: done.batch for key, done in batcher.run_cycle().items()} == {"guess": 1}
+
+
+def test_a_job_leaves_nothing_in_the_cache(work):
+    cache = Cache(size=2**20)
+    batcher = Batcher(cache, deadline_seconds=60)
+    batcher.add("chunk", work("good", background=True))
+    assert list(batcher.run_cycle()) == ["chunk"]
+    assert not cache._entries
+
+
+def test_a_full_device_is_named(batcher, work, monkeypatch):
+    def fail(*_):
+        raise RuntimeError("Failed to allocate memory for requested buffer of size 9437184")
+
+    monkeypatch.setattr(OnnxBackend, "run", fail)
+    batcher.add("chunk", work("good", background=True))
+    assert "out of memory" in batcher.run_cycle()["chunk"].cause
+    with pytest.raises(UnavailableError, match="out of memory"):
+        batcher.check_ready()
 
 
 def test_a_dead_backend_is_unready_and_blames_no_work(batcher, work, monkeypatch):

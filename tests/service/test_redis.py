@@ -3,7 +3,7 @@ import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import psutil
@@ -11,7 +11,10 @@ import pytest
 import redis
 import rq
 
-from antilogy.worker.redis_queue import open_queue
+from antilogy.core.errors import UnavailableError
+from antilogy.core.replies import ModelInfo
+from antilogy.worker.messages import Task
+from antilogy.worker.redis_queue import RedisQueue, open_queue
 from antilogy.worker.rq_worker import BatchWorker
 from support import servers
 from support.replies import close_to
@@ -119,3 +122,17 @@ def test_foreign_and_corrupt_jobs_are_discarded_and_a_signal_ends_cleanly(servic
     service.worker.terminate()
     assert service.worker.wait() == 0
     assert service.http.get("/readyz").status_code == 503
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "cause"),
+    [("requirepass", "new", "refused the password"), ("maxmemory", 1, "is out of memory")],
+)
+def test_a_redis_that_refuses_is_not_called_unreachable(option, value, cause):
+    task = Task(kind="dichotomy", model=ModelInfo(name="doge", version=1, digest=""), request="{}")
+    with servers.redis_server() as url, redis.from_url(url) as operator:
+        operator.config_set(option, value)
+        with closing(RedisQueue(url, limit=1, deadline_seconds=1)) as queue:
+            queue.check_ready = lambda: None  # There is no worker.
+            with pytest.raises(UnavailableError, match=cause):
+                queue.submit(task)

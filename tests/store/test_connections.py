@@ -1,10 +1,12 @@
+import sqlite3
 from contextlib import ExitStack, closing
 
 import psycopg
 import pytest
 import sqlalchemy as sql
 
-from antilogy.core.errors import UnavailableError
+from antilogy.cli import checks
+from antilogy.core.errors import SetupError, UnavailableError
 from antilogy.core.settings import Settings
 from antilogy.jobs.submission import from_fields, submission
 from antilogy.store import postgres as connections
@@ -92,6 +94,41 @@ def test_a_full_sqlite_names_its_folder_and_is_not_ready(checkpoints, home):
         for step in (overfill, store.check_ready):
             with pytest.raises(UnavailableError, match=f"{home} is full.*ANTILOGY_HOME"):
                 step()
+
+
+def test_an_old_sqlite_is_refused_at_the_start_and_by_doctor(monkeypatch, home):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    with pytest.raises(SetupError, match=r"SQLite 3\.34\.1.*needs 3\.35"):
+        Store(Settings())
+    *_, finding = checks.findings(Settings(device="cpu"), ["doge"])
+    assert (finding.subject, finding.is_well) == ("Database", False)
+    assert "3.35" in finding.detail
+
+
+def test_sqlite_gives_its_own_reason(tmp_path):
+    with closing(Database(f"sqlite:///{tmp_path / 'a.db'}")) as database:
+        with database.reading() as connection:
+            connection.exec_driver_sql("PRAGMA query_only = ON")
+        with pytest.raises(UnavailableError, match="readonly database"), database.writing():
+            pass
+
+
+@pytest.mark.parametrize(
+    ("change", "phrase"),
+    [
+        ({"username": "guarded", "password": "old"}, "password.*POSTGRES_PASSWORD"),
+        ({"username": "guarded"}, "password.*POSTGRES_PASSWORD"),
+        ({"username": "stranger"}, "role does not exist"),
+        ({"database": "absent"}, "database does not exist"),
+        ({"query": {"options": "-c default_transaction_read_only=on"}}, "read-only transaction"),
+    ],
+    ids=["wrong password", "no password", "user", "database", "replica"],
+)
+def test_postgres_gives_its_own_reason(postgres, change, phrase):
+    url = sql.make_url(postgres.new_database()).set(**change).render_as_string(hide_password=False)
+    with closing(Database(url)) as database, pytest.raises(UnavailableError, match=phrase):
+        database.prepare()
 
 
 def test_processes_share_one_connection_through_pgbouncer(postgres, checkpoints, tmp_path):

@@ -116,6 +116,8 @@ class Postgres(ExitStack):
             shutil.chown(self._folder, "nobody")
         create = [program("initdb"), "-D", ".", "-U", "antilogy", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.check_output(create, **self._options)
+        rules = Path(self._folder, "pg_hba.conf")  # One user needs a password, and none is right.
+        rules.write_text(f"host all guarded 127.0.0.1/32 scram-sha-256\n{rules.read_text()}")
         self.start()
         self.callback(self.stop)
         return self

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from antilogy.core.errors import UnavailableError
+from antilogy.core.errors import Remedy, UnavailableError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _LEAST_FREE_BYTES = 16 * 2**20
@@ -21,7 +21,7 @@ class Folder(NamedTuple):
     @property
     def existing(self) -> Path:
         """The folder, or the nearest above it if it is yet to be made."""
-        return next(each for each in (self.path, *self.path.parents) if each.exists())
+        return next(path for path in (self.path, *self.path.parents) if path.exists())
 
     @property
     def free_bytes(self) -> int:
@@ -29,10 +29,9 @@ class Folder(NamedTuple):
 
     @property
     def full(self) -> UnavailableError:
-        return UnavailableError(
-            f"The disk that holds {self.path} is full. Make room there, or set {self.setting} "
-            "to another place."
-        )
+        advice = f"Make room there, or set {self.setting} to another place."
+        cause = f"The disk that holds {self.path} is full."
+        return UnavailableError(cause, Remedy("tell_operator", advice))
 
     def check_room(self) -> None:
         if self.free_bytes < _LEAST_FREE_BYTES:

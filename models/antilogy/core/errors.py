@@ -126,6 +126,10 @@ class InferenceError(AntilogyError):
     code = "inference_failed"
 
 
+class OutOfMemoryError(InferenceError):
+    """Neither the input nor the model is at fault."""
+
+
 class CheckpointError(AntilogyError):
     code = "bad_checkpoint"
 

@@ -14,7 +14,13 @@ from weakref import WeakValueDictionary
 import onnxruntime
 from safetensors import SafetensorError
 
-from antilogy.core.errors import CheckpointError, InferenceError, SetupError, needs_extra
+from antilogy.core.errors import (
+    CheckpointError,
+    InferenceError,
+    OutOfMemoryError,
+    SetupError,
+    needs_extra,
+)
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
 from antilogy.inference.families import FAMILIES, Model
@@ -26,6 +32,7 @@ from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.cores import cpu_kind, usable_cores
 from antilogy.runtime.cuda import first_card
 from antilogy.runtime.manifest import FamilyName, Manifest
+from antilogy.runtime.memory import allocating
 from antilogy.runtime.onnx_backend import MODEL, OnnxBackend
 from antilogy.runtime.precision import Precision, Trial, fault
 from antilogy.runtime.sequences import Batching, TokenSequence, together
@@ -92,14 +99,15 @@ def _load_torch(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> 
     manifest, device = checkpoint.manifest, choose_device(settings.device)
     model = _model(checkpoint, info, checkpoint.tokenizer_file())
     batching, _ = batching_for(manifest.task, device, settings)
-    backend, precision = load_torch(
-        checkpoint,
-        together(FAMILIES[manifest.task].samples(model)),
-        batching,
-        device=device,
-        precision=choose_precision(manifest, device, settings.precision),
-        threads=settings.threads or usable_cores(),
-    )
+    with allocating(device):
+        backend, precision = load_torch(
+            checkpoint,
+            together(FAMILIES[manifest.task].samples(model)),
+            batching,
+            device=device,
+            precision=choose_precision(manifest, device, settings.precision),
+            threads=settings.threads or usable_cores(),
+        )
     return Loaded(model, backend, batching, precision, checkpoint.manifest)
 
 
@@ -123,13 +131,14 @@ def load_onnx(
         return together(FAMILIES[checkpoint.manifest.task].samples(model))
 
     def opened(precision: Precision) -> tuple[Path, Loaded]:
-        folder = built(
-            checkpoint,
-            settings.home,
-            precision,
-            lambda at: trial_of(model_with(at)),
-            careful=FAMILIES[checkpoint.manifest.task].needs_careful_int8,
-        )
+        with allocating("cpu"):
+            folder = built(
+                checkpoint,
+                settings.home,
+                precision,
+                lambda at: trial_of(model_with(at)),
+                careful=FAMILIES[checkpoint.manifest.task].needs_careful_int8,
+            )
         backend = OnnxBackend(folder / MODEL, device=device, threads=threads)
         model = model_with(folder / TOKENIZER)
         return folder, Loaded(model, backend, batching, precision, checkpoint.manifest)
@@ -138,7 +147,7 @@ def load_onnx(
         """The loaded model, or the reason why this precision cannot be used."""
         try:
             folder, loaded = opened(precision)
-        except SetupError:  # No other precision would fare better.
+        except (SetupError, OutOfMemoryError):  # No other precision would fare better.
             raise
         except Exception as error:  # Those of ONNX Runtime share no base class.
             return f"it cannot be built ({error})"

@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from antilogy.core.errors import InferenceError
+from antilogy.runtime.memory import is_out_of_memory, out_of_memory
 from antilogy.runtime.sequences import Arrays, Batching, Plan, TokenSequence, padded
 
 log = logging.getLogger(__name__)
@@ -77,6 +78,8 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
     except Exception as error:
         if len(batch) == 1:
             log.exception("The backend failed on a sequence of %d tokens", len(batch[0]))
+            if is_out_of_memory(error):
+                return {batch[0]: out_of_memory(backend.device)}
             detail = f"The model failed on this input ({type(error).__name__}). See its log."
             return {batch[0]: InferenceError(detail)}
         half = len(batch) // 2

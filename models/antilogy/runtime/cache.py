@@ -1,6 +1,6 @@
 """Remembers the outputs of recent sequences, within a bound on memory."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from cachetools import LRUCache
 
@@ -13,24 +13,25 @@ _BYTES_A_TOKEN, _BYTES_AN_ARRAY, _BYTES_AN_ENTRY = 40, 150, 600
 
 
 class Cache:
-    """Used from one thread. `model` is whatever tells one model's answers from another's."""
+    """Used from one thread. An entry is found only in the `scope` that it was kept in."""
 
     def __init__(self, *, size: int) -> None:
-        self._entries = LRUCache[tuple[str, TokenSequence], tuple[Arrays, int]](
+        self._entries = LRUCache[tuple[Hashable, TokenSequence], tuple[Arrays, int]](
             size, getsizeof=lambda entry: entry[1]
         )
 
-    def known(self, model: str, sequences: Iterable[TokenSequence]) -> Results:
-        return {each: found[0] for each in sequences if (found := self._entries.get((model, each)))}
+    def known(self, scope: Hashable, sequences: Iterable[TokenSequence]) -> Results:
+        entries = ((sequence, self._entries.get((scope, sequence))) for sequence in sequences)
+        return {sequence: entry[0] for sequence, entry in entries if entry}
 
-    def keep(self, model: str, results: Results) -> None:
+    def keep(self, scope: Hashable, results: Results) -> None:
         for sequence, outputs in results.items():
             if isinstance(outputs, InferenceError):
                 continue
             if (size := _size(sequence, outputs)) <= self._entries.maxsize:
                 # A row is a view, which would hold on to its whole batch.
                 copies = {name: row.copy() for name, row in outputs.items()}
-                self._entries[model, sequence] = copies, size
+                self._entries[scope, sequence] = copies, size
 
 
 def _size(sequence: TokenSequence, outputs: Arrays) -> int:

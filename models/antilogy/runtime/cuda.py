@@ -13,6 +13,7 @@ from typing import NamedTuple
 import onnxruntime
 
 from antilogy.runtime.cards import device_for
+from antilogy.runtime.memory import is_out_of_memory
 
 CUDA, CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 # TF32 would make an answer depend on its batch by more than we promise.
@@ -52,6 +53,11 @@ def first_card() -> Card:
     return Card(name.value.decode(errors="replace"), memory.value)
 
 
+def describe_runtime() -> str:
+    providers = ", ".join(onnxruntime.get_available_providers())
+    return f"Version {onnxruntime.__version__}, with {providers}."
+
+
 def choose_device(wanted: str) -> str:
     return device_for(wanted, why_not, _is_installed("onnxruntime-gpu"))
 
@@ -67,6 +73,8 @@ def why_not() -> str | None:
             )
         return "onnxruntime-gpu is not installed. Install it in place of onnxruntime."
     if (said := _probe()) is not None:
+        if is_out_of_memory(said):
+            return "the GPU is out of memory. See in nvidia-smi what else is using it."
         return (
             "CUDA did not start. Check the driver with nvidia-smi, and install "
             f"onnxruntime-gpu[cuda,cudnn]. ONNX Runtime said: {said}"

@@ -6,6 +6,7 @@ import onnxruntime
 
 from antilogy.core.errors import CheckpointError, SetupError
 from antilogy.runtime import cuda
+from antilogy.runtime.memory import is_out_of_memory, out_of_memory
 from antilogy.runtime.sequences import Arrays
 
 MODEL = "model.onnx"
@@ -34,6 +35,7 @@ class OnnxBackend:
 def open_session(
     model: Path, options: onnxruntime.SessionOptions, *, device: str
 ) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # In case our caller imported it before we could.
     options.log_severity_level = 3
     try:
         # With its fallback, one error on the card would move the model to the CPU for good.
@@ -41,6 +43,8 @@ def open_session(
             model, options, providers=cuda.PROVIDERS[device], enable_fallback=False
         )
     except Exception as error:  # Its errors share no base class.
+        if is_out_of_memory(error):
+            raise out_of_memory(device) from error
         raise CheckpointError(
             f"ONNX Runtime cannot load {model}: {error} Delete its folder to build it afresh."
         ) from error

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from antilogy.core.errors import InferenceError
+from antilogy.core.errors import InferenceError, OutOfMemoryError
 from antilogy.runtime.backend import Backend, finish, run_sequences
 from antilogy.runtime.sequences import Batching, Plan
 
@@ -47,6 +47,8 @@ def shortfall(trial: Trial, backend: Backend, batching: Batching, expected: Answ
     """How a reduced model fails to give fp32's answers, or None."""
     try:
         found = Difference.between(answers_to(trial, backend, batching), expected)
+    except OutOfMemoryError:  # fp32 would need more.
+        raise
     except InferenceError:
         return "it failed on a sample, or gave a value that is not a number"
     sizes = f"{found.mean:.3f} on average, and up to {found.worst:.3f}"

@@ -11,7 +11,13 @@ from uuid import uuid4
 from filelock import FileLock
 
 from antilogy.core.disk import Folder, is_full, temporary_folder
-from antilogy.core.errors import AntilogyError, CheckpointError, SetupError, UnavailableError
+from antilogy.core.errors import (
+    AntilogyError,
+    CheckpointError,
+    Remedy,
+    SetupError,
+    UnavailableError,
+)
 from antilogy.runtime.checkpoint import CARD, MANIFEST, Checkpoint
 
 
@@ -85,6 +91,6 @@ class Artifacts:
             if is_full(error):  # The caller knows which disk it was writing to.
                 raise
             raise UnavailableError(
-                f"The checkpoint store failed ({type(error).__name__}). Check ANTILOGY_ARTIFACTS, "
-                "its credentials and its free space."
+                f"The checkpoint store failed ({type(error).__name__}).",
+                Remedy("tell_operator", "Check ANTILOGY_ARTIFACTS, its credentials and its room."),
             ) from error

@@ -19,12 +19,8 @@ from antilogy.core.errors import Remedy, SetupError, UnavailableError
 from antilogy.core.records import Page
 from antilogy.store import postgres, tables
 
-_UNREACHABLE = (
-    "The database is not answering.",
-    Remedy("tell_operator", "Check that it is running, and ANTILOGY_DATABASE_URL."),
-)
-_LOCKED = "Another process is holding a lock in the database. Try again shortly."
-_FULL = "The disk of the Postgres server is full. Make room there."
+_OLDEST_SQLITE = (3, 35)
+"""For RETURNING."""
 _FULL_SECONDS = 10
 """How long a disk counts as full after a write has failed."""
 T = TypeVar("T")
@@ -91,10 +87,10 @@ class Database:
                     postgres.limit_replies(connection, deadlines.reply)
                 yield connection
         except exc.TimeoutError as error:
-            raise UnavailableError(*_UNREACHABLE) from error
+            raise postgres.outage(None) from error
         except exc.DBAPIError as error:
             is_outage = isinstance(error, exc.OperationalError | exc.InterfaceError)
-            if is_outage or error.connection_invalidated:
+            if is_outage or error.connection_invalidated or postgres.is_forbidden(error.orig):
                 raise self._outage(error.orig) from error
             raise
 
@@ -160,13 +156,19 @@ class Database:
             self._full_until = time.monotonic() + _FULL_SECONDS
             return self._full()
         if isinstance(cause, psycopg.errors.LockNotAvailable) or code == sqlite3.SQLITE_BUSY:
-            return UnavailableError(_LOCKED)
-        if self.folder:  # A full disk can also show as a file that SQLite cannot open or grow.
-            self.folder.check_room()
-        return UnavailableError(*_UNREACHABLE)
+            remedy = Remedy("retry", "Try again shortly.")
+            return UnavailableError("Another process is holding a lock in the database.", remedy)
+        if not self.folder:
+            return postgres.outage(cause)
+        self.folder.check_room()  # A full disk can also show as a file that cannot be opened.
+        advice = f"Check the files in {self.folder.path}, which {self._setting} names."
+        return UnavailableError(f"SQLite failed: {cause}.", Remedy("tell_operator", advice))
 
     def _full(self) -> UnavailableError:
-        return self.folder.full if self.folder else UnavailableError(_FULL)
+        if self.folder:
+            return self.folder.full
+        remedy = Remedy("tell_operator", "Make room there.")
+        return UnavailableError("The disk of the Postgres server is full.", remedy)
 
     def revision(self) -> str | None:
         try:
@@ -197,6 +199,12 @@ class Database:
 
 
 def _sqlite(url: sql.URL) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise SetupError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Antilogy needs 3.35 or later. "
+            "Use a Python that brings its own, as those of uv and conda do, or set "
+            "ANTILOGY_DATABASE_URL to a Postgres database."
+        )
     path = Path(url.database or "")
     path.parent.mkdir(parents=True, exist_ok=True)
     # `writing` begins its own transactions.

@@ -1,11 +1,14 @@
 """Connections to Postgres that wait for ever neither on the server nor on another client."""
 
+import re
 import time
 from typing import Any
 
 import psycopg
 import sqlalchemy as sql
 from sqlalchemy import Connection, Engine
+
+from antilogy.core.errors import Remedy, UnavailableError
 
 _KEPT_CONNECTIONS, _MOST_CONNECTIONS = 2, 15
 _POOL_SECONDS, _CONNECT_SECONDS = 5, 3
@@ -24,6 +27,13 @@ _END_FROZEN = sql.text(
     " and application_name = current_setting('application_name')"
     " and backend_xid is not null and wait_event in ('ClientRead', 'ClientWrite')"
     " and state_change < now() - make_interval(secs => :seconds)"
+)
+# libpq gives no SQLSTATE for a refused connection, only words.
+_REFUSAL = re.compile(r"(?:FATAL: +|fe_sendauth: )(?!the database system|terminating)(.+)")
+_NAMES = re.compile(r' ?"[^"]*"')
+_PASSWORD_ADVICE = (
+    "Correct it in ANTILOGY_DATABASE_URL or PGPASSWORD. In compose, POSTGRES_PASSWORD applies only "
+    "to a new volume: put the old one back, or give the user the new one with ALTER ROLE."
 )
 
 
@@ -77,6 +87,29 @@ def create_engine(url: sql.URL, *, busy: bool) -> Engine:
             connection.reply_seconds = _CONNECT_SECONDS
 
     return engine
+
+
+def is_forbidden(error: BaseException | None) -> bool:
+    errors = psycopg.errors
+    return isinstance(error, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction)
+
+
+def outage(error: BaseException | None) -> UnavailableError:
+    """In the server's words if it gave any, less the names in them, since /readyz is open."""
+    refusal, said = _REFUSAL.search(str(error)), None
+    if refusal:
+        said = refusal[1]
+    elif isinstance(error, psycopg.Error) and error.diag.severity_nonlocalized == "ERROR":
+        said = error.diag.message_primary
+    if not said:
+        cause = "The database is not answering."
+        advice = "Check that it is running, and ANTILOGY_DATABASE_URL."
+    elif "password" in said:
+        cause, advice = "Postgres refused the password.", _PASSWORD_ADVICE
+    else:
+        cause = f"Postgres refused: {_NAMES.sub('', said)}."
+        advice = "See its log, and check ANTILOGY_DATABASE_URL."
+    return UnavailableError(cause, Remedy("tell_operator", advice))
 
 
 def limit_replies(connection: Connection, seconds: float) -> None:

@@ -10,7 +10,6 @@ from functools import partial
 from importlib.metadata import version
 from typing import NamedTuple
 
-import onnxruntime
 from redis import RedisError
 
 from antilogy.core.disk import Folder, temporary_folder
@@ -22,7 +21,7 @@ from antilogy.runtime import cuda
 from antilogy.runtime.cores import usable_cores
 from antilogy.store.registry import Registry
 from antilogy.store.store import Store
-from antilogy.worker.redis_queue import RedisQueue, open_queue
+from antilogy.worker.redis_queue import RedisQueue, open_queue, outage
 
 _ROOM_BYTES = 2 * 10**9
 """For a build and its draft, or a few large uploads."""
@@ -60,7 +59,7 @@ def findings(settings: Settings, models: Sequence[str] | None) -> Iterator[Findi
 
 
 def _usual(store: Store, settings: Settings) -> list[str]:
-    return list(dict.fromkeys([*(each.name for each in store.usual_models()), *settings.preload]))
+    return list(dict.fromkeys([*(model.name for model in store.usual_models()), *settings.preload]))
 
 
 def _checked(subject: str, check: Callable[[], str]) -> Finding:
@@ -92,7 +91,7 @@ def _redis(url: str) -> str:
         with open_queue(url).connection as connection:
             about = connection.info()
     except RedisError as error:
-        raise SetupError(f"{error} Check that it is running, and ANTILOGY_REDIS_URL.") from error
+        raise outage(error) from error
     found = str(about["redis_version"])
     if tuple(map(int, found.split(".")[:2])) < _OLDEST_REDIS:
         raise SetupError(f"Version {found} lacks BLMOVE. Upgrade it to 6.2 or later.")
@@ -133,8 +132,7 @@ def _providers(settings: Settings) -> str:
     )
     if wants_card and (reason := cuda.why_not()):
         raise SetupError(f"It cannot use a card: {reason} Or set ANTILOGY_DEVICE=cpu.")
-    providers = ", ".join(onnxruntime.get_available_providers())
-    return f"Version {onnxruntime.__version__}, with {providers}."
+    return cuda.describe_runtime()
 
 
 def _database(store: Store) -> str:

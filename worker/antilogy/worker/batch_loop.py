@@ -99,6 +99,7 @@ class Submitter:
     """Once this is cancelled, `run` raises `CancelledError`."""
     id: str
     background: bool = False
+    owner: str = ""
     batch: int = 0
     _loaded: dict[str | None, Loaded] = field(default_factory=dict)
 
@@ -110,7 +111,8 @@ class Submitter:
         return self._loaded
 
     def outputs(self, model: str | None, sequences: list[TokenSequence]) -> Results:
-        future = self.loop.submit(Work(self.load()[model], sequences, self.id, self.background))
+        work = Work(self.load()[model], sequences, self.id, self.background, self.owner)
+        future = self.loop.submit(work)
         self.answer.add_done_callback(lambda _: future.cancel())
         if isinstance(ending := future.result(), UnavailableError):
             raise ending

@@ -4,9 +4,10 @@ import logging
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
-from antilogy.core.errors import InferenceError, UnavailableError
+from antilogy.core.errors import InferenceError, OutOfMemoryError, Remedy, UnavailableError
 from antilogy.inference.loading import Loaded
 from antilogy.runtime.backend import Results, run_sequences
 from antilogy.runtime.cache import Cache
@@ -19,9 +20,10 @@ _BATCHES_A_TURN = {"cpu": 4, "cuda": 1}  # For each lane.
 _BACKGROUND_TOKENS = 4096  # At most, in a job's batch. A direct request may have to wait for one.
 _STARVING_SECONDS = 2
 _RESTING_SECONDS = 10
-_BROKEN = "The model fails on any input. See the worker's log, and restart it if this lasts."
 
 K = TypeVar("K", bound=Hashable)
+_Turns = dict[Hashable, list[TokenSequence]]
+"""The sequences of one model's cycle, by scope."""
 
 
 class Work(NamedTuple):
@@ -30,7 +32,15 @@ class Work(NamedTuple):
     id: str = ""
     """The request's or the job's, for the log."""
     background: bool = False
-    """A job's work gives way to direct requests."""
+    """A job's work gives way to direct requests, and leaves nothing in the cache."""
+    owner: str = ""
+    """Who sent a direct request."""
+
+    @property
+    def scope(self) -> Hashable:
+        """Outputs are reused only within it, or a quick answer would show what others sent."""
+        caller = self.id if self.background else self.owner
+        return self.loaded.model.info.digest, self.background, caller
 
 
 class Done(NamedTuple):
@@ -71,6 +81,7 @@ class Batcher(Generic[K]):
         self._background_ran = time.monotonic()
         self._active: dict[K, _Active] = {}
         self._step_started: float | None = None
+        self._broken: InferenceError | None = None
         self._broken_until = 0.0
 
     @property
@@ -85,12 +96,15 @@ class Batcher(Generic[K]):
 
     def check_ready(self) -> None:
         if self.is_stuck:
-            raise UnavailableError("The model is not responding. Restart Antilogy if this lasts.")
-        if time.monotonic() < self._broken_until:
-            raise UnavailableError(_BROKEN)
+            raise UnavailableError(
+                "The model is not responding.",
+                Remedy("tell_operator", "Restart Antilogy if this lasts."),
+            )
+        if self._broken and time.monotonic() < self._broken_until:
+            raise _unavailable(self._broken)
 
     def add(self, key: K, work: Work) -> None:
-        known = self._cache.known(work.loaded.model.info.digest, work.sequences)
+        known = self._cache.known(work.scope, work.sequences)
         todo = dict.fromkeys(sorted((s for s in work.sequences if s not in known), key=len))
         self._active[key] = _Active(work, todo, known)
 
@@ -117,16 +131,16 @@ class Batcher(Generic[K]):
         def interrupted() -> bool:
             return is_whole and ((background and has_direct) or should_pause())
 
-        for loaded, sequences in self._next_cycle(background=background, whole=is_whole).items():
+        for loaded, turns in self._next_cycle(background=background, whole=is_whole).items():
             batching = loaded.batching
             if background and batching.token_budget > _BACKGROUND_TOKENS:
                 batching = replace(batching, token_budget=_BACKGROUND_TOKENS)
+            sequences = chain.from_iterable(turns.values())
             results = run_sequences(loaded.backend, sequences, batching, interrupted)
-            if _any_failed(results) and _is_broken(loaded):
-                ended |= self._give_up_on(loaded)
+            if _first_error(results) and (error := _error_on_any_input(loaded)):
+                ended |= self._give_up_on(loaded, error)
             else:
-                self._cache.keep(loaded.model.info.digest, results)
-                self._share(loaded, results)
+                self._share(loaded, turns, results, keep=not background)
         if background or not has_jobs:
             self._background_ran = time.monotonic()
         self._step_started = None
@@ -134,30 +148,36 @@ class Batcher(Generic[K]):
         self._active = {key: active for key, active in self._active.items() if key not in ended}
         return ended
 
-    def _next_cycle(self, *, background: bool, whole: bool) -> dict[Loaded, list[TokenSequence]]:
-        chosen: dict[Loaded, list[TokenSequence]] = {}
+    def _next_cycle(self, *, background: bool, whole: bool) -> dict[Loaded, _Turns]:
+        chosen: dict[Loaded, _Turns] = {}
         left = float(_TURNS_A_CYCLE)
         for key, active in list(self._active.items()):
             if active.work.background == background and active.todo and left > 0.5:
                 sequences = active.next_sequences(left if whole else 1)
-                chosen.setdefault(active.work.loaded, []).extend(sequences)
+                turns = chosen.setdefault(active.work.loaded, {})
+                turns.setdefault(active.work.scope, []).extend(sequences)
                 left -= sum(map(len, sequences)) / active.allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
 
-    def _give_up_on(self, loaded: Loaded) -> dict[K, UnavailableError]:
+    def _give_up_on(self, loaded: Loaded, error: InferenceError) -> dict[K, UnavailableError]:
         """The fault is not the work's, so it may be tried again, here or on another worker."""
-        self._broken_until = time.monotonic() + _RESTING_SECONDS
+        self._broken, self._broken_until = error, time.monotonic() + _RESTING_SECONDS
         keys = (key for key, active in self._active.items() if active.work.loaded is loaded)
-        return {key: UnavailableError(_BROKEN) for key in keys}
+        return {key: _unavailable(error) for key in keys}
 
-    def _share(self, loaded: Loaded, results: Results) -> None:
-        """Hand each result to all the work that needs it, whoever's turn it was."""
+    def _share(self, loaded: Loaded, turns: _Turns, results: Results, *, keep: bool) -> None:
+        """Hand each result to all the work in its scope that needs it, whoever's turn it was."""
+        by_scope = {
+            scope: {s: results[s] for s in sequences if s in results}
+            for scope, sequences in turns.items()
+        }
+        if keep:
+            for scope, own in by_scope.items():
+                self._cache.keep(scope, own)
         served = []
         for active in self._active.values():
-            if active.work.loaded is loaded and (
-                needed := [s for s in results if s in active.todo]
-            ):
+            if needed := [s for s in by_scope.get(active.work.scope, ()) if s in active.todo]:
                 served.append(active)
                 for sequence in needed:
                     active.results[sequence] = results[sequence]
@@ -174,11 +194,18 @@ class Batcher(Generic[K]):
         log.log(logging.INFO if direct else logging.DEBUG, "batch", extra={"fields": fields})
 
 
-def _any_failed(results: Results) -> bool:
-    return any(isinstance(result, InferenceError) for result in results.values())
+def _first_error(results: Results) -> InferenceError | None:
+    return next((error for error in results.values() if isinstance(error, InferenceError)), None)
 
 
-def _is_broken(loaded: Loaded) -> bool:
+def _error_on_any_input(loaded: Loaded) -> InferenceError | None:
     tokenizer = loaded.model.tokenizer
     harmless = tokenizer.marked([tokenizer.encode("a")] * 2)
-    return _any_failed(loaded.run([harmless]))
+    return _first_error(loaded.run([harmless]))
+
+
+def _unavailable(error: InferenceError) -> UnavailableError:
+    if isinstance(error, OutOfMemoryError):
+        return UnavailableError(error.cause, error.remedy)
+    remedy = Remedy("tell_operator", "See the worker's log, and restart it if this lasts.")
+    return UnavailableError("The model fails on any input.", remedy)

@@ -76,7 +76,9 @@ class LocalQueue:
         if not (found := registry.routes().get(task.kind)):
             raise UnavailableError("The worker is older than the API. Upgrade it.")
         analysis, route = found
-        submitter = Submitter(self._loop, task.model, task.other_models, future, task.id)
+        submitter = Submitter(
+            self._loop, task.model, task.other_models, future, task.id, owner=task.owner
+        )
         loaded = self._load(submitter, task, future)  # Others can use the slots meanwhile.
         with self._slots:
             self._unstarted.discard(future)

@@ -28,6 +28,7 @@ class Task(BaseModel):
     """As JSON."""
     id: str = ""
     """The request's, for the log."""
+    owner: str = ""
     loading_seconds: float | None = None
     """How long its caller will wait for a model to be fetched and built, if not for ever."""
 
@@ -86,12 +87,24 @@ class Dispatcher:
     deadline_seconds: float | None = None
 
     def submit(
-        self, analysis: Analysis[Any], route: Route, request: Request, request_id: str = ""
+        self,
+        analysis: Analysis[Any],
+        route: Route,
+        request: Request,
+        request_id: str = "",
+        owner: str = "",
     ) -> Future[Outcome]:
         model = self.registry.resolve(request.model or analysis.family, analysis.family)
         others = pinned_models(direct_rounds(analysis), model, self.registry)
         body = request.model_dump_json()
-        task = Task(kind=route.path, model=model, other_models=others, request=body, id=request_id)
+        task = Task(
+            kind=route.path,
+            model=model,
+            other_models=others,
+            request=body,
+            id=request_id,
+            owner=owner,
+        )
         if deadline := self.deadline_seconds:  # Just short of it, so that the reason arrives.
             task.loading_seconds = max(deadline - 1, deadline / 2)
         return self.queue.submit(task)

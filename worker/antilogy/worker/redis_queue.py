@@ -14,9 +14,10 @@ from typing import Any
 from uuid import uuid4
 
 import rq
-from redis import Redis, RedisError
+from redis import AuthenticationError, Redis, RedisError, ResponseError
 from redis import TimeoutError as RedisTimeoutError
 from redis.backoff import NoBackoff
+from redis.exceptions import OutOfMemoryError
 from redis.retry import Retry
 from rq import Worker, worker_registration
 from rq.job import Job
@@ -30,10 +31,6 @@ FUNCTION = "antilogy.answer"
 """The only function that a job may name. It is a label: nothing is ever imported from a job."""
 INBOX_SECONDS = 60
 _CHECK_SECONDS = 0.5
-_NO_REDIS = (
-    "Redis cannot be reached.",
-    Remedy("tell_operator", "Check that it is running, and ANTILOGY_REDIS_URL."),
-)
 _NO_WORKER = ("No worker is running.", Remedy("tell_operator", "Start one with `antilogy worker`."))
 _LOST = (
     "The request was lost with its worker, or with Redis's data.",
@@ -47,6 +44,21 @@ def open_queue(url: str) -> rq.Queue:
         url, socket_connect_timeout=1, socket_timeout=3, retry=Retry(NoBackoff(), 1)
     )
     return rq.Queue(QUEUE, connection=connection, serializer=JSONSerializer)
+
+
+def outage(error: RedisError) -> UnavailableError:
+    """Redis's own words are left out, since they can quote a command, and so a user's text."""
+    if isinstance(error, AuthenticationError):
+        cause, advice = "Redis refused the password.", "Correct it in ANTILOGY_REDIS_URL."
+    elif isinstance(error, OutOfMemoryError):
+        cause, advice = "Redis is out of memory.", "Raise its maxmemory."
+    elif isinstance(error, ResponseError):
+        cause = f"Redis refused a command ({type(error).__name__})."
+        advice = "It must be a single server of version 6.2 or later, which this user may write to."
+    else:
+        cause = "Redis cannot be reached."
+        advice = "Check that it is running, and ANTILOGY_REDIS_URL."
+    return UnavailableError(cause, Remedy("tell_operator", advice))
 
 
 class RedisQueue:
@@ -88,24 +100,23 @@ class RedisQueue:
 
     def workers(self) -> int:
         if self._is_silent:
-            raise UnavailableError(*_NO_REDIS)
+            raise outage(RedisTimeoutError())
         try:
             return len(self._live_workers())
         except RedisError as error:
-            raise UnavailableError(*_NO_REDIS) from error
+            raise outage(error) from error
 
     def depth(self) -> int:
         try:
             return self._queue.count
         except RedisError as error:
-            raise UnavailableError(*_NO_REDIS) from error
+            raise outage(error) from error
 
     def close(self) -> None:
         self._closed.set()
         self._thread.join()
-        self._fail(
-            list(self._pending), ("The server is stopping.", Remedy("retry", "Send it again."))
-        )
+        stopping = UnavailableError("The server is stopping.", Remedy("retry", "Send it again."))
+        self._fail(list(self._pending), stopping)
         self._redis.close()
 
     def _enqueue(self, job_id: str, task: Task) -> None:
@@ -123,7 +134,7 @@ class RedisQueue:
                 )
                 pipeline.execute()
         except RedisError as error:
-            raise UnavailableError(*_NO_REDIS) from error
+            raise outage(error) from error
         with self._lock:
             self._enqueued.add(job_id)
 
@@ -148,7 +159,7 @@ class RedisQueue:
                     self._reconcile()
             except RedisError as error:
                 self._is_silent = isinstance(error, RedisTimeoutError)
-                self._fail(list(self._pending), _NO_REDIS)
+                self._fail(list(self._pending), outage(error))
                 self._closed.wait(_CHECK_SECONDS)
 
     def _collect(self) -> None:
@@ -184,9 +195,9 @@ class RedisQueue:
                 worker and Worker.redis_worker_namespace_prefix + worker.decode() not in alive
             )
             if not status or orphaned or not alive:
-                self._fail([job_id], _LOST if alive else _NO_WORKER)
+                self._fail([job_id], UnavailableError(*(_LOST if alive else _NO_WORKER)))
 
-    def _fail(self, job_ids: list[str], problem: tuple[str, Remedy]) -> None:
+    def _fail(self, job_ids: list[str], error: UnavailableError) -> None:
         for job_id in job_ids:
             if future := self._pending.get(job_id):
-                deliver(future, Outcome.failure(UnavailableError(*problem)))
+                deliver(future, Outcome.failure(error))

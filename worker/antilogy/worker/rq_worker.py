@@ -22,7 +22,7 @@ from antilogy.core.errors import UnavailableError
 from antilogy.core.repeating import Repeating
 from antilogy.worker.local_queue import MOST_TASKS, LocalQueue
 from antilogy.worker.messages import Outcome, Task
-from antilogy.worker.redis_queue import FUNCTION, INBOX_SECONDS, open_queue
+from antilogy.worker.redis_queue import FUNCTION, INBOX_SECONDS, open_queue, outage
 
 log = logging.getLogger(__name__)
 
@@ -218,5 +218,5 @@ def work(url: str, local: LocalQueue) -> None:
         try:
             BatchWorker(open_queue(url), local, stopping).work()
         except RedisError as error:
-            log.warning("Redis cannot be reached (%s). Trying again.", error)
+            log.warning("%s Trying again.", outage(error).detail)
         stopping.wait(_BEAT_SECONDS)

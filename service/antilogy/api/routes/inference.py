@@ -100,7 +100,8 @@ def _endpoint(analysis: Analysis[Any], route: Route) -> Any:
         request: Any, http: Request, service: Service, format: str = "json"
     ) -> Response:
         started = time.monotonic()
-        submit = partial(service.dispatcher.submit, analysis, route, request, http.state.request_id)
+        sender = http.state.request_id, http.state.caller.owner
+        submit = partial(service.dispatcher.submit, analysis, route, request, *sender)
         outcome = await _outcome(http, service, submit)
         timing = _timing(service.metrics, f"/{route.path}", outcome, time.monotonic() - started)
         if format == "json":
