@@ -15,7 +15,7 @@ from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 
 from antilogy.analyses.reading import File
-from antilogy.core.errors import TooLargeError
+from antilogy.core.errors import InvalidInputError, TooLargeError
 from antilogy.core.text import storable
 
 _MOST_FIELDS, _LONGEST_FIELD, _LONGEST_HEADER = 10, 2**20, 2**12
@@ -32,10 +32,12 @@ async def read_form(http: Request, folder: Path, *, most_files: int) -> Form:
         parser = MultipartParser(options[b"boundary"], parts.callbacks())
         async for block in http.stream():
             await run_in_threadpool(parser.write, block)
-    except (FormParserError, KeyError):  # No boundary, or a part without a name.
+    except (FormParserError, KeyError, UnicodeDecodeError):  # A key is a boundary or a name.
         raise HTTPException(400) from None
     finally:
         parts.content.close()
+    if not parts.is_complete:
+        raise InvalidInputError("The upload ends before its closing boundary. Send it again.")
     return Form(parts.found)
 
 
@@ -44,6 +46,7 @@ class _Parts:
 
     def __init__(self, folder: Path, most_files: int) -> None:
         self.found: list[tuple[str, str | File]] = []
+        self.is_complete = False
         self.content: BinaryIO = BytesIO()
         self._folder, self._most_files, self._files = folder, most_files, 0
         self._header, self._value = bytearray(), bytearray()
@@ -58,6 +61,7 @@ class _Parts:
             "on_headers_finished": self._open,
             "on_part_data": lambda data, start, end: self._write(data[start:end]),
             "on_part_end": self._close,
+            "on_end": lambda: setattr(self, "is_complete", True),
         }
 
     def _end_header(self) -> None:
@@ -80,12 +84,12 @@ class _Parts:
             raise TooLargeError(f"A field has over {_LONGEST_FIELD:,} bytes. Send it as JSON.")
 
     def _close(self) -> None:
-        name = _text(self._disposition[b"name"])
+        name = self._disposition[b"name"].decode()
         with self.content as content:
             if isinstance(content, BytesIO):
-                self.found.append((name, _text(content.getvalue())))
+                self.found.append((name, content.getvalue().decode()))
             else:
-                shown = storable(_text(self._disposition[b"filename"])) or "file"
+                shown = storable(self._disposition[b"filename"].decode(errors="replace")) or "file"
                 self.found.append((name, File(Path(content.name), shown)))
 
 
@@ -93,11 +97,3 @@ def _extend(header: bytearray, more: bytes) -> None:
     header += more
     if len(header) > _LONGEST_HEADER:
         raise FormParserError
-
-
-def _text(data: bytes) -> str:
-    """As Starlette reads a form. Clients that send Latin-1 worked with 0.1.0, and still must."""
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")

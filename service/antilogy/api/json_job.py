@@ -1,33 +1,41 @@
-"""Reads a job's JSON from disk in flat memory, a row at a time.
-
-The standard decoder reads each value, since ijson refuses the lone surrogates that a job accepts.
-"""
+"""Reads a job's JSON from disk in flat memory, a row at a time."""
 
 import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count, islice
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, NamedTuple, TextIO
+
+import ijson
 
 from antilogy.analyses.registry import ANALYSES
 from antilogy.core.errors import InvalidInputError, TooLargeError
 from antilogy.core.limits import enforce
 from antilogy.core.settings import Settings
 
-_WINDOW = 2**20
-_LONGEST_TOKEN = 16
-"""A literal, a number's exponent or an escape that the window cuts off begins this near its end."""
+_BLOCK_CHARACTERS = 2**18
 _MOST_VALUES = 500_000
 """In one row. `{},` takes 25 times as much memory once it is decoded."""
-_MOST_FIELDS = 100
 _ESCAPED = 12
 """The most characters of JSON that one character of text takes."""
 
-_DECODER = json.JSONDecoder()
-_SPACE = re.compile(r"[ \t\n\r]*")
-_VALUE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[,\[{]', re.DOTALL)
+_ESCAPE = re.compile(
+    r"""\\(?: (?P<cut>.{0,10}\Z) | \\ | u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w
+            | (?P<half>u[dD][89a-fA-F]\w\w) )""",
+    re.DOTALL | re.VERBOSE,
+)
+"""One that the block may cut off, a backslash, a surrogate pair, or half of a pair."""
+_DIGITS = re.compile(r"([0-9](?<![0-9]{2})[0-9]{2000})([0-9])")
+"""ijson mishandles a number too long for `int`. An escape makes one invalid, but not a text."""
+
+
+class _Unread(NamedTuple):
+    """A list under a name that some task gives its rows."""
+
+    position: int
 
 
 def read_job(path: Path, settings: Settings) -> dict[str, Any]:
@@ -35,170 +43,139 @@ def read_job(path: Path, settings: Settings) -> dict[str, Any]:
 
     The first pass keeps no row, since `task` and the options may come after them.
     """
-    with _reader(path, settings) as reader:
-        if reader.peek() != "{":
-            reader.value()
+    with _parser(path, settings) as parser:
+        if parser.event != "start_map":
             raise InvalidInputError("The body must be a JSON object.")
         fields = {
-            name: _input(reader, settings)
-            if name == "input" and reader.peek() == "{"
-            else reader.option()
-            for name in reader.names()
+            name: _input(parser, settings) if name == "input" else parser.value()
+            for name in parser.names()
         }
-        reader.expect("", "Extra data")
-    own = next((each.rows_field for each in ANALYSES if each.name == fields.get("task")), "")
+        parser.advance()  # It raises if anything follows.
+    own = next((kind.rows_field for kind in ANALYSES if kind.name == fields.get("task")), "")
     given = fields.get("input")
     if isinstance(given, dict) and isinstance(given.get(own), _Unread):
         given[own] = _rows(path, given[own], settings)
         for name in [name for name, value in given.items() if isinstance(value, _Unread)]:
-            with _reader(path, settings) as reader:
-                reader.skip_to(given[name].start)
-                given[name] = reader.option()
+            with _parser(path, settings, given[name].position) as parser:
+                given[name] = parser.value()
     return fields
 
 
-@dataclass(frozen=True)
-class _Unread:
-    """A list under a name that some task gives its rows."""
-
-    start: int
-
-
-def _input(reader: "_Reader", settings: Settings) -> dict[str, Any]:
+def _input(parser: "_Parser", settings: Settings) -> Any:
+    if parser.event != "start_map":
+        return parser.value()
     fields: dict[str, Any] = {}
-    for name in reader.names():
-        limits = [each.rows_setting for each in ANALYSES if each.rows_field == name]
-        if limits and reader.peek() == "[":
-            fields[name] = _Unread(reader.position)
+    for name in parser.names():
+        limits = [kind.rows_setting for kind in ANALYSES if kind.rows_field == name]
+        if limits and parser.event == "start_array":
+            fields[name] = _Unread(parser.position)
             setting = max(limits, key=lambda limit: getattr(settings, limit))
-            for count, _ in enumerate(reader.items(), 1):
-                enforce(settings, setting, name, count, "rows or more")
+            for rows, _ in enumerate(parser.rows(), 1):
+                enforce(settings, setting, name, rows, "rows or more")
         else:
-            fields[name] = reader.option()
+            fields[name] = parser.value()
     return fields
 
 
 def _rows(path: Path, rows: _Unread, settings: Settings) -> Iterator[Any]:
-    with _reader(path, settings) as reader:
-        reader.skip_to(rows.start)
-        yield from reader.items()
+    with _parser(path, settings, rows.position) as parser:
+        yield from parser.rows()
 
 
 @contextmanager
-def _reader(path: Path, settings: Settings) -> Iterator["_Reader"]:
+def _parser(path: Path, settings: Settings, position: int = 1) -> Iterator["_Parser"]:
     with path.open("rb") as start:
         encoding = json.detect_encoding(start.read(4))
     longest = max(
         _ESCAPED * settings.max_job_document_characters, 2 * settings.max_job_source_characters
     )
-    try:
-        with path.open(encoding=encoding, errors="surrogatepass", newline="") as stream:
-            yield _Reader(stream, longest)
-    except (ValueError, RecursionError):
-        raise InvalidInputError("The body cannot be read. Send a JSON object in UTF-8.") from None
+    with path.open(encoding=encoding, newline="") as stream:
+        parser = _Parser(_blocks(stream), longest)
+        try:
+            parser.skip_to(position)
+            yield parser
+        except ijson.JSONError as error:
+            reason = str(error).partition("\n")[0].rstrip(".")  # The rest quotes the text.
+            raise InvalidInputError(
+                f"The body is not valid JSON{parser.place}: {reason}."
+            ) from None
+        except (ValueError, ArithmeticError, RecursionError):
+            raise InvalidInputError("The body cannot be read. Send JSON in UTF-8.") from None
 
 
-class _Reader:
-    """A window on the text, which grows only to hold one value."""
+def _blocks(stream: TextIO) -> Iterator[str]:
+    """JSON allows half an emoji, which ijson would garble. It becomes U+FFFD, as in any request."""
+    held = ""
 
-    def __init__(self, stream: TextIO, longest: int) -> None:
-        self._stream, self._longest = stream, longest
-        self._text, self._at, self._dropped = "", 0, 0
-        self._option_characters = self._option_values = 0
+    def replaced(escape: re.Match[str]) -> str:
+        nonlocal held
+        if escape["cut"] is not None:
+            held = escape[0]
+            return ""
+        return "\ufffd" if escape["half"] else escape[0]
 
-    @property
-    def position(self) -> int:
-        return self._dropped + self._at
+    while more := stream.read(_BLOCK_CHARACTERS):
+        text, held = held + more, ""
+        yield _DIGITS.sub(r"\1\\u003\2", _ESCAPE.sub(replaced, text))
+    yield _ESCAPE.sub(replaced, held + " " * _ESCAPED)
+
+
+class _Parser:
+    """Builds values from ijson's events. Each row has a bound, and all the options share one."""
+
+    def __init__(self, blocks: Iterator[str], longest: int) -> None:
+        self.event, self.position, self.place = "", 0, ""
+        self._scalar: Any = None
+        self._blocks, self._longest = filter(None, blocks), longest
+        self._characters = self._values = 0
+        self._events = ijson.basic_parse(self)
+
+    def read(self, size: int) -> bytes:
+        """For ijson, which would hold a string of any length."""
+        if self._characters > self._longest:
+            raise self._too_large()
+        block = next(self._blocks, "") if size else ""
+        self._characters += len(block)
+        return block.encode()
 
     def skip_to(self, position: int) -> None:
-        while self._dropped + len(self._text) < position:
-            self._at = len(self._text)
-            self._read_more()
-        self._at = position - self._dropped
+        for _ in islice(self._events, position - 1):
+            self._characters = 0
+        self.advance()
 
-    def peek(self) -> str:
-        """The next character that is not white space, or "" at the end."""
-        while True:
-            self._at = _SPACE.match(self._text, self._at).end()  # type: ignore[union-attr]
-            if self._at < len(self._text) or not self._read_more():
-                return self._text[self._at : self._at + 1]
-
-    def expect(self, character: str, complaint: str | None = None) -> None:
-        if self.peek() != character:
-            raise self._invalid(self._at, complaint or f"Expecting {character!r} delimiter")
-        self._at += 1
-
-    def items(self) -> Iterator[Any]:
-        return (self.value() for _ in self._members("[", "]"))
+    def advance(self) -> str:
+        self.event, self._scalar = next(self._events, ("", None))
+        self.position += 1
+        self._values += 1
+        if self._values > _MOST_VALUES:
+            raise self._too_large()
+        return self.event
 
     def names(self) -> Iterator[str]:
         """The caller reads each one's value before it asks for the next."""
-        for count, _ in enumerate(self._members("{", "}"), 1):
-            if count > _MOST_FIELDS:
-                raise InvalidInputError("The body has fields that are not known. Remove them.")
-            if self.peek() != '"':
-                raise self._invalid(self._at, "Expecting property name enclosed in double quotes")
-            name = self.option()
-            self.expect(":")
+        while self.advance() != "end_map":
+            name = self._scalar
+            self.advance()
             yield name
 
-    def option(self) -> Any:
-        """A value that stays in memory. All of them together may be as large as one row."""
-        self.peek()
-        start, value = self.position, self.value()
-        self._option_characters += self.position - start
-        self._option_values += _values_in(self._text[start - self._dropped : self._at])
-        self._check_size(self._option_characters, self._option_values)
-        return value
-
     def value(self) -> Any:
-        self.peek()
-        while True:
-            try:
-                value, end = _DECODER.raw_decode(self._text, self._at)
-                if not self._is_cut_off(end) or not self._grow():
-                    self._at = end
-                    return value
-            except json.JSONDecodeError as error:
-                may_go_on = self._is_cut_off(error.pos) or error.msg.startswith("Unterminated")
-                if not (may_go_on and self._grow()):
-                    raise self._invalid(error.pos, error.msg) from None
+        if self.event == "start_map":
+            return {name: self.value() for name in self.names()}
+        if self.event == "start_array":
+            return [self.value() for _ in iter(self.advance, "end_array")]
+        return float(self._scalar) if isinstance(self._scalar, Decimal) else self._scalar
 
-    def _members(self, opening: str, closing: str) -> Iterator[None]:
-        self.expect(opening)
-        if self.peek() != closing:
-            yield
-            while self.peek() != closing:
-                self.expect(",")
-                yield
-        self._at += 1
+    def rows(self) -> Iterator[Any]:
+        of_options = self._characters, self._values
+        for index in count():
+            self.place, self._characters, self._values = f" at the row of index {index}", 0, 0
+            if self.advance() == "end_array":
+                break
+            yield self.value()
+        self.place, (self._characters, self._values) = "", of_options
 
-    def _is_cut_off(self, at: int) -> bool:
-        return at + _LONGEST_TOKEN > len(self._text)
-
-    def _grow(self) -> bool:
-        unfinished = self._text[self._at :]
-        self._check_size(len(unfinished), _values_in(unfinished))
-        return self._read_more()
-
-    def _read_more(self) -> bool:
-        if more := self._stream.read(_WINDOW):
-            self._dropped += self._at
-            self._text, self._at = self._text[self._at :] + more, 0
-        return bool(more)
-
-    def _check_size(self, characters: int, values: int) -> None:
-        if characters > self._longest or values > _MOST_VALUES:
-            raise TooLargeError(
-                f"The row or option near character {self.position:,} is too large. One may take "
-                f"{self._longest:,} characters of JSON, with {_MOST_VALUES:,} values. Split it."
-            )
-
-    def _invalid(self, at: int, complaint: str) -> InvalidInputError:
-        place = self._dropped + at
-        return InvalidInputError(f"The body is not valid JSON at character {place}: {complaint}.")
-
-
-def _values_in(text: str) -> int:
-    """Roughly, and without decoding them."""
-    return sum(1 for _ in _VALUE.finditer(text))
+    def _too_large(self) -> TooLargeError:
+        return TooLargeError(
+            f"The body is too large{self.place}. One row, or all the options, may take "
+            f"{self._longest:,} characters of JSON, with {_MOST_VALUES:,} values. Split it."
+        )

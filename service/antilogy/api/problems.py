@@ -20,7 +20,7 @@ _HEADERS = {
     503: {"Retry-After": "5"},
 }
 _ROUTING = {
-    400: ("invalid_input", "The body cannot be read. Send JSON in UTF-8, or a well-formed upload."),
+    400: ("invalid_input", "The body cannot be read. Send JSON or a well-formed upload, in UTF-8."),
     404: ("not_found", "There is no such route. /docs lists them."),
     405: ("method_not_allowed", "This route takes another method. See the Allow header."),
 }
