@@ -4,8 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from antilogy.core.errors import CheckpointError, ConflictError, InvalidInputError
+from antilogy.core.settings import Settings
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.store.store import Store
+from antilogy.store.store import BUNDLED, Store
 from support.variants import recalibrated
 
 
@@ -91,3 +92,16 @@ def test_processes_that_start_together_register_once(settings):
 def test_the_bundled_models_follow_a_move_of_the_checkpoint_store(store, settings, tmp_path):
     with Store(settings.model_copy(update={"artifacts": str(tmp_path)})) as moved:
         assert (tmp_path / moved.registry.resolve("doge").digest / "manifest.json").exists()
+
+
+def test_the_multilingual_encoder_of_the_last_release_gives_way_to_one_of_128_tokens(tmp_path):
+    name = "encoder-multilingual"
+    released = shutil.copytree(BUNDLED / name, tmp_path / name)
+    manifest = released / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"max_tokens": 128', '"max_tokens": 256'))
+    with Store(Settings(checkpoints={name: released})) as store:
+        old = store.registry.resolve(name)
+    with Store(Settings()) as store:
+        model = store.registry.describe(name)
+        assert (model.aliases, model.window) == ({"champion": 2}, 128)
+        assert store.registry.artifacts.get(old.digest)  # For the jobs that began with it.
