@@ -1,4 +1,4 @@
-"""Nothing reports home. `support/connections.c` stops every attempt inside the process."""
+"""Nothing reports home, and text is not left about. `connections.c` stops attempts to connect."""
 
 import json
 import re
@@ -118,3 +118,15 @@ def test_each_package_opts_out_before_it_imports_a_library_that_reports_home():
 def test_every_image_opts_out():
     base = (ROOT / "docker/Dockerfile").read_text().split("\nFROM ")[1]
     assert all(f" {name}=1" in base for name in OPT_OUTS)
+
+
+def test_text_is_kept_from_other_users_and_leaves_the_disk_with_its_job(tiny_models, home):
+    def holders():
+        return [file for file in home.glob("antilogy.db*") if b"Wombat" in file.read_bytes()]
+
+    with servers.api_server(checkpoints=tiny_models) as http:
+        location = jobs.submit(http, "dichotomy", items=[PAIR | {"x": "Wombat"}])
+        assert jobs.result(http, location).headers["Cache-Control"] == "no-store"
+        assert {file.stat().st_mode & 0o777 for file in holders()} == {0o600}
+        http.delete(location).raise_for_status()
+        servers.wait_until(lambda: not holders())

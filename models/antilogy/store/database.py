@@ -144,6 +144,16 @@ class Database:
             with self.reading() as connection:
                 postgres.end_frozen_clients(connection)
 
+    def erase_deleted(self) -> None:
+        """Empty SQLite's write-ahead log, which holds deleted text, unless it is in use now."""
+        if self.is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+                try:
+                    connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").all()
+                finally:
+                    connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * USUAL.reply}")
+
     def check_ready(self) -> None:
         """Reads go on working on a full disk, so a write that has just failed counts too."""
         self.rows(sql.select(tables.versions.c.name).limit(1))
@@ -207,6 +217,8 @@ def _sqlite(url: sql.URL) -> Engine:
         )
     path = Path(url.database or "")
     path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        path.touch(0o600)  # It holds users' text. SQLite gives its other files the same mode.
     # `writing` begins its own transactions.
     options = {"timeout": USUAL.reply, "isolation_level": None}
     engine = sql.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)

@@ -40,8 +40,9 @@ class Observer:
                 status = message["status"]
                 headers = MutableHeaders(scope=message)
                 headers.update({"X-Request-ID": request_id, "X-Content-Type-Options": "nosniff"})
-                # Or after an upgrade, a browser could mix the page's old scripts with its new.
-                headers.setdefault("Cache-Control", "no-cache")
+                # A browser must not keep users' text, nor mix the page's old scripts with its new.
+                is_private = "caller" in scope["state"]
+                headers.setdefault("Cache-Control", "no-store" if is_private else "no-cache")
             await send(message)
 
         try:
