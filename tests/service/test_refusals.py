@@ -1,4 +1,6 @@
 import json
+import socket
+from contextlib import suppress
 
 import pytest
 
@@ -110,6 +112,13 @@ def test_a_body_that_cannot_be_read(http, content, kind, status, phrase):
 
 def test_a_body_of_no_stated_length_is_limited_too(http):
     assert_problem(http.post("/dichotomy", content=iter([b" " * 2**20] * 11)), 413)
+
+
+def test_headers_are_limited_too(http):
+    with socket.create_connection((http.base_url.host, http.base_url.port)) as connection:
+        with suppress(ConnectionError):  # The server hangs up as soon as it has had enough.
+            connection.sendall(b"GET /healthz HTTP/1.1\r\nCookie: " + b"a" * 2**21 + b"\r\n\r\n")
+        assert connection.recv(100).startswith(b"HTTP/1.1 400")
 
 
 def test_keys_guard_all_but_health_and_the_docs(tiny_models):

@@ -48,7 +48,8 @@ class AntilogyError(Exception):
         detail: str | None = None,
     ) -> None:
         self.cause, self.remedy, self.field = cause, remedy, field
-        self.detail = detail or " ".join(filter(None, [field, cause, remedy and remedy.text]))
+        advice = remedy.text if remedy else None
+        self.detail = detail or " ".join(filter(None, [field, cause, advice]))
         super().__init__(self.detail)
 
     @property

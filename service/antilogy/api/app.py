@@ -18,8 +18,10 @@ from antilogy.api.gate import Gate
 from antilogy.api.metrics import Metrics
 from antilogy.api.observer import Observer
 from antilogy.api.problems import handle_errors
+from antilogy.api.protocol import HttpProtocol
 from antilogy.api.routes import examples, files, health, inference, jobs, models, page, reviews
 from antilogy.core.errors import SetupError
+from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.jobs.engine import Engine
 from antilogy.store.store import Store
@@ -29,6 +31,7 @@ from antilogy.worker.redis_queue import RedisQueue
 log = logging.getLogger(__name__)
 
 _GRACE_SECONDS = 25
+_ERASING_SECONDS = 5
 _IDLE_SECONDS = 75
 """Longer than clients and proxies keep a connection, or one would close just as it is reused."""
 
@@ -64,6 +67,8 @@ def serve(settings: Settings) -> None:
         log.info("Listening on http://%s:%d", f"[{host}]" if ":" in host else host, port)
         config = uvicorn.Config(
             create_app(parts),
+            loop="uvloop",
+            http=HttpProtocol,
             log_config=None,
             access_log=False,
             timeout_keep_alive=_IDLE_SECONDS,
@@ -87,7 +92,11 @@ def _parts(settings: Settings) -> Iterator[Parts]:
         wake = engine.jobs.wake if engine else lambda: None  # Other workers poll.
         with closing(engine or queue):
             dispatcher = Dispatcher(store.registry, queue, settings.deadline_seconds)
-            yield Parts(settings, store, dispatcher, metrics, wake)
+            eraser = Repeating("erasing", store.database.erase_deleted, pause=_ERASING_SECONDS)
+            try:
+                yield Parts(settings, store, dispatcher, metrics, wake)
+            finally:
+                eraser.stop()
 
 
 def _bound(settings: Settings) -> socket.socket:

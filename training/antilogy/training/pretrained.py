@@ -91,11 +91,12 @@ def _encoder_and_head(
 ) -> tuple[transformers.PreTrainedModel, dict[str, torch.Tensor] | None]:
     options |= {"config": config, "dtype": torch.float32}
     labels = {label.lower(): index for index, label in (config.id2label or {}).items()}
-    if set(labels) != set(_NLI_LABELS):
-        return MODEL_MAPPING[type(config)].from_pretrained(source, **options), None
-    whole = MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING[type(config)].from_pretrained(
-        source, **options
-    )
+    has_head = set(labels) == set(_NLI_LABELS)
+    # The Auto classes cannot load weights that are handed to them.
+    classes: Any = MODEL_FOR_SEQUENCE_CLASSIFICATION_MAPPING if has_head else MODEL_MAPPING
+    whole = classes[type(config)].from_pretrained(source, **options)
+    if not has_head:
+        return whole, None
     return whole.base_model, _nli_head(whole, [int(labels[name]) for name in _NLI_LABELS])
 
 
