@@ -156,10 +156,6 @@ def error_from(failure: Failure) -> AntilogyError:
     )
 
 
-def error_with_code(code: str, detail: str) -> AntilogyError:
-    return error_from(Failure(code=code, detail=detail))
-
-
 @contextmanager
 def needs_extra(extra: str, purpose: str) -> Iterator[None]:
     """Says what to install when an optional dependency is missing."""
