@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from antilogy.analyses.polarization import Polarization
+from antilogy.analyses.polarization.analysis import Polarization
 from antilogy.analyses.presenting import Result
 from antilogy.analyses.rounds import AnsweredRow, Answers
 from antilogy.core.provenance import Provenance

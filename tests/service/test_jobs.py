@@ -64,7 +64,7 @@ def test_documents_as_a_job(http):
     good, bad = jobs.result(http, location).json()["results"]
     direct = http.post("/argument-structure", json=document).json()
     del direct["model"], direct["warnings"]
-    assert good == close_to({"id": "a"} | direct)
+    assert good == close_to({"id": "a", "decided_by": "model"} | direct)
     assert (bad["id"], bad["error"]["code"]) == ("b", "invalid_input")
 
 
@@ -74,10 +74,7 @@ def test_a_bad_row_gets_its_own_error(http):
     rows = [json.loads(line) for line in jobs.result(http, location, "jsonl").text.splitlines()]
     codes = [row.get("error", {}).get("code") for row in rows]
     assert codes == [None, "invalid_input", "invalid_input", "too_large", None]
-    assert rows[1] == {
-        "id": 7,
-        "error": {"code": "invalid_input", "detail": "y is blank; send some text."},
-    }
+    assert (rows[1]["id"], rows[1]["error"]["detail"]) == (7, "y is blank; send some text.")
     assert http.get(location).json()["progress"] == {"done": 5, "total": 5, "failed": 3}
     assert len(jobs.result(http, location, "csv").text.splitlines()) == 6
 

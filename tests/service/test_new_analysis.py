@@ -88,7 +88,11 @@ def test_its_job_outlasts_a_kill_in_the_second_round_and_a_promotion(
 
 
 def test_jobs_workers_and_limits_name_no_analysis():
-    names = {name for each in ANALYSES for name in (each.name, each.command.name, each.rows_field)}
+    names = {
+        name
+        for each in ANALYSES
+        for name in (each.name, each.presenter.command.name, each.rows_field)
+    }
     paths = [*ROOT.glob("worker/**/*.py"), ROOT / "models/antilogy/core/limits.py"]
     found = {word for path in paths for word in re.findall(r'["./]([\w-]+)', path.read_text())}
     assert found & names <= {"items"}  # Also a method of dicts.

@@ -3,14 +3,14 @@
 from typing import Any
 
 from antilogy.analyses.analysis import Analysis, Route
-from antilogy.analyses.contradictions import Contradictions
-from antilogy.analyses.counterarguments import Counterarguments
+from antilogy.analyses.contradictions.analysis import Contradictions
+from antilogy.analyses.counterarguments.analysis import Counterarguments
 from antilogy.analyses.dichotomy import Dichotomies
-from antilogy.analyses.embeddings import Embeddings
-from antilogy.analyses.evidence import Evidence
-from antilogy.analyses.polarization import Polarization
+from antilogy.analyses.embeddings.analysis import Embeddings
+from antilogy.analyses.evidence.analysis import Evidence
+from antilogy.analyses.polarization.analysis import Polarization
 from antilogy.analyses.structure import Structure
-from antilogy.analyses.themes import Themes
+from antilogy.analyses.themes.analysis import Themes
 from antilogy.core.errors import InvalidInputError
 
 ANALYSES: list[Analysis[Any]] = [

@@ -1,8 +1,8 @@
 """Antilogy from Python. Every name exported here is public, and keeps working in later releases."""
 
 from antilogy.analyses.contradictions.replies import Contradiction, ContradictionsReply
-from antilogy.analyses.counterarguments import Counterargument, CounterargumentsReply
-from antilogy.analyses.embeddings import EmbeddingsReply
+from antilogy.analyses.counterarguments.replies import Counterargument, CounterargumentsReply
+from antilogy.analyses.embeddings.replies import EmbeddingsReply
 from antilogy.analyses.evidence.replies import ClaimEvidence, EvidenceReply, Finding
 from antilogy.analyses.polarization.replies import (
     Camp,

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from antilogy.analyses.contradictions.replies import ContradictionsReply
-from antilogy.analyses.counterarguments import CounterargumentsReply
-from antilogy.analyses.embeddings import EmbeddingsReply
+from antilogy.analyses.counterarguments.replies import CounterargumentsReply
+from antilogy.analyses.embeddings.replies import EmbeddingsReply
 from antilogy.analyses.evidence.replies import EvidenceReply
 from antilogy.analyses.polarization.replies import PolarizationReply
-from antilogy.analyses.reading import Files
 from antilogy.analyses.themes.schema import ThemesReply
 from antilogy.client.frames import is_tabular, rows_of
 from antilogy.client.jobs import JobResult, Transport, awaited, succeeded
@@ -19,6 +18,9 @@ from antilogy.core.records import Job, Progress
 from antilogy.core.replies import BatchReply, DichotomyReply, Reply, StructureReply
 from antilogy.core.requests import BLANK_CELL
 from antilogy.core.settings import load_settings
+
+if TYPE_CHECKING:
+    from antilogy.analyses.reading import Files
 
 R = TypeVar("R", bound=Reply)
 
@@ -179,7 +181,7 @@ class Client:
     def job_from_files(
         self,
         task: str,
-        files: Files,
+        files: "Files",
         options: Mapping[str, Any],
         *,
         progress: Callable[[Progress], object] | None = None,

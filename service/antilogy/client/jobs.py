@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
-from antilogy.analyses.reading import Files
 from antilogy.client.reviews import Review, Reviewer
 from antilogy.core.errors import (
     AntilogyError,
@@ -21,6 +20,9 @@ from antilogy.core.records import Fields, Job, Page, Progress
 from antilogy.core.review import JobChanges
 from antilogy.core.validation import validated
 from antilogy.formats.output import replacing
+
+if TYPE_CHECKING:
+    from antilogy.analyses.reading import Files
 
 _OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
@@ -35,7 +37,7 @@ class Transport(Protocol):
 
     def start(self, task: str, fields: Mapping[str, object]) -> Job: ...
 
-    def upload(self, task: str, files: Files, options: Fields) -> Job: ...
+    def upload(self, task: str, files: "Files", options: Fields) -> Job: ...
 
     def job(self, job_id: str) -> Job: ...
 

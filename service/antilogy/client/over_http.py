@@ -6,18 +6,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
 import httpx
 
-from antilogy.analyses.reading import Files
 from antilogy.client.reviews import given
 from antilogy.core.errors import DeadlineError, Failure, SetupError, UnavailableError, error_from
 from antilogy.core.records import Fields, Job, Page
 from antilogy.core.replies import Reply
 from antilogy.core.review import Audit, AuditRequest, Groups, JobChanges, RowPage
 from antilogy.core.text import encoded, storable
+
+if TYPE_CHECKING:
+    from antilogy.analyses.reading import Files
 
 LIMITS = httpx.Limits()
 """No limit. Past 20 connections, the default may close one that another thread is about to use."""
@@ -50,7 +52,7 @@ class OverHttp:
             with self._call("POST", "jobs", content=body, headers=_JSON) as response:
                 return Job.model_validate_json(response.read())
 
-    def upload(self, task: str, files: Files, options: Fields) -> Job:
+    def upload(self, task: str, files: "Files", options: Fields) -> Job:
         folders = {
             "in_folder": [file.in_folder for file in files.files],
             "other_kinds": files.other_kinds,

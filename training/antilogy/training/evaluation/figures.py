@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
-from antilogy.analyses.embeddings import EmbeddingsReply
+from antilogy.analyses.embeddings.replies import EmbeddingsReply
 from antilogy.analyses.polarization.replies import PolarizationReply
 from antilogy.core.replies import BatchReply, StructureReply
 from antilogy.runtime.sequences import Array

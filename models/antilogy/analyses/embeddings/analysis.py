@@ -1,15 +1,14 @@
 """Each statement's vector and stance under one context."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from antilogy.analyses import samples
 from antilogy.analyses.analysis import Analysis, Route
+from antilogy.analyses.embeddings.replies import EmbeddingsReply
 from antilogy.analyses.presenting import Command, Layout, Presenter, Result
 from antilogy.analyses.rounds import Round, TextRow
-from antilogy.core.replies import Reply, data_frame
 from antilogy.core.requests import InContext, Texts
 from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
@@ -20,16 +19,6 @@ _EXAMPLE = {"context": samples.CONTEXT, "texts": [samples.FOR, samples.AGAINST]}
 
 class EmbeddingsRequest(InContext):
     texts: Texts
-
-
-class EmbeddingsReply(Reply):
-    embeddings: list[list[float]] = Field(description="Unit length. `score` is 1 - dot product.")
-    stances: list[float]
-    truncated: list[bool]
-
-    def to_pandas(self) -> Any:
-        rows = zip(self.stances, self.embeddings, self.truncated, strict=True)
-        return data_frame([{"stance": s, "embedding": e, "truncated": t} for s, e, t in rows])
 
 
 class Embedded(BaseModel):

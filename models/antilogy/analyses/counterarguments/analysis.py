@@ -9,13 +9,13 @@ from pydantic import BaseModel, Field, StrictBool, StrictInt, model_validator
 
 from antilogy.analyses import samples
 from antilogy.analyses.analysis import Analysis, Conclusion, Route
+from antilogy.analyses.counterarguments.replies import Counterargument, CounterargumentsReply
 from antilogy.analyses.presenting import Command, Layout, Presenter, Result
 from antilogy.analyses.reading import Entry, File, Files, QuestionRows, refuse_table_options
 from antilogy.analyses.rounds import AnsweredRow, Answers, Round, TextRow
 from antilogy.analyses.vectors import ENCODER
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
-from antilogy.core.replies import ListReply
 from antilogy.core.requests import InContext, ItemId, Statements, Text, Texts
 from antilogy.core.settings import Settings
 from antilogy.doge.model import Doge
@@ -52,23 +52,6 @@ class CounterargumentsRequest(Search):
         if self.ids is not None and len(self.ids) != len(self.candidates):
             raise ValueError(_ID_COUNT.format(len(self.ids), len(self.candidates)))
         return self
-
-
-class Counterargument(BaseModel):
-    index: int = Field(description="Its place among the candidates.")
-    id: str | int | None = Field(default=None, description="Its entry in `ids`, if they were sent.")
-    text: str
-    score: float
-    probability: float = Field(description="That it opposes the statement.")
-    strength: float = Field(description="What ranks it: that, and answering the same point.")
-    truncated: bool
-
-
-class CounterargumentsReply(ListReply):
-    results: list[Counterargument] = Field(description="Best first. Empty if nothing opposes.")
-    verified: int | None = Field(
-        default=None, description="How many distinct candidates, the nearest, the model read."
-    )
 
 
 class CandidateReading(ColumnChoice):
