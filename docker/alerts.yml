@@ -35,6 +35,12 @@ groups:
         annotations:
           summary: A job has not begun after 15 minutes. Add workers.
 
+      - alert: AntilogyModelUnavailable
+        expr: antilogy_jobs_waiting_for_models > 0
+        for: 15m
+        annotations:
+          summary: A job's model has not loaded for 15 minutes. The job's `waiting` has the reason.
+
       - alert: AntilogyJobsFailing
         expr: increase(antilogy_failed_jobs_total[1h]) > 0
         annotations:

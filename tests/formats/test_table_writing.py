@@ -92,15 +92,20 @@ def test_chunks_come_before_the_rows_end(kind):
     assert b"word" in next(table_chunks(kind, ["a"], itertools.repeat(["word " * 100])))
 
 
-@pytest.mark.parametrize(
-    ("rows", "cause"),
-    [([["a" * 32_768]], "row 2 needs 32,768"), ([["😀" * 20_000]], "40,000"), ([[1]] * 3, "rows")],
-)
-def test_what_excel_cannot_hold_is_refused(monkeypatch, tmp_path, rows, cause):
+@pytest.mark.parametrize("letters", ["a" * 32_768, "😀" * 20_000, "=1 " * 30_000], ids=len)
+def test_a_long_text_goes_on_in_a_second_sheet(letters):
+    book = openpyxl.load_workbook(io.BytesIO(written(".xlsx", ["a", "b"], [[1, letters]])))
+    first, note = book.active["B2"].value.split("…")
+    places, pieces = zip(*list(book["Long cells"].values)[1:], strict=True)
+    assert (first + "".join(pieces), set(places)) == (letters, {"B2"})
+    assert "Long cells" in note
+
+
+def test_more_rows_than_excel_can_hold_are_refused(monkeypatch, tmp_path):
     monkeypatch.setattr(xlsx_writing, "MOST_ROWS", 3)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with pytest.raises(InvalidInputError, match=cause):
-        written(".xlsx", ["a"], rows)
+    with pytest.raises(InvalidInputError, match="holds 3 rows"):
+        written(".xlsx", ["a"], [[1]] * 3)
     assert not list(tmp_path.iterdir())
 
 

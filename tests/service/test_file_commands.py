@@ -1,9 +1,16 @@
 import csv
 import json
+import os
+import re
+import subprocess
 
 import openpyxl
 import pytest
+from typer.testing import CliRunner
 
+from antilogy.cli.app import create_cli
+from antilogy.client import JobResult
+from antilogy.core.errors import InvalidInputError
 from antilogy.training.corpora import catalogue
 from support import servers
 
@@ -44,6 +51,48 @@ def test_camps_as_a_table_a_report_and_groups(run, http, tmp_path, remote):
     assert written[3]["reason"] == "no_answer"
     assert written[2]["Comment"] == "The park\nis bad"
     assert "South" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("remote", [False, True])
+def test_an_output_that_fails_discards_neither_the_others_nor_the_result(
+    http, tiny_models, tmp_path, monkeypatch, home, remote
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ANTILOGY_CHECKPOINTS", tiny_models)
+    (tmp_path / "survey.csv").write_text(SURVEY)
+    real = JobResult.export
+
+    def export(self, format, **options):
+        if format == "xlsx":
+            raise InvalidInputError("This table does not fit .xlsx.")
+        return real(self, format, **options)
+
+    monkeypatch.setattr(JobResult, "export", export)
+    command = ["polarization", "survey.csv", "--context", CONTEXT, "--output", "a.xlsx"]
+    command += ["--output", "a.csv", *["--url", str(http.base_url)] * remote]
+    result = CliRunner().invoke(create_cli(), command)
+    assert "does not fit" in result.exception.detail
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.csv", "survey.csv"]
+    if remote:
+        assert http.get(re.search(r"/jobs/\w+", result.stderr)[0]).json()["keep"]
+    else:
+        assert rows(next(home.glob("unsaved/*.csv"))) == rows(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("is_closed", [True, False], ids=["closed pipe", "ASCII terminal"])
+def test_the_files_are_saved_whatever_becomes_of_the_printing(http, tmp_path, is_closed):
+    (tmp_path / "a.csv").write_text(f"Comment,Note\nIt is good café,{'long ' * 18_000}\n")
+    command = [servers.ANTILOGY, "polarization", "a.csv", "--context", CONTEXT]
+    command += ["--column", "Comment", "--output", "a.xlsx", "--url", str(http.base_url)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes) as process:
+        if is_closed:
+            process.stdout.close()
+        else:
+            assert "It is good caf?" in process.stdout.read()
+        assert "Error" not in process.stderr.read()
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx").active["C2"].value == "for"
 
 
 def test_the_input_is_never_written_over(run, tmp_path):

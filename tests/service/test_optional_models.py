@@ -77,6 +77,33 @@ def test_a_request_that_outwaits_a_build_is_told_to_come_back(served, monkeypatc
         assert jobs.result(http, job).json()["model"]["name"] == "wide"
 
 
+def test_jobs_that_wait_for_a_model_say_why_and_hold_up_no_other(served, monkeypatch):
+    released, real, failures = threading.Event(), compiling.compile_into, ["The hub is away."]
+
+    def slowly(*arguments):
+        released.wait(120)
+        if failures:
+            raise SetupError(failures[0])
+        return real(*arguments)
+
+    def waiting():
+        return {http.get(job).json()["waiting"] for job in stalled}
+
+    monkeypatch.setattr("antilogy.jobs.waiting._RETRY_SECONDS", 0.2)
+    with app._parts(Settings(checkpoints=served, preload="doge")) as parts:
+        http = TestClient(app.create_app(parts), base_url="http://localhost")
+        monkeypatch.setattr(compiling, "compile_into", slowly)
+        stalled = [jobs.submit(http, "dichotomy", items=[PAIR], model="wide") for _ in range(3)]
+        wait_until(lambda: waiting() == {"The model wide is being downloaded and built."})
+        assert jobs.result(http, jobs.submit(http, "dichotomy", items=[PAIR])).is_success
+        assert "antilogy_jobs_waiting_for_models 3.0" in http.get("/metrics").text
+        released.set()
+        wait_until(lambda: waiting() == {"The model wide cannot be loaded. The hub is away."})
+        failures.clear()
+        assert all(jobs.result(http, job).is_success for job in stalled)
+        assert waiting() == {None}
+
+
 def test_warnings_and_the_encoder_follow_the_models_languages(served, home):
     with Client(checkpoints=served, precision="fp32") as client:
         english = client.polarization("Parks", [GERMAN])

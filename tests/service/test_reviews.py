@@ -218,6 +218,87 @@ def test_an_audit_is_blind_extends_and_ignores_the_rows_that_the_user_picked(api
         assert [*each.values()] == pytest.approx([truth.count(camp) / 60] * 3)
 
 
+def sampled(http, size, count):
+    """A job, and its audit's sample."""
+    job = sorted_table(http, [f"{TEXTS[number % 5]} {number}" for number in range(size)])
+    return job, [row["index"] for row in audit_of(http, job, count)["items"]]
+
+
+def audit_of(http, job, count):
+    return http.post(f"{job}/audit", json={"count": count}).json()
+
+
+def test_only_labels_that_were_given_blind_count_in_an_audit(http):
+    job = sorted_table(http, TEXTS[:5])
+    put(http, job, 0, camp="for")
+    assert audit_of(http, job, 5)["labels"] == {}
+    http.put(f"{job}/rows/1?blind=false", json={"camp": "for"})
+    assert (audit_of(http, job, 5)["labels"], summary(http, job)["review"]["audited"]) == ({}, 0)
+    reply = http.put(f"{job}/rows/0?blind=true", json={"camp": "against"}).json()
+    assert reply == {"index": 0, "text": TEXTS[0], "revision": 2, "correction": {"camp": "against"}}
+    http.put(f"{job}/rows/0?blind=false", json={"camp": "for"})
+    assert audit_of(http, job, 5)["labels"] == {"0": {"camp": "against"}}
+
+
+def test_resetting_a_sampled_row_leaves_the_audit_standing(http):
+    job, sample = sampled(http, 40, 12)
+    for index in sample:
+        put(http, job, index, camp="for")
+    before = summary(http, job)["estimates"]
+    http.delete(f"{job}/rows/{sample[0]}?blind=false")
+    assert summary(http, job)["estimates"] == before
+    http.delete(f"{job}/rows/{sample[1]}")
+    assert "audited on 11 rows" in jobs.result(http, job, "html").text
+    assert str(sample[1]) not in audit_of(http, job, 12)["labels"]
+
+
+def test_a_result_that_was_read_whole_has_exact_shares(http):
+    job, sample = sampled(http, 30, 10)
+    for index in range(30):
+        put(http, job, index, camp="for" if index in sample else "against")
+    assert [*summary(http, job)["estimates"]["for"].values()] == pytest.approx([1 / 3] * 3)
+    report = jobs.result(http, job, "html").text
+    assert ("has read every row" in report, "Quote them" in report) == (True, False)
+
+
+def test_off_topic_can_become_no_side(http):
+    job = sorted_table(http)
+    put(http, job, 3, camp="neutral", reason="off_topic")
+    for index in (3, 5):
+        assert put(http, job, index, camp="neutral", reason="no_side")["reason"] == "no_side"
+    assert indexes(http, job, reason="no_side") == [3, 5]
+
+
+def test_a_change_to_a_row_that_another_has_changed_is_refused(api):
+    job = sorted_table(api)
+
+    def change(camp):
+        return api.put(f"{job}/rows/0", json={"camp": camp}, headers={"If-Match": '"0"'})
+
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = sorted(pool.map(change, CAMPS), key=lambda reply: reply.status_code)
+    assert [reply.status_code for reply in others] == [409, 409]
+    assert api.delete(f"{job}/rows/0", headers={"If-Match": "0"}).status_code == 409
+    assert api.get(f"{job}/rows/0").json() == first.json()
+    assert api.delete(f"{job}/rows/0", headers={"If-Match": "1"}).json()["revision"] == 2
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("PUT", "/rows/0", {"camp": "for"}),
+        ("POST", "/audit", {"count": 1}),
+        ("PATCH", "", {"name": "a"}),
+    ],
+)
+def test_a_job_that_someone_has_worked_on_is_kept_until_it_is_released(http, method, path, body):
+    job = sorted_table(http)
+    assert http.patch(job, json={"group_by": "Ward"}).json()["expires_at"]
+    http.request(method, job + path, json=body).raise_for_status()
+    assert http.get(job).json()["expires_at"] is None
+    assert http.patch(job, json={"keep": False}).json()["expires_at"]
+
+
 def test_a_job_is_named_renamed_kept_and_grouped(api):
     job = sorted_table(api)
     listed = api.get("/jobs").json()["items"][0]

@@ -220,3 +220,17 @@ def test_themes_are_renamed_merged_and_restored(http):
     for id in (0, 1):
         http.delete(f"{job}/themes/{id}").raise_for_status()
     assert jobs.result(http, job).json() == before
+
+
+def test_a_merge_outlasts_a_renaming_and_a_row_edited_meanwhile_returns_to_its_theme(http):
+    job = jobs.submit(http, "themes", statements=[*PARK, *ROAD], themes=["park", "road", "cost"])
+    assert jobs.result(http, job).json()["statements"][4]["model_themes"] == [1]
+
+    def edit(**body):
+        http.put(f"{job}/themes/1", json=body).raise_for_status()
+        return [mention["id"] for mention in http.get(f"{job}/rows/4").json()["themes"]]
+
+    assert edit(merge_into=0) == edit(label="Roads") == [0]
+    http.put(f"{job}/rows/4", json={"themes": [0, 2]}).raise_for_status()
+    assert edit(merge_into=None) == [1, 2]
+    assert http.get(job).json()["summary"]["themes"][1]["label"] == "Roads"

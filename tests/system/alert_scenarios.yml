@@ -9,6 +9,7 @@ tests:
       - {series: 'antilogy_queue_depth{queue="chunks"}', values: 90-2x20}
       - {series: antilogy_job_rows_total, values: 500x20}
       - {series: antilogy_oldest_waiting_job_seconds, values: 30x20}
+      - {series: antilogy_jobs_waiting_for_models, values: 1x5 0x15}
       - {series: antilogy_failed_jobs_total, values: 3x20}
       - {series: 'antilogy_requests_total{status="200"}', values: 0+100x20}
       - {series: 'antilogy_requests_total{status="503"}', values: 0+1x20}
@@ -28,6 +29,7 @@ tests:
       - {series: 'antilogy_queue_depth{queue="chunks"}', values: 7x20}
       - {series: antilogy_job_rows_total, values: 500x20}
       - {series: antilogy_oldest_waiting_job_seconds, values: 0+60x20}
+      - {series: antilogy_jobs_waiting_for_models, values: 1x20}
       - {series: antilogy_failed_jobs_total, values: 3x10 4x10}
       - {series: 'antilogy_requests_total{status="200"}', values: 0+100x20}
       - {series: 'antilogy_requests_total{status="503"}', values: 0+10x20}
@@ -36,4 +38,4 @@ tests:
     promql_expr_test:
       - expr: count(count by (alertname) (ALERTS{alertstate="firing"}))
         eval_time: 20m
-        exp_samples: [{value: 9}]
+        exp_samples: [{value: 10}]

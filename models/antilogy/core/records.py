@@ -86,6 +86,7 @@ class Job(BaseModel):
     status: JobStatus | str
     progress: Progress
     round: LaterRound | None = Field(default=None, description="Progress after the first round.")
+    waiting: str | None = Field(default=None, description="Which model it waits for, and why.")
     name: str | None = Field(default=None, description="Its file or context, until it is renamed.")
     column: str | None = Field(default=None, description="The one that holds a table's text.")
     keep: bool = Field(default=False, description="Whether it is kept from expiring.")

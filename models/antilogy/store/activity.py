@@ -15,6 +15,7 @@ class Activity(NamedTuple):
     failed_jobs: int
     longest_wait: float
     """The age in seconds of the oldest job that no worker has begun."""
+    waiting_for_models: int
     verdicts: dict[str, int]
 
 
@@ -29,10 +30,11 @@ def read_activity(database: Database) -> Activity:
     with database.reading() as connection:
         rows_done, failed_jobs = connection.execute(totals).one()
         created = connection.scalar(oldest)
+        waiting = connection.execute(sql.select(sql.func.count(jobs.c.waiting))).scalar_one()
         counts = dict(connection.execute(by_verdict).all())
     verdicts = {verdict: counts.get(verdict, 0) for verdict in get_args(RunVerdict)}
     waited = max(0, time.time() - created) if created else 0
-    return Activity(int(rows_done), int(failed_jobs), waited, verdicts)
+    return Activity(int(rows_done), int(failed_jobs), waited, waiting, verdicts)
 
 
 def _sum(values: sql.ColumnElement[int]) -> sql.ScalarSelect[int]:

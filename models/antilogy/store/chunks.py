@@ -132,6 +132,13 @@ class Chunks:
         until = self._database.now + delay if delay else 0
         self._update(lease.key, leased_until=until, attempts=lease.attempts - 1)
 
+    def set_waiting(self, job_id: str, reason: str | None, *, replace: bool = True) -> None:
+        """Say why an open job is not moving. Any progress clears that."""
+        update = jobs.update().where(jobs.c.id == job_id, jobs.c.finished_at.is_(None))
+        waiting = reason if replace else sql.func.coalesce(jobs.c.waiting, reason)
+        with self._database.writing() as connection:
+            connection.execute(update.values(waiting=waiting))
+
     def advance(self, lease: Lease, done: int) -> None:
         """Show that some of its rows are answered, though none is stored yet."""
         with self._database.writing() as connection:
@@ -228,7 +235,9 @@ def _advance(connection: Connection, lease: Lease, done: int) -> None:
     before = connection.scalar(sql.select(chunks.c.done).where(_is(lease.key)))
     if before is not None and before < done and _update(connection, lease.key, done=done):
         counter = jobs.c.done if lease.round == FIRST_ROUND else jobs.c.round_done
-        _update_job(connection, lease.job, **{counter.name: counter + (done - before)})
+        _update_job(
+            connection, lease.job, waiting=None, **{counter.name: counter + (done - before)}
+        )
 
 
 def _take_job(connection: Connection, job_id: str) -> bool:

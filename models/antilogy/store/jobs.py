@@ -262,7 +262,8 @@ def end(connection: Connection, job_id: str, status: str, **fields: object) -> b
     if status != "succeeded":
         wiped = ("columns", "provenance", "name", "text_column", "group_by")
         fields |= {"options": {}, "keep": False, **dict.fromkeys(wiped)}
-    update = jobs.update().where(is_open).values(status=status, finished_at=time.time(), **fields)
+    fields |= {"status": status, "finished_at": time.time(), "waiting": None}
+    update = jobs.update().where(is_open).values(fields)
     has_ended = bool(connection.execute(update).rowcount)
     if has_ended and status != "succeeded":
         for table in (chunks, results):

@@ -109,6 +109,7 @@ jobs = Table(
     Column("round", Integer, nullable=False, server_default="0"),
     Column("round_done", Integer, nullable=False, server_default="0"),
     Column("round_total", Integer, nullable=False, server_default="0"),
+    Column("waiting", Text),
     UniqueConstraint("owner", "idempotency_key"),
     Index("ix_jobs_owner", "owner", "serial"),
     Index("ix_jobs_finished_at", "finished_at"),

@@ -68,6 +68,10 @@ def _of_jobs_and_runs(activity: Activity) -> Iterator[Metric]:
     yield CounterMetricFamily("antilogy_failed_jobs", "Jobs that failed", activity.failed_jobs)
     meaning = "The age of the oldest job that no worker has begun"
     yield GaugeMetricFamily("antilogy_oldest_waiting_job_seconds", meaning, activity.longest_wait)
+    meaning = "Open jobs whose model is being downloaded, or cannot be loaded"
+    yield GaugeMetricFamily(
+        "antilogy_jobs_waiting_for_models", meaning, activity.waiting_for_models
+    )
     meaning = "Retraining runs that have ended"
     yield _by("verdict", CounterMetricFamily, "antilogy_retrainings", meaning, activity.verdicts)
 

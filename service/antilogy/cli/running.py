@@ -74,10 +74,11 @@ class Run:
         layout = self.analysis.presenter.command.layout
         blocks = result.export(format, layout=layout, group_by=group_by)
         if format == "txt" and not path:  # In the terminal's own encoding.
-            print(b"".join(blocks).decode(), end="")
+            print(b"".join(blocks).decode(), end="", flush=True)
             return
         with writing(path, ()) as stream:
             stream.writelines(blocks)
+            stream.flush()
 
     def _check_table(self, files: Files) -> AuditTable | None:
         """A wrong --group-by shows before the work, and an audit need not wait for the model."""
@@ -167,7 +168,7 @@ def _keep(result: JobResult) -> None:
         result.update(keep=True)
         return warn(f"The job is kept on the server, at /jobs/{result.job.id}.")
     folder = load_settings().home / "unsaved"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for suffix in ("csv", "json"):
         result.save(folder / f"{result.job.id}.{suffix}")
     return warn(f"The result is kept in {folder / result.job.id}.csv and .json.")

@@ -1,6 +1,7 @@
 """What the client needs from a way to an answer, and how it runs a job to its end."""
 
 import json
+import logging
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -23,6 +24,8 @@ from antilogy.formats.output import replacing
 
 if TYPE_CHECKING:
     from antilogy.analyses.reading import Files
+
+log = logging.getLogger(__name__)
 
 _OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
@@ -123,7 +126,9 @@ def succeeded(
     transport: Transport, job: Job, progress: Callable[[Progress], object] | None = None
 ) -> Job:
     while job.finished_at is None:
-        job = _polled(transport, job.id)
+        earlier, job = job, _polled(transport, job.id)
+        if job.waiting and job.waiting != earlier.waiting:
+            log.warning("%s", job.waiting)
         if progress:
             progress(job.progress)
     if job.error:

@@ -31,6 +31,7 @@ from antilogy.jobs import parts
 from antilogy.jobs.concluding import answers_of, conclude
 from antilogy.jobs.pacing import Pace
 from antilogy.jobs.submission import chunked, spooled
+from antilogy.jobs.waiting import WaitingJobs
 from antilogy.store.chunks import LEASE_SECONDS, Chunks, Lease
 from antilogy.store.jobs import Jobs
 from antilogy.text.language import Languages
@@ -54,6 +55,7 @@ class JobRunner:
         self._paces: dict[tuple[str, str, str], Pace] = defaultdict(Pace)
         self._claiming = threading.Lock()
         self._closing = False
+        self._waiting = WaitingJobs(loop.models, chunks, self.wake)
         self._workers = [Repeating("chunks", self._next, pause=0.5) for _ in range(_CHUNKS_AT_ONCE)]
         self._upkeep = [
             Repeating("leases", self._renew, pause=LEASE_SECONDS / 5),
@@ -79,8 +81,10 @@ class JobRunner:
             self._return_chunks()
             self._loop.check_ready()
             held = list(self._held)
-            if self._closing or not (lease := self._chunks.claim(held, self._loading_jobs(held))):
+            if self._closing or not (lease := self._chunks.claim(held, self._waiting.ids)):
                 return False
+            if self._waiting.set_aside(lease):
+                return True
             self._held[lease] = Future()
             # One that has failed twice may be crashing workers, so nothing is claimed beside it.
             if lease.attempts <= 2:
@@ -99,11 +103,6 @@ class JobRunner:
         while self._unreturned:
             self._chunks.release(self._unreturned[0], delay=_RETRY_SECONDS)
             self._unreturned.popleft()
-
-    def _loading_jobs(self, held: list[Lease]) -> set[str]:
-        """While one thread waits for a job's model, the other should work on other jobs."""
-        needed = {each.job: (each.spec.model, *each.spec.other_models.values()) for each in held}
-        return {job for job, own in needed.items() if not all(map(self._loop.models.has, own))}
 
     def _attempt(self, lease: Lease) -> None:
         try:

@@ -16,6 +16,7 @@ _ROWS_AT_ONCE = 100
 
 
 def upgrade() -> None:
+    op.add_column("jobs", sa.Column("waiting", sa.Text()))
     results, rows = _create_tables()
     old = sa.MetaData()
     old.reflect(op.get_bind(), only=["jobs", "chunks", "reviews", "corrections"])

@@ -2,11 +2,13 @@
 
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, BinaryIO
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
+from openpyxl.utils import get_column_letter
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.formats.tables.cells import MOST_COLUMNS, Cell
@@ -14,6 +16,8 @@ from antilogy.formats.tables.cells import MOST_COLUMNS, Cell
 MOST_ROWS = 1_048_576
 
 _MOST_CHARACTERS = 32_767
+_LONG_CELLS = "Long cells"
+_CONTINUED = f"… [continued in the sheet {_LONG_CELLS}]"
 _MOST_DIGITS = 15
 # No leading zero, plus sign or exponent: "007", "+44" and "1e5" may be codes.
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?")
@@ -21,44 +25,69 @@ _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}
 
 
 def write_xlsx(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """A text that is too long for its cell goes on in a second sheet."""
     if len(columns) > MOST_COLUMNS:
         raise _beyond(f"A sheet holds {MOST_COLUMNS:,} columns")
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Results")
     sheet.freeze_panes = "A2"
     try:
-        sheet.append([_text(sheet, name, 1) for name in columns])
-        for number, row in enumerate(rows, 2):
+        for number, row in enumerate(chain([columns], rows), 1):
             if number > MOST_ROWS:
                 raise _beyond(f"A sheet holds {MOST_ROWS:,} rows")
-            sheet.append([_cell(sheet, cell, number) for cell in row])
+            write = _text if number == 1 else _cell
+            cells = (_fitted(book, cell, column, number) for column, cell in enumerate(row, 1))
+            sheet.append([write(sheet, cell) for cell in cells])
     except Exception:
         book.save(io.BytesIO())  # Only saving removes openpyxl's temporary file.
         raise
     book.save(stream)
 
 
-def _cell(sheet: Any, cell: Cell, row: int) -> object:
+def _fitted(book: Workbook, cell: Cell, column: int, row: int) -> Cell:
+    if not isinstance(cell, str) or _fits(cell):
+        return cell
+    if _LONG_CELLS not in book:
+        book.create_sheet(_LONG_CELLS).append(["cell", "continued"])
+    first, *rest = _pieces(cell)
+    for piece in rest:
+        sheet = book[_LONG_CELLS]
+        sheet.append([f"{get_column_letter(column)}{row}", _text(sheet, piece)])
+    return first + _CONTINUED
+
+
+def _pieces(text: str) -> Iterator[str]:
+    while text:
+        size = _MOST_CHARACTERS - len(_CONTINUED)
+        while not _fits(text[:size] + _CONTINUED):
+            size //= 2
+        yield text[:size]
+        text = text[size:]
+
+
+def _fits(text: str) -> bool:
+    return len(_escaped(text).encode("utf-16-le")) // 2 <= _MOST_CHARACTERS  # As Excel counts.
+
+
+def _escaped(text: str) -> str:
+    return _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+
+
+def _cell(sheet: Any, cell: Cell) -> object:
     if cell is None or isinstance(cell, bool | float):
         return cell
     text = str(cell)
     number = _PLAIN_NUMBER.fullmatch(text)
     if not number or sum(map(str.isdigit, text)) > _MOST_DIGITS:
-        return _text(sheet, text, row)
+        return _text(sheet, text)
     written = WriteOnlyCell(sheet, float(text) if number[1] else int(text))
     # The general format would show 1.10 as 1.1, and a long id with an exponent.
     written.number_format = "0" + re.sub("[0-9]", "0", number[1] or "")
     return written
 
 
-def _text(sheet: Any, text: str, row: int) -> object:
-    escaped = _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
-    length = len(escaped.encode("utf-16-le")) // 2  # As Excel counts.
-    if length > _MOST_CHARACTERS:
-        raise _beyond(
-            f"A cell holds {_MOST_CHARACTERS:,} characters (row {row:,} needs {length:,})"
-        )
-    written = WriteOnlyCell(sheet, escaped)
+def _text(sheet: Any, text: Cell) -> object:
+    written = WriteOnlyCell(sheet, _escaped(str(text)))
     written.data_type = "s"  # openpyxl takes "=1" for a formula and "#N/A" for an error.
     return written
 
