@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, StrictInt
 
 from antilogy.analyses.analysis import Analysis, Conclusion, Route
 from antilogy.analyses.presenting import Command, Layout, Presenter, Result
@@ -11,10 +11,11 @@ from antilogy.analyses.reading import Files, QuestionRows, refuse_table_options
 from antilogy.analyses.review import Review
 from antilogy.analyses.rounds import Answers, InputRow, Round
 from antilogy.analyses.samples import PROPOSITIONS
+from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import DocumentExample, LabelledRelation
 from antilogy.core.records import Fields
-from antilogy.core.replies import Graph, StructureReply
-from antilogy.core.requests import Document, ItemId, Request, Threshold
+from antilogy.core.replies import Graph, Relation, StructureReply
+from antilogy.core.requests import Document, ItemId, Request, Strict, Threshold
 from antilogy.core.review import MOST_LABELS, Correction
 from antilogy.core.text import joined, storable
 from antilogy.core.validation import validated
@@ -65,10 +66,35 @@ _OUTLINES = Round(_Outline, Joins, _read_outlines, "join", _outlines)
 
 class GraphCorrection(Correction):
     relations: list[LabelledRelation] | None = Field(default=None, max_length=MOST_LABELS)
+    theses: list[StrictInt] | None = Field(
+        default=None, max_length=MOST_LABELS, description="In place of the model's. Empty for none."
+    )
+
+
+class _Links(Strict):
+    relations: list[Relation]
+    theses: list[StrictInt]
+
+
+class Rereading(Strict):
+    """What /argument-structure gave for a job's documents at another threshold."""
+
+    threshold: Threshold
+    graphs: dict[int, _Links] = Field(description="By the index of their rows.")
+
+    def applied(self, row: StoredRow) -> StoredRow:
+        if not (links := self.graphs.get(row.number)):
+            return row
+        if "propositions" not in row.model:
+            raise InvalidInputError(f"The row {row.number} has no graph. Remove it from graphs.")
+        graph = Graph(
+            propositions=row.model["propositions"], threshold=self.threshold, **dict(links)
+        )
+        return row._replace(model=row.model | corrected(graph, []).model_dump())
 
 
 class GraphReview(Review):
-    """A reviewer changes, adds and removes a document's links."""
+    """A reviewer changes, adds and removes a document's links, and chooses its theses."""
 
     correction = GraphCorrection
 
@@ -85,15 +111,27 @@ class GraphReview(Review):
         return {"model_relations": result["relations"], "model_theses": result.get("theses", [])}
 
     def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
-        links = GraphCorrection(**labels).relations or []
-        return answer | corrected(Graph.model_validate(answer), links).model_dump()
+        correction = GraphCorrection(**labels)
+        graph = corrected(
+            Graph.model_validate(answer), correction.relations or [], correction.theses
+        )
+        return answer | graph.model_dump()
 
     def example(self, row: StoredRow, labels: Fields, options: Fields) -> DocumentExample:
+        """The model's links from a chosen thesis were mistakes too."""
+        theses = labels.get("theses")
+        wrong = [
+            link | {"type": "none"}
+            for link in row.model["relations"]
+            if link["source"] in (theses or ())
+        ]
+        links = {
+            (link["source"], link["target"]): link
+            for link in (*wrong, *labels.get("relations", ()))
+        }
         spans = [{"start": p["start"], "end": p["end"]} for p in row.model["propositions"]]
-        fields = {"text": self.text(row.sent), "propositions": spans}
-        return validated(
-            DocumentExample, fields | {"relations": labels["relations"]}, "The example"
-        )
+        fields = {"text": self.text(row.sent), "propositions": spans, "theses": theses}
+        return validated(DocumentExample, fields | {"relations": [*links.values()]}, "The example")
 
 
 class GraphPresenter(Presenter):
@@ -103,7 +141,7 @@ class GraphPresenter(Presenter):
         "Documents, folders, a table, or - for standard input.",
         prints="table.jsonl",
     )
-    layouts = {"rows": Layout(("propositions", "relations", "note"))}
+    layouts = {"rows": Layout(("propositions", "relations", "theses", "note"))}
     graph_formats = FORMATS
 
     def report(self, questions: Sequence[Result]) -> Iterable[str]:

@@ -1,6 +1,6 @@
 """A finished job's result, with every layer applied."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from antilogy.analyses.exports import export
@@ -11,6 +11,7 @@ from antilogy.analyses.review import Review
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.core.records import Fields, Job
 from antilogy.store.jobs import Jobs
+from antilogy.store.rows import StoredRow
 
 
 def model_summaries(job: Job) -> list[Fields]:
@@ -40,12 +41,21 @@ def revised_job(jobs: Jobs, job: Job) -> Job:
 
 
 def export_job(
-    jobs: Jobs, job_id: str, owner: str, format: str, layout: str, group_by: str | None
+    jobs: Jobs,
+    job_id: str,
+    owner: str,
+    format: str,
+    layout: str,
+    group_by: str | None,
+    *,
+    reread: Callable[[StoredRow], StoredRow] | None = None,
 ) -> Iterator[bytes]:
+    """`reread` gives a row of the first question another answer of the model's, for this export."""
     spec, job = jobs.finished(job_id, owner)
 
     def rows(question: int, review: Review | None) -> Iterator[AnsweredRow]:
-        for row in jobs.result(job_id, question).all_rows():
+        for stored in jobs.result(job_id, question).all_rows():
+            row = reread(stored) if reread and question == 0 else stored
             result = review.shown(row) if review else row.model
             yield AnsweredRow(row.number, row.sent, row.cells, result)
 

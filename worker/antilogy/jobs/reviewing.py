@@ -98,6 +98,8 @@ class JobReview:
                     "Someone has changed that row since it was read. Read it again."
                 )
             person = labels and review.accepted(row, labels)
+            if blind and row.person and "quote" in row.person:  # An auditor is not shown it.
+                person = {"quote": row.person["quote"]} | (person or {})
             if row.sample_place is not None and blind is not False:
                 row = row._replace(audit_label=_audit_label(row, person))
             return row._replace(person=person, revision=row.revision + (person != row.person))

@@ -1,13 +1,15 @@
 """The routes for work that is too large to wait for."""
 
+from collections.abc import Iterator
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Header, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from antilogy.analyses.exports import MEDIA_TYPES, Format
+from antilogy.analyses.structure import Rereading
 from antilogy.api import job_requests
 from antilogy.api.context import Anyone, Cursor, PageSize, Service, router
 from antilogy.core.records import Job, Page
@@ -17,6 +19,10 @@ from antilogy.jobs.reviewing import change_job
 from antilogy.jobs.submission import JobInput, submission
 
 routes = router("Jobs")
+
+_EXPORTS: dict[int | str, dict[str, Any]] = {
+    200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}
+}
 
 
 @routes.post("/jobs", status_code=202, openapi_extra=job_requests.OPENAPI)
@@ -73,11 +79,7 @@ def delete_job(
     return cancelled or Response(status_code=204)
 
 
-@routes.get(
-    "/jobs/{id}/result",
-    response_class=StreamingResponse,
-    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
-)
+@routes.get("/jobs/{id}/result", response_class=StreamingResponse, responses=_EXPORTS)
 def job_result(
     id: str,
     service: Service,
@@ -88,5 +90,19 @@ def job_result(
 ) -> Response:
     """As the direct route gives it, with a line for each row, as a table, or as a report."""
     blocks = export_job(service.store.jobs, id, caller.owner, format, layout, group_by)
+    return _streamed(blocks, format)
+
+
+@routes.post("/jobs/{id}/result", response_class=StreamingResponse, responses=_EXPORTS)
+def job_result_at_threshold(
+    id: str, rereading: Rereading, service: Service, caller: Anyone, format: Format = "json"
+) -> Response:
+    """A job's argument graphs at another threshold, with their corrections. Nothing is stored."""
+    jobs = service.store.jobs
+    blocks = export_job(jobs, id, caller.owner, format, "rows", None, reread=rereading.applied)
+    return _streamed(blocks, format)
+
+
+def _streamed(blocks: Iterator[bytes], format: str) -> Response:
     first = next(blocks, b"")  # Once the reply has begun, it is too late for an error.
     return StreamingResponse(chain([first], blocks), media_type=MEDIA_TYPES[format])
