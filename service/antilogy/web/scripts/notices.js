@@ -1,5 +1,4 @@
 import { aside, fill, html } from "./dom.js";
-import { plain } from "./messages.js";
 
 export const problemArea = () => html("div", { class: "problem", role: "alert" });
 
@@ -21,8 +20,7 @@ export async function attempting(place, work, lead) {
 }
 
 export function warnings(texts) {
-  const warning = (text) =>
-    html("p", { class: "notice" }, html("strong", {}, "Warning: "), plain(text));
+  const warning = (text) => html("p", { class: "notice" }, html("strong", {}, "Warning: "), text);
   return texts.filter(Boolean).map(warning);
 }
 

@@ -1,12 +1,12 @@
 import { aside } from "../dom.js";
-import { plain } from "../messages.js";
+import { explained } from "../messages.js";
 import { credit, warnings } from "../notices.js";
 import { counted } from "../wording.js";
 
 /** What was left out, since a source that was not read could be the one that matters. */
 export function omissions({ summary, progress }) {
-  const first = summary.failures?.[0].error.detail;
-  const failed = first && `${counted(progress.failed, "source")} could not be read. ${plain(first)}`;
+  const first = summary.failures?.[0].error;
+  const failed = first && `${counted(progress.failed, "source")} could not be read. ${explained(first)}`;
   return warnings([...summary.warnings, failed]);
 }
 
