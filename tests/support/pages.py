@@ -15,6 +15,8 @@ TABLE = (
     "ward,text\nNorth,It is good\nSouth,It is bad\nNorth,It is good\nSouth,\n"
     "South,Cars keep a park\n"
 )
+PARK = ["build the park", "build a park", "we build the park", "we should build a park"]
+ROAD = ["close the road", "close a road", "we close the road"]
 
 
 def panel(page, screen):
@@ -69,6 +71,34 @@ def analyse(page, text=DOCUMENT):
 def sort(page, table=TABLE, context=CONTEXT):
     submit(page, "table", file(table), context=context)
     return result(page, ".workbench")
+
+
+def find_themes(page, texts=(*PARK, *ROAD)):
+    """The tiny encoder finds texts alike as far as they share words."""
+    submit(page, "themes", file("\n".join(["text", *texts])))
+    return result(page, ".findings")
+
+
+def start_audit(page, count):
+    link(page, "Audit").click()
+    card = page.locator(".audit")
+    card.get_by_label("Rows to label").fill(str(count))
+    card.get_by_label("Rows to label").press("Enter")
+    expect(card).to_contain_text(f"1 of {count}")
+    return card
+
+
+def correct_link(page, opener, kind, **ends):
+    button(page, opener).click()
+    dialog = page.get_by_role("dialog")
+    for name, value in (ends | {"type": kind}).items():
+        dialog.locator(f"[name={name}]").select_option(str(value))
+    button(dialog, "Save correction").click()
+
+
+def rows_of(http, page):
+    """As the server has them."""
+    return http.get(f"{job_path(page)}/rows").json()["items"]
 
 
 def read_rows(page):

@@ -1,4 +1,5 @@
 import json
+import re
 import time
 
 import pytest
@@ -9,14 +10,16 @@ from support.pages import (
     DOCUMENT,
     analyse,
     button,
+    correct_link,
     downloaded,
+    downloaded_rows,
     examples,
     expect_refusals,
     file,
-    holding,
     job_path,
     link,
     result,
+    rows_of,
     submit,
 )
 from support.servers import wait_until
@@ -46,15 +49,6 @@ def long_map():
         return analyse(page, LONG_DOCUMENT)
 
     return opened
-
-
-def correct(page, opener, kind, **ends):
-    button(page, opener).click()
-    dialog = page.get_by_role("dialog")
-    for name, value in (ends | {"type": kind}).items():
-        dialog.locator(f"[name={name}]").select_option(str(value))
-    button(dialog, "Save correction").click()
-    return dialog
 
 
 def test_text_and_map_are_linked_on_hover_and_focus(page):
@@ -108,9 +102,9 @@ def test_every_graph_format_can_be_downloaded(page, http):
 def test_corrections_add_up_survive_a_reload_are_downloaded_and_undone(page, http):
     before, shown = examples(http, "ecase"), analyse(page)
     drawn = shown.locator(".link strong")
-    correct(page, "Change the link from 2 to 0", "none")
+    correct_link(page, "Change the link from 2 to 0", "none")
     expect(drawn).to_have_text(["+ supports 0"])
-    correct(page, "Add a link", "attack", source=2, target=1)
+    correct_link(page, "Add a link", "attack", source=2, target=1)
     expect(drawn).to_have_text(["+ supports 0", "× attacks 1"])
     page.reload()
     expect(drawn).to_have_text(["+ supports 0", "× attacks 1"])
@@ -121,27 +115,91 @@ def test_corrections_add_up_survive_a_reload_are_downloaded_and_undone(page, htt
     expect(drawn).to_have_text(["+ supports 0", "× attacks 1", "× attacks 0"])
     assert examples(http, "ecase") == before
 
-    button(page, "Add a link").click()
     page.get_by_label("Teach the model").check()
-    button(page, "Save correction").click()
-    expect(shown.locator(".status").last).to_contain_text("Saved your correction: 1 supports 0")
+    expect(shown.locator(".undo")).to_contain_text("now teach the model")
     taught, *others = examples(http, "ecase")
-    assert (taught["text"], len(taught["relations"]), others) == (DOCUMENT, 2, before)
+    assert (taught["text"], len(taught["relations"]), others) == (DOCUMENT, 1, before)
 
 
-def test_a_failed_save_stays_open_and_a_slow_one_can_be_cancelled(page, http, console_errors):
+def test_a_thesis_is_chosen_saved_downloaded_taught_and_undone(page, http):
     shown = analyse(page)
-    page.route("**/rows/0", lambda route: route.abort(), times=1)
-    dialog = correct(page, "Change the link from 1 to 0", "attack")
-    expect(dialog).to_contain_text("It was not saved.")
-    with holding(page, "**/rows/0") as held:
-        button(dialog, "Save correction").click()
-    expect(dialog).to_contain_text("Saving…")
-    button(dialog, "Cancel").click()
-    expect(shown).to_contain_text("Cancelling…")
-    held[0].fallback()
-    expect(shown).to_contain_text("Cancelled. Nothing was changed.")
-    assert http.get(f"{job_path(page)}/rows").json()["items"][0]["correction"] is None
+    thesis = shown.locator(".node.thesis")
+    button(shown.locator(".node[data-id='2']"), "Make this the thesis").click()
+    expect(shown.locator(".undo")).to_contain_text("the thesis is 2. Removed: 2 attacks 0.")
+    page.reload()
+    expect(thesis).to_contain_text("but it costs")
+    assert json.loads(downloaded(page, "JSON")[1])["theses"] == [2]
+    assert downloaded(page, "Outline")[1].startswith("## Thesis\n\n- (2) but it costs")
+    assert downloaded_rows(page)[0]["theses"] == "[2]"
+    assert "2 thesis" in downloaded(page, "Report")[1]
+    page.get_by_label("Teach the model").check()
+    expect(shown.locator(".undo")).to_contain_text("now teach the model")
+    taught = examples(http, "ecase")[0]
+    assert (taught["theses"], taught["relations"][0]["type"]) == ([2], "none")
+
+    button(shown, "Choose the thesis").click()
+    page.get_by_role("dialog").get_by_role("combobox").select_option(label="There is none")
+    button(page.get_by_role("dialog"), "Make this the thesis").click()
+    expect(thesis).to_have_count(0)
+    button(shown.locator(".undo"), "Undo").click()
+    expect(thesis).to_contain_text("but it costs")
+    button(shown, "Undo: The thesis is 2").click()
+    expect(thesis).to_contain_text("We should build")
+    expect(shown.locator(".link")).to_have_count(2)
+    assert rows_of(http, page)[0]["correction"] is None
+
+
+def test_a_link_that_closes_a_circle_asks_before_it_replaces_another(page, http):
+    shown = analyse(page)
+    correct_link(page, "Add a link", "attack", source=0, target=1)
+    asking = page.get_by_role("dialog", name="This link would close a circle")
+    expect(asking).to_contain_text("this has to go: 1 supports 0.")
+    button(asking, "Cancel").click()
+    assert rows_of(http, page)[0]["correction"] is None
+    button(page, "Save correction").click()
+    button(asking, "Replace it").click()
+    expect(shown.locator(".undo")).to_contain_text("1 supports 0. The map now has no thesis.")
+
+
+def test_the_report_and_the_table_obey_the_threshold_in_every_document(page):
+    submit(page, "document", [file(DOCUMENT, "a.txt"), file(DOCUMENT, "b.txt")])
+    shown = result(page, ".link")
+    correct_link(page, "Change the link from 1 to 0", "attack")
+    expect(shown.locator(".undo")).to_contain_text("Saved")
+    shown.get_by_label("Threshold").press("End")
+    expect(shown.locator(".link")).to_have_count(1)
+    assert [len(json.loads(row["relations"])) for row in downloaded_rows(page)] == [1, 0]
+    assert re.findall(r"(\d) relations?\.", downloaded(page, "Report")[1]) == ["1", "0"]
+    link(shown, "Next").click()
+    expect(shown.locator(".map")).to_contain_text("No links were found")
+
+
+def test_a_threshold_that_fails_or_is_no_number_gives_way_to_the_one_shown(page, console_errors):
+    shown, address = analyse(page), page.url
+    slider = shown.get_by_label("Threshold")
+    page.route("**/argument-structure", lambda route: route.abort(), times=1)
+    slider.press("End")
+    expect(shown).to_contain_text("The threshold was not changed.")
+    expect(slider).to_have_attribute("aria-valuetext", re.compile("The model’s default"))
+    for bad in ("abc", "7", "-1"):
+        page.goto(f"{address}?threshold={bad}")
+        expect(page).to_have_url(address)
+        expect(shown.locator(".link")).to_have_count(2)
+        expect(slider).to_have_attribute("aria-valuetext", re.compile("The model’s default"))
+    expect_refusals(console_errors, "ERR_FAILED")
+
+
+def test_on_a_phone_a_failure_a_save_and_undo_are_in_view(phone, long_map, console_errors):
+    shown = long_map(phone)
+    bar = shown.locator(".undo")
+    phone.route("**/rows/0", lambda route: route.abort(), times=1)
+    shown.locator("mark[data-id='9']").tap()
+    button(shown.locator(".peek"), "Make this the thesis").tap()
+    expect(bar).to_contain_text("Your correction was not saved.")
+    expect(bar).to_be_in_viewport(ratio=1)
+    button(bar, "Try again").click()
+    expect(bar).to_contain_text("Saved your correction: the thesis is 9.")
+    expect(button(bar, "Undo")).to_be_in_viewport(ratio=1)
     expect_refusals(console_errors, "ERR_FAILED")
 
 

@@ -1,4 +1,5 @@
 import math
+from urllib.parse import urlencode
 
 from playwright.sync_api import expect
 
@@ -28,7 +29,7 @@ def test_a_narrow_angle_beside_an_opposed_verdict_is_explained(page, http):
 
 def test_warnings_are_shown_and_a_refusal_takes_their_place(page, console_errors):
     shown = compare(page, x="Это очень хороший парк для нашего города", y="It is bad. " * 600)
-    expect(shown.locator(".notice")).to_contain_text(["English is in Statement A", "was shortened"])
+    expect(shown.locator(".notice")).to_contain_text(["not English", "was shortened"])
     expect(shown.locator(".notice").first).to_contain_text("Use the model doge-multilingual.")
     compare(page, x="\u200b")
     expect(shown.get_by_role("alert")).to_contain_text("Statement A is empty")
@@ -46,11 +47,29 @@ def test_a_newer_request_abandons_the_older(page):
     expect(shown.locator(".outcome > .problem")).to_be_empty()
 
 
+def test_a_stored_correction_and_the_chosen_model_outlast_a_reload(open_page, http):
+    before, pair = examples(http, "doge"), PAIR | {"y": "It is bad to forget"}
+    page = open_page(http, address=f"#pair?{urlencode(pair | {'model': 'doge:1'})}")
+    shown = page.locator("#pair-panel")
+    shown.get_by_text("Correct this verdict").click()
+    button(shown, "Aligned").click()
+    expect(shown.locator(".saved")).to_contain_text("Saved as “aligned”")
+    page.reload()
+    expect(shown.locator(".saved")).to_contain_text("Saved as “aligned”")
+    expect(shown.get_by_label("Model")).to_have_value("doge:1")
+    with page.expect_response("**/corrections/lookup"):
+        compare(page, y=f"{pair['y']}\n")
+    shown.get_by_text("Correct this verdict").click()
+    button(shown, "Unrelated").click()
+    expect(shown.locator(".saved")).to_contain_text("Saved as “unrelated”")
+    assert examples(http, "doge") == [pair | {"relation": "unrelated"}, *before]
+
+
 def test_a_pair_has_one_correction_which_a_failed_save_leaves(page, http, console_errors):
     before = examples(http, "doge")
     for label in ("aligned", "unrelated"):
         shown = compare(page, y="It is bad for one example")
-        expect(shown.locator(".correction:not([open])")).to_be_visible()
+        expect(shown.locator(".correction details:not([open])")).to_be_visible()
         shown.get_by_text("Correct this verdict").click()
         button(shown, label.capitalize()).click()
         expect(shown.locator(".saved")).to_contain_text(f"Saved as “{label}”")

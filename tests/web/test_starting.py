@@ -1,5 +1,7 @@
 """From a file to a finished job, and the list of those."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -20,7 +22,7 @@ from support.pages import (
 )
 
 
-def keep_running(page):
+def keep_running(page, **more):
     """The tiny model is too quick to be watched, so the job seems to do a row for each poll."""
     polls = []
 
@@ -30,7 +32,7 @@ def keep_running(page):
         polls.append(route)
         progress = {"done": len(polls), "total": 5000, "failed": 0}
         state = {"status": "running", "progress": progress, "finished_at": None, "round": None}
-        return route.fulfill(json=route.fetch().json() | state)
+        return route.fulfill(json=route.fetch().json() | state | more)
 
     page.route("**/jobs/*", running)
 
@@ -64,7 +66,7 @@ def test_a_sheet_and_an_encoding_can_be_chosen(page, cases):
     expect(shown.locator(".picker .status")).to_contain_text(second)
     choose(shown, cases / "files/macroman.csv")
     expect(shown.locator(".picker .status")).to_contain_text("macroman.csv")
-    shown.get_by_text("If the file is read wrongly").click()
+    shown.get_by_text("If a file is read wrongly").click()
     shown.get_by_label("Encoding").fill("mac-roman")
     shown.get_by_label("Encoding").blur()
     expect(shown.locator(".picker .status")).to_contain_text("(as mac-roman)")
@@ -101,6 +103,61 @@ def test_a_job_shows_the_time_left_and_is_not_said_to_be_cancelled_offline(page,
     expect_refusals(console_errors, "ERR_FAILED")
 
 
+def test_a_job_says_which_model_it_waits_for(page):
+    keep_running(page, waiting="It waits for doge, which is being downloaded.")
+    submit(page, "table", file(TABLE), context=CONTEXT)
+    result(page, ".progress:has-text('doge, which is being downloaded.')")
+
+
+def test_the_question_about_filtered_rows_is_answered_in_the_page(page, cases, console_errors):
+    shown, counts = panel(page, "table"), []
+    choose(shown, cases / "files/filtered.xlsx")
+    expect(shown.locator(".picker .problem")).to_contain_text("Set “Rows that a filter hides”.")
+    for answer in ("Count them too", "Leave them out"):
+        with page.expect_response("**/tables/preview") as preview:
+            shown.get_by_label("Rows that a filter hides").select_option(label=answer)
+        counts.append(preview.value.json()["table"]["rows"])
+    assert counts[0] > counts[1]
+    submit(page, "table", context=CONTEXT)
+    expect(result(page, ".workbench")).to_contain_text(f"{counts[1]} statements")
+    expect_refusals(console_errors, 422)
+
+
+def test_files_of_one_name_are_all_read_and_one_that_cannot_be_is_named(page):
+    shown = panel(page, "document")
+    for text in ("It is good.", "It is bad.", "It is good."):
+        choose(shown, file(text, "essay.txt"))
+    submit(page, "document", file("%PDF-1.4 and no more", "broken.pdf"))
+    expect(shown.locator(".files bdi")).to_have_text(["essay.txt", "essay (2).txt", "broken.pdf"])
+    mapped = result(page, ".map")
+    expect(mapped.locator(".notice").first).to_contain_text("broken.pdf")
+    expect(mapped.locator(".notice").first).to_be_in_viewport()
+    texts = [json.loads(row["propositions"])[0]["text"] for row in downloaded_rows(page)]
+    assert texts == ["It is bad.", "It is good."]
+
+
+def test_several_e_mails_are_a_table_and_several_tables_are_refused(page):
+    shown = panel(page, "table")
+    choose(shown, [file(TABLE, "a.csv"), file(TABLE, "b.csv")])
+    expect(shown.locator(".picker .problem")).to_contain_text("Choose one table")
+    mails = [f"From: a@example.org\nSubject: Park\n\nIt is {word}\n" for word in ("good", "bad")]
+    submit(page, "table", [file(mail, "reply.eml") for mail in mails], context=CONTEXT)
+    expect_counts(page, 1, 1, 0)
+
+
+def test_the_next_document_is_mapped_without_the_last(page):
+    steps = [
+        ("It is good.", {"files": file("It is good.", "a.txt")}),
+        ("It is bad.", {"files": file("It is bad.", "b.txt")}),
+        ("Cars keep a park.", {"text": "Cars keep a park."}),
+        ("It costs.", {"files": file("It costs.", "c.txt")}),
+    ]
+    for text, given in steps:
+        submit(page, "document", **given)
+        shown = result(page, f".pane.text:has-text('{text}')")
+        expect(shown.get_by_label("Documents")).to_have_count(0)
+
+
 def test_jobs_run_side_by_side_and_each_can_be_cancelled(page, http):
     table = "text\n" + "".join(f"{row} {'1234567890' * 30}\n" for row in range(10_000))  # Minutes.
     submit(page, "table", file(table, "long.csv"), context=CONTEXT)
@@ -121,8 +178,10 @@ def test_a_result_is_listed_renamed_kept_opened_and_deleted(page, http):
     button(item, "Rename").click()
     page.keyboard.type("Parks, round two\n")
     expect(item.get_by_role("link")).to_have_text("Parks, round two")
-    button(item, "Keep").click()
     expect(item).to_contain_text("Kept until you delete it")
+    for words in ("Expires", "Kept until you delete it"):
+        button(item, "Keep").click()
+        expect(item).to_contain_text(words)
     assert http.get(job).json()["expires_at"] is None
     item.get_by_role("link").click()
     expect_counts(page, 2, 1, 2)

@@ -4,24 +4,25 @@ from playwright.sync_api import expect
 
 from support.pages import (
     CONTEXT,
+    PARK,
+    ROAD,
     button,
     downloaded,
     downloaded_rows,
     file,
+    find_themes,
+    job_path,
     link,
     read_rows,
     result,
     submit,
 )
 
-PARK = ["build the park", "build a park", "we build the park", "we should build a park"]
-ROAD = ["close the road", "close a road", "we close the road"]
 SOURCES = [file("Cars cars. The park is good.", "a.txt"), file("The park is bad.", "b.txt")]
 
 
 def test_themes_are_renamed_merged_separated_and_recoded(page):
-    submit(page, "themes", file("\n".join(["text", *PARK, *ROAD])))
-    shown = result(page, ".findings")
+    shown = find_themes(page)
     cards, counts = shown.locator("article"), shown.locator(".ranking b")
     expect(counts).to_have_text(["4", "3"])
     cards.first.get_by_text("Rename").click()
@@ -42,6 +43,20 @@ def test_themes_are_renamed_merged_separated_and_recoded(page):
     expect(counts).to_have_text(["4", "3"])
     page.keyboard.press("u")
     expect(counts).to_have_text(["5", "3"])
+
+
+def test_a_themes_name_and_its_merge_change_apart(page, http):
+    shown = find_themes(page)
+    cards, counts = shown.locator("article"), shown.locator(".ranking b")
+    http.put(f"{job_path(page)}/themes/1", json={"merge_into": 0}).raise_for_status()
+    cards.last.get_by_text("Rename").click()
+    page.keyboard.type("Roads\n")
+    expect(cards).to_contain_text(["Includes Roads"])
+    expect(counts).to_have_text(["7"])
+    button(shown, "Separate").click()
+    expect(cards.last.get_by_role("heading")).to_have_text("Roads")
+    cards.last.get_by_text("Reset name").click()
+    expect(cards.last.get_by_role("heading")).not_to_have_text("Roads")
 
 
 def test_claims_get_verdicts_with_their_passages(page):

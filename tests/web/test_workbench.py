@@ -1,6 +1,7 @@
 """Reading, correcting and auditing the camps."""
 
 import io
+import re
 from collections import Counter
 
 import openpyxl
@@ -19,7 +20,9 @@ from support.pages import (
     link,
     overflows,
     read_rows,
+    rows_of,
     sort,
+    start_audit,
 )
 
 TEXTS = [f"{text} {n}" for n in range(40) for text in ("It is good", "It is bad", "Cars keep a")]
@@ -70,7 +73,7 @@ def test_a_failed_save_is_shown_and_loses_nothing(page, console_errors):
     row = read_rows(page).first
     button(row, "Against").click()
     expect_counts(page, 1, 2, 2)
-    page.route("**/rows/0", lambda route: route.fulfill(status=503), times=1)
+    page.route("**/rows/0?*", lambda route: route.fulfill(status=503), times=1)
     button(row, "Neutral").click()
     expect(shown.locator(".undo")).to_contain_text("Row 1 was not saved.")
     expect(row).to_contain_class("unsaved")
@@ -132,7 +135,7 @@ def test_an_audit_is_blind_survives_a_reload_and_narrows(page, http):
     label(0, 4)
     expect(card).to_contain_text("5 of 10")
     page.keyboard.press("u")
-    expect(shown.locator(".undo")).to_contain_text("has no label")
+    expect(shown.locator(".undo:visible")).to_contain_text("has no label")
     page.reload()
     label(3, 10)
     early = width(10)
@@ -141,6 +144,73 @@ def test_an_audit_is_blind_survives_a_reload_and_narrows(page, http):
     label(10, 25)
     assert width(25) < early
     assert "audited on 25 rows" in downloaded(page, "Report")[1]
+
+
+def test_nothing_in_an_audit_depends_on_the_models_answer(page, http):
+    shown = sort(page)
+    read_rows(page).first.focus()
+    page.keyboard.type("aaaaa")  # With the model's answers on show, so these are no audit labels.
+    expect_counts(page, 0, 5, 0)
+    card = start_audit(page, 4)
+    for place in (2, 3, 4):
+        page.keyboard.press("n")
+        expect(card).to_contain_text(f"{place} of 4")
+        expect(shown.locator(".undo:visible .status")).to_have_text(re.compile(r"\d is neutral.$"))
+        expect(shown.locator(".counts")).to_have_text(re.compile(r"^The counts are hidden\D*$"))
+        expect(shown.locator(".chart svg")).to_have_count(0)
+    page.keyboard.press("n")
+    expect_counts(page, 0, 1, 4)
+    expect(shown.locator(".audited")).to_contain_text("Every row was checked")
+
+
+def test_a_half_rounds_up(page):
+    shown = sort(page, "text\n" + "It is good\n" * 57 + "It is bad\n" * 143)
+    expect(shown.locator("[aria-label=Camps] tr")).to_contain_text(["29%", "72%", "0%"])
+
+
+def test_a_neutrals_reason_can_be_corrected_each_way(page, http):
+    sort(page)
+    row = read_rows(page).last
+    reasons = {"Off topic": "off_topic", "Neutral": "no_side", "No answer": "no_answer"}
+    for name in (*reasons, "Neutral"):
+        button(row, name).click()
+        expect(row.locator("[aria-pressed=true]")).to_have_text([name])
+        assert rows_of(http, page)[-1]["reason"] == reasons[name]
+
+
+def test_a_pin_or_a_bar_stays_whatever_becomes_of_the_rows_label(page, http):
+    shown = sort(page, "text\nIt is good\nThe park is good\nIt is bad\n")
+    expect(shown.locator(".heading")).to_contain_text("Expires")
+    button(shown.locator(".camp.against"), "Bar").click()
+    expect(shown.locator(".heading")).to_contain_text("Kept until you delete it")
+    expect_counts(page, 2, 1, 0)
+
+    rows = read_rows(page)
+    for name, counts in (("For", (3, 0, 0)), ("Leave out", (2, 0, 0)), ("Reset", (2, 1, 0))):
+        button(rows.last, name).click()
+        expect_counts(page, *counts)
+        expect(button(rows.last, "Bar")).to_have_attribute("aria-pressed", "true")
+    button(rows.nth(1), "Pin").click()
+    expect(shown.locator(".undo")).to_contain_text("Row 2 is pinned")
+    button(rows.nth(1), "Pin").click()
+    expect(shown.locator(".undo")).to_contain_text("Row 2 may be quoted")
+    assert [row["correction"] for row in rows_of(http, page)] == [None, None, {"quote": False}]
+    card = start_audit(page, 3)
+    for step in ("2 of 3", "3 of 3", "You have audited"):
+        page.keyboard.press("f")
+        expect(card).to_contain_text(step)
+    assert rows_of(http, page)[2]["correction"] == {"camp": "for", "quote": False}
+
+
+def test_a_row_says_which_layer_decided_it(page):
+    def learned(route):
+        found = route.fetch().json()
+        found["items"][0]["decided_by"] = "learned"
+        route.fulfill(json=found)
+
+    sort(page)
+    page.route("**/rows?*", learned)
+    expect(read_rows(page).first).to_contain_text("Learned from your labels")
 
 
 def test_a_quotation_is_corrected_by_touch_and_teaches_only_when_asked(phone, http):

@@ -1,21 +1,21 @@
 import { askForKey, currentKey, noteKey } from "./key.js";
-import { plain } from "./messages.js";
+import { explained } from "./messages.js";
 
 const UNREACHABLE = "The server cannot be reached. Check your connection, and try again.";
 
 export class Problem extends Error {
-  /** The status is 0 when nothing answered. */
-  constructor(detail, status) {
-    super(plain(detail));
-    this.status = status;
+  /** `failure` is a problem document. The status is 0 when nothing answered. */
+  constructor(failure, status) {
+    super(explained(failure));
+    Object.assign(this, { status, remedy: failure.remedy });
   }
 }
 
 /** Paths are relative, so that the page works behind a path prefix. */
-export async function send(method, path, { body, signal } = {}) {
+export async function send(method, path, request = {}) {
   for (;;) {
     const key = currentKey();
-    const response = await attempt(method, path, body, signal, key);
+    const response = await attempt(method, path, request, key);
     noteKey(key, response.status);
     if (response.ok) return response;
     const problem = await problemOf(response);
@@ -37,22 +37,23 @@ export function upload(files, fields) {
   return body;
 }
 
-async function attempt(method, path, body, signal, key) {
+async function attempt(method, path, { body, signal, revision }, key) {
   const isJson = body !== undefined && !(body instanceof FormData);
   const headers = {
     ...(isJson && { "Content-Type": "application/json" }),
     ...(key && { Authorization: `Bearer ${key}` }),
+    ...(revision !== undefined && { "If-Match": `"${revision}"` }),
   };
   try {
     return await fetch(path, { method, headers, signal, body: isJson ? JSON.stringify(body) : body });
   } catch (error) {
-    throw error.name === "AbortError" ? error : new Problem(UNREACHABLE, 0);
+    throw error.name === "AbortError" ? error : new Problem({ detail: UNREACHABLE }, 0);
   }
 }
 
 async function problemOf(response) {
   // A proxy's error page is no problem document.
   const found = await response.json().catch(() => null);
-  const detail = found?.detail ?? `The server answered with status ${response.status}.`;
-  return new Problem(String(detail), response.status);
+  const unexplained = { detail: `The server answered with status ${response.status}.` };
+  return new Problem(found?.code ? found : unexplained, response.status);
 }

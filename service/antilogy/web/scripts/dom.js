@@ -50,15 +50,26 @@ export function fill(element, ...children) {
   return filled(element, {}, children);
 }
 
-/** Like `fill`, but the scroll stays, and the focus returns to the control with its `data-focus`. */
+/**
+ * Like `fill`, but the scroll stays, and the focus returns to the control with its `data-focus`.
+ * A focused control elsewhere on the screen stays where it is, however the element's height changes.
+ */
 export function refill(element, ...children) {
-  const name = element.contains(document.activeElement) && document.activeElement.dataset.focus;
-  const [inner, outer] = [element.scrollTop, scrollY];
+  const focused = document.activeElement;
+  const isInside = focused !== element && element.contains(focused);
+  const isAnchor = !isInside && focused !== document.body && isOnScreen(focused);
+  const [inner, outer, top] = [element.scrollTop, scrollY, focused.getBoundingClientRect().top];
   fill(element, children);
   element.scrollTop = inner;
   if (scrollY !== outer) scrollTo(scrollX, outer);
-  if (name) element.querySelector(`[data-focus="${name}"]`)?.focus({ preventScroll: true });
+  if (isAnchor) scrollBy(0, focused.getBoundingClientRect().top - top);
+  if (isInside) element.querySelector(`[data-focus="${focused.dataset.focus}"]`)?.focus({ preventScroll: true });
   return element;
+}
+
+function isOnScreen(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > 0 && top < innerHeight;
 }
 
 /** Scrolls only if its top is off the screen, or low on it. */

@@ -5,14 +5,11 @@ const KEPT_MILLISECONDS = 60_000;
 
 /** A plain link could not carry the key, so `load` fetches the file as a blob. */
 export function downloadButton({ label, name, load, problem }) {
-  let busy = false;
   const download = async () => {
-    if (busy) return;
-    busy = true;
-    made.textContent = `${label}…`;
+    if (made.ariaBusy) return;
+    made.ariaBusy = true;
     await attempting(problem, async () => save(await load(), name()));
-    made.textContent = label;
-    busy = false;
+    made.ariaBusy = null;
   };
   const made = button(label, download);
   return made;

@@ -15,9 +15,9 @@ export class Saves {
 }
 
 /** PUTs the body, or without one DELETEs. One that hangs must not hold up the others for ever. */
-export async function save(path, body) {
+export async function save(path, body, revision) {
   const signal = AbortSignal.timeout(PATIENCE_MILLISECONDS);
-  const response = await send(body ? "PUT" : "DELETE", path, { body: body ?? undefined, signal });
+  const response = await send(body ? "PUT" : "DELETE", path, { body: body ?? undefined, signal, revision });
   return response.status === 204 ? null : response.json();
 }
 

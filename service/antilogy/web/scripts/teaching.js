@@ -2,7 +2,7 @@ import { html, on } from "./dom.js";
 
 /** Off each time that a result is opened, since it lets other people read the text. */
 export function teachingChoice(onChange, isOn = false) {
-  const box = html("input", { type: "checkbox", name: "teach", checked: isOn });
+  const box = html("input", { type: "checkbox", name: "teach", "data-focus": "teach", checked: isOn });
   return html(
     "label",
     { class: "check" },

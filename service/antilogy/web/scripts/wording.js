@@ -4,9 +4,9 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 
 export const capitalised = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 
-/** Rounding never turns a few into none, or most into all. */
+/** A half rounds up. Rounding never turns a few into none, or most into all. */
 export function percent(share) {
-  const rounded = Math.round(100 * share);
+  const rounded = Math.round(100 * share + 1e-9); // 100 * 0.285 is a hair under 28.5.
   if (rounded === 0 && share > 0) return "<1%";
   if (rounded === 100 && share < 1) return ">99%";
   return `${rounded}%`;

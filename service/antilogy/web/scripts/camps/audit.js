@@ -1,9 +1,11 @@
+import { Corrections } from "../corrections.js";
 import { aside, button, fill, html, labelled, refill } from "../dom.js";
 import { onSubmit } from "../forms.js";
 import { attempting, problemArea } from "../notices.js";
 import { isPlainKey } from "../roving.js";
 import { CAMPS } from "../shares.js";
-import { capitalised, counted, number } from "../wording.js";
+import { UndoBar } from "../undo.js";
+import { capitalised, counted, number, rowName } from "../wording.js";
 
 const USUAL_SIZE = 100;
 const LARGEST = 10_000;
@@ -12,14 +14,23 @@ const LABELS = [
   { key: "x", words: "Leave out", correction: { excluded: true } },
 ];
 
-/** Shows one sampled row at a time, and never what the model made of it. */
-export function auditView({ review, bar, signal }) {
+const WORDS = {
+  name: rowName,
+  state: ({ index, correction }) =>
+    `${rowName(index)} ${correction?.camp ? `is ${correction.camp}` : correction?.excluded ? "is left out" : "has no label"}.`,
+};
+
+/** Shows one sampled row at a time. The counts would give away the model's answer, so they wait. */
+export function auditView({ review, hideCounts, signal }) {
   const [card, problem] = [html("div", { class: "card stack audit", tabindex: -1 }), problemArea()];
   let [items, labels, isWhole, isSaving] = [[], {}, false, false];
   const current = () => items.find((item) => !labels[item.index]);
+  const corrections = new Corrections((index) => review.path(`rows/${index}`, { blind: true }), received);
+  const bar = new UndoBar(corrections, WORDS, signal);
 
   function draw() {
     const item = current();
+    hideCounts(Boolean(item));
     if (item) refill(card, question(item, items.indexOf(item), items.length, label));
     else fill(card, items.length ? finished(items.length, isWhole, load) : introduction(load));
   }
@@ -27,11 +38,21 @@ export function auditView({ review, bar, signal }) {
   function load(count) {
     return attempting(problem, async () => {
       ({ items, labels } = await review.ask("POST", "audit", { body: { count }, signal }));
+      corrections.note(items.map((item) => ({ ...item, correction: labels[item.index] })));
       isWhole = items.length < count || count === LARGEST;
       review.refresh();
       draw();
       card.focus({ preventScroll: true });
     });
+  }
+
+  /** A row that someone else has changed may or may not have its audit label. The server knows. */
+  function received(row, isSaved) {
+    if (signal.aborted) return void review.refresh();
+    if (!isSaved) return load(items.length);
+    labels[row.index] = (row.correction?.camp || row.correction?.excluded) && row.correction;
+    if (!current()) review.refresh();
+    draw();
   }
 
   /** The next row waits for the save, or a failure would put the wrong text under the next key. */
@@ -42,20 +63,17 @@ export function auditView({ review, bar, signal }) {
     card.ariaBusy = isSaving = false;
   }
 
-  const saved = ({ detail: row }) => {
-    labels[row.index] = row.correction;
-    draw();
-  };
   const pressed = (event) => {
     const chosen = LABELS.find(({ key }) => key === event.key.toLowerCase());
     if (chosen && !event.repeat && isPlainKey(event)) label(chosen.correction);
   };
-  review.addEventListener("row", saved, { signal });
+  signal.addEventListener("abort", () => review.refresh());
   addEventListener("keydown", pressed, { signal });
   const sampled = review.summary.review?.sampled;
+  hideCounts(sampled > 0);
   if (sampled) load(sampled);
   else draw();
-  return [problem, card];
+  return [problem, card, bar.element];
 }
 
 function introduction(load) {

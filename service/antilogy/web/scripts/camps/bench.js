@@ -4,20 +4,18 @@ import { capitalised, percent, rowName } from "../wording.js";
 import { groupsCard } from "../workbench/groups.js";
 import { live } from "../workbench/live.js";
 import { auditView } from "./audit.js";
+import { CHOICES, REASONS } from "./choices.js";
 import { campCounts, campsChart } from "./counts.js";
 import { facts } from "./facts.js";
-import { campQuotes, REASONS } from "./quotes.js";
+import { campQuotes } from "./quotes.js";
 
 export const CAMPS_BENCH = {
   counts: campCounts,
   chart: campsChart,
   views: { overview, audit: auditView },
-  describe: (row) => `is ${row.camp}${row.reason === "off_topic" ? ", and off topic" : ""}`,
+  describe: ({ camp, reason }) => `is ${camp}${REASONS[reason] ? `: ${REASONS[reason].toLowerCase()}` : ""}`,
   filters,
-  actions: () => [
-    ...CAMPS.map((camp) => ({ key: camp[0], label: capitalised(camp), camp, change: () => ({ camp }) })),
-    { key: "o", label: "Off topic", change: () => ({ camp: "neutral", reason: "off_topic" }) },
-  ],
+  actions: () => CHOICES,
   row: (row) => ({ facts: rowFacts(row) }),
 };
 
@@ -36,7 +34,7 @@ function filters({ summary }) {
   return [
     { name: "camp", label: "Camp", choices: CAMPS.map((name) => [name, capitalised(name)]) },
     { name: "reason", label: "Why neutral", choices: Object.entries(REASONS) },
-    !summary.untraced && { name: "representative", label: "Quotation", choices: quotes.map(quoted) },
+    { name: "representative", label: "Quotation", choices: quotes.map(quoted) },
   ];
 }
 

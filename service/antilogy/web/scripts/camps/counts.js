@@ -9,11 +9,12 @@ export function campCounts(review) {
   const { camps, estimates, review: done } = review.summary;
   const total = CAMPS.reduce((sum, name) => sum + camps[name].count, 0);
   const row = (name) => ({ name, count: camps[name].count, share: camps[name].count / (total || 1) });
+  const certainty = done?.unread === 0 ? exact() : estimates ? audited(estimates, done) : unaudited(review);
   return [
     html("h4", {}, counted(total, "statement")),
     shares("Camps", CAMPS.map(row)),
     changes(done),
-    html("div", { class: "stack ruled audited" }, estimates ? audited(estimates, done) : unaudited(review)),
+    html("div", { class: "stack ruled audited" }, certainty),
   ];
 }
 
@@ -29,7 +30,7 @@ export function campsChart({ summary }) {
 export function changes(done = {}) {
   const words = { corrected: "corrected", confirmed: "confirmed", excluded: "left out" };
   const parts = Object.entries(words).flatMap(([key, verb]) => (done[key] ? `${verb} ${number(done[key])}` : []));
-  return parts.length > 0 && aside(`You ${parts.join(", ")}.`);
+  return aside(parts.length ? `You ${parts.join(", ")}.` : "You have checked no row yet.");
 }
 
 function audited(estimates, { audited: count }) {
@@ -37,13 +38,17 @@ function audited(estimates, { audited: count }) {
     const parts = [{ from: low, to: high, kind: "range" }, { from: share - MARK, to: share + MARK }];
     // Rounded outwards, so that the interval as printed is never narrower than it is.
     const ends = [Math.floor(100 * low + 1e-9), Math.ceil(100 * high - 1e-9)];
-    return [html("b", {}, percent(share)), `${ends.join("–")}%`, bar(parts)].map((each) => html("td", {}, each));
+    return [html("b", {}, percent(share)), `${ends.join("–")}%`, bar(parts)].map((cell) => html("td", {}, cell));
   };
   return [
     html("h4", {}, `Audited on ${counted(count, "row")}`),
     sharesTable("Audited shares", CAMPS.map((name) => ({ name, ...estimates[name] })), cells),
     aside("What you would find by reading every row, with 95% intervals. Quote these."),
   ];
+}
+
+function exact() {
+  return [html("h4", {}, "Every row was checked"), aside("These counts are exact, and need no estimate.")];
 }
 
 function unaudited(review) {

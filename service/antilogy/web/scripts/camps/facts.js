@@ -1,15 +1,21 @@
 import { aside, html, titled } from "../dom.js";
-import { plain } from "../messages.js";
+import { explained } from "../messages.js";
 import { counted, number, rowName, shortened } from "../wording.js";
 
 const MOST_REPEATED = 5;
 const QUOTED_CHARACTERS = 120;
 
 export function facts(review) {
+  const coverage = [failures(review), trimming(review.summary), aside("The shares describe this table, not the public.")];
   return [
     titled("Duplicates and form letters", duplicates(review.summary)),
-    titled("What the counts cover", failures(review), aside("The shares describe this table, not the public.")),
+    titled("What the counts cover", coverage),
   ];
+}
+
+export function trimming({ trimmed }) {
+  const words = "Quoted mail, signatures, greetings or links were passed over in";
+  return trimmed > 0 && aside(`${words} ${counted(trimmed, "statement")}, so that only the writer’s own words count.`);
 }
 
 function duplicates({ duplicates: total, repeated = [] }) {
@@ -28,7 +34,7 @@ function failures(review) {
   const link = html("a", { href: review.link({ view: "rows", status: "failed" }) }, "rows that could not be read");
   return [
     html("p", {}, "They leave out the ", link, "."),
-    list(first.map(({ index, error }) => `${rowName(index)}: ${plain(error.detail)}`)),
+    list(first.map(({ index, error }) => `${rowName(index)}: ${explained(error)}`)),
   ];
 }
 

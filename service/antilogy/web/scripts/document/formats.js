@@ -26,7 +26,7 @@ export function graphDownloads(graph) {
       "div",
       { class: "actions", role: "group", "aria-label": "Download this map" },
       FORMATS.map(([label, format, suffix]) => offer(label, suffix, written(format))),
-      offer("brat .txt", ".txt", async () => new Blob([graph.text], { type: "text/plain" })),
+      offer("brat .txt", ".txt", async () => new Blob([graph.row.text], { type: "text/plain" })),
     ),
     problem,
     aside("These hold the map at this threshold, with your corrections. brat needs both of its files."),

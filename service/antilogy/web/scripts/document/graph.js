@@ -1,69 +1,69 @@
 import { ask, send } from "../api.js";
-import { save, Saves } from "../saves.js";
-import { pairOf } from "./map.js";
+import { withQuery } from "../router.js";
 
-/** One document of a job. The server keeps its corrections, and lays them over the model's graph. */
+/** One document of a job. The server lays its correction over the model's graph. */
 export class Graph {
-  #saves = new Saves();
+  /** Undefined is the job's own. */
+  threshold;
   #job;
-  #row;
-  /** The model's reply at another threshold than the job's. */
-  #other;
+  /** The model's reply at that threshold. */
+  #reread;
 
   constructor(job, row) {
-    [this.#job, this.#row] = [job, row];
-  }
-
-  get text() {
-    return this.#row.text;
-  }
-
-  get corrections() {
-    return this.#row.correction?.relations ?? [];
-  }
-
-  get teaches() {
-    return Boolean(this.#row.correction?.teach);
+    [this.#job, this.row] = [job, row];
   }
 
   /** As corrected. */
-  async current(signal) {
-    if (!this.#other) return { theses: [], ...this.#row };
-    return (await this.written("json", signal)).json();
+  async current() {
+    return this.#reread ? this.preview(this.row.correction) : this.row;
   }
 
-  written(format, signal) {
-    const { model_relations: relations, model_theses: theses, propositions, threshold, warnings } = this.#row;
-    const own = { model: this.#job.model, propositions, relations, theses, threshold, warnings };
-    const body = { text: this.text, reply: this.#other ?? own, corrections: this.corrections };
-    return send("POST", `graphs?format=${format}`, { body, signal });
+  /** As it would be with that correction. */
+  async preview(correction) {
+    return (await this.written("json", correction)).json();
   }
 
-  /** Undefined is the job's own. The version is pinned, so that a promotion changes nothing. */
+  written(format, correction = this.row.correction) {
+    const { model_relations: relations, model_theses: theses, propositions, threshold, warnings, text } = this.row;
+    const reply = this.#reread ?? { model: this.#job.model, propositions, relations, theses, threshold, warnings };
+    const body = { text, reply, corrections: correction?.relations, theses: correction?.theses };
+    return send("POST", `graphs?format=${format}`, { body });
+  }
+
   async setThreshold(threshold, signal) {
-    const { name, version } = this.#job.model;
-    const body = { text: this.text, threshold, model: `${name}:${version}` };
-    const reply = threshold === undefined ? null : await ask("POST", "argument-structure", { body, signal });
-    const spans = ({ propositions }) => propositions.map(({ start, end }) => [start, end]).join();
-    if (reply && spans(reply) !== spans(this.#row)) {
-      throw new Error("This text would now be split differently. Map it again to change the threshold.");
+    this.#reread = threshold === undefined ? null : await readAt(threshold, this.#job, this.row, signal);
+    this.threshold = threshold;
+  }
+
+  /** The job's table or report, with every document at this threshold. */
+  async exported(path, signal) {
+    if (this.threshold === undefined) return send("GET", path);
+    const [threshold, graphs] = [this.threshold, {}];
+    for await (const row of everyRow(this.#job, signal)) {
+      if (row.error) continue;
+      const { relations, theses } = await readAt(threshold, this.#job, row, signal);
+      graphs[row.index] = { relations, theses };
     }
-    this.#other = reply;
+    return send("POST", path, { body: { threshold, graphs } });
   }
+}
 
-  /** A link with no type withdraws the correction of its pair. `takeBack` waits for `saved`. */
-  correct(link, teach = this.teaches) {
-    let before;
-    const saved = this.#saves.inTurn(() => {
-      before = this.#row.correction;
-      const relations = this.corrections.filter((each) => pairOf(each) !== pairOf(link));
-      if (link.type) relations.push(link);
-      return this.#save(relations.length ? { relations, teach } : null);
-    });
-    return { saved, takeBack: () => this.#saves.inTurn(() => this.#save(before)) };
+/** The model's reply for a document. The version is pinned, so that a promotion changes nothing. */
+async function readAt(threshold, { model }, row, signal) {
+  const body = { text: row.text, threshold, model: `${model.name}:${model.version}` };
+  const reply = await ask("POST", "argument-structure", { body, signal });
+  const spans = ({ propositions }) => propositions.map(({ start, end }) => [start, end]).join();
+  if (spans(reply) !== spans(row)) {
+    throw new Error("This text would now be split differently. Map it again to change the threshold.");
   }
+  return reply;
+}
 
-  async #save(correction) {
-    this.#row = await save(`jobs/${this.#job.id}/rows/${this.#row.index}`, correction);
-  }
+async function* everyRow(job, signal) {
+  let cursor = null;
+  do {
+    const page = await ask("GET", withQuery(`jobs/${job.id}/rows`, { cursor }), { signal });
+    yield* page.items;
+    cursor = page.next_cursor;
+  } while (cursor);
 }

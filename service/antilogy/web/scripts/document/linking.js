@@ -6,9 +6,9 @@ const LONGEST_QUOTE = 110;
 
 /**
  * A proposition that is pointed at, focused or tapped in one pane lights up in both. Where the other
- * pane is off screen, the returned card says how it is linked, and leads there.
+ * pane is off screen, the returned card says how it is linked, leads there, and can make it the thesis.
  */
-export function linkPanes(text, map, graph) {
+export function linkPanes(text, map, graph, makeThesis) {
   const card = html("div", { class: "peek", role: "status" });
   const panes = [text, map];
   let lit;
@@ -16,7 +16,7 @@ export function linkPanes(text, map, graph) {
   function light(id) {
     lit = id;
     for (const pane of panes) {
-      for (const each of pane.element.querySelectorAll(".lit")) each.classList.remove("lit");
+      for (const node of pane.element.querySelectorAll(".lit")) node.classList.remove("lit");
       if (id !== undefined) pane.nearest(id)?.classList.add("lit");
     }
   }
@@ -28,8 +28,20 @@ export function linkPanes(text, map, graph) {
 
   function choose(id, other) {
     if (SIDE_BY_SIDE.matches) map.unfoldTo(id);
-    else fill(card, peek(id, graph(), other === map ? "map" : "text", () => go(id, other), () => fill(card)));
+    else fill(card, peek(id, graph()), html("div", { class: "actions" }, actions(id, other)));
     follow(id, other);
+  }
+
+  function actions(id, other) {
+    const promote = () => {
+      fill(card);
+      makeThesis(id);
+    };
+    return [
+      button(`Show in the ${other === map ? "map" : "text"}`, () => go(id, other)),
+      !graph().theses.includes(id) && button("Make this the thesis", promote),
+      button("Close", () => fill(card), { class: "slight" }),
+    ];
   }
 
   function go(id, pane) {
@@ -63,13 +75,13 @@ function idOf(element) {
 /** `scrollIntoView` would move the page too, and with it whatever is under the pointer. */
 function scrollWithin(pane, element) {
   if (!element) return;
-  const [outer, inner] = [pane, element].map((each) => each.getBoundingClientRect());
+  const [outer, inner] = [pane, element].map((box) => box.getBoundingClientRect());
   if (inner.top < outer.top || inner.bottom > outer.bottom) {
     pane.scrollTop += inner.top - outer.top - outer.height / 3;
   }
 }
 
-function peek(id, { propositions, relations, theses }, where, go, close) {
+function peek(id, { propositions, relations, theses }) {
   const line = ({ type, target }) =>
     html(
       "p",
@@ -79,8 +91,5 @@ function peek(id, { propositions, relations, theses }, where, go, close) {
     );
   const own = relations.filter(({ source }) => source === id).map(line);
   const standing = theses.includes(id) ? "is the thesis" : propositions[id].role === "claim" ? "is a claim" : "has no link";
-  return [
-    own.length ? own : html("p", {}, html("strong", {}, `${id} ${standing}.`)),
-    html("div", { class: "actions" }, button(`Show in the ${where}`, go), button("Close", close, { class: "slight" })),
-  ];
+  return own.length ? own : html("p", {}, html("strong", {}, `${id} ${standing}.`));
 }

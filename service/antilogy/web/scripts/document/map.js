@@ -1,14 +1,13 @@
 import { aside, button, html, refill } from "../dom.js";
 import { rove } from "../roving.js";
 import { counted, number, percent, shortened } from "../wording.js";
+import { pairOf } from "./changes.js";
 import { beneath, forest } from "./forest.js";
 
 const VERBS = { support: "+ supports", attack: "× attacks" };
 const LONGEST = { first: 240, again: 50 };
 const LONG = 12;
 const UNLINKED = "unlinked";
-
-export const pairOf = ({ source, target }) => `${source}-${target}`;
 
 /** Nested lists, which a screen reader can walk and a phone can wrap. A long one opens folded. */
 export class ArgumentMap {
@@ -19,10 +18,11 @@ export class ArgumentMap {
   #parents;
   #graph;
   #corrected;
-  #edit;
+  #actions;
 
-  constructor(edit) {
-    this.#edit = edit;
+  /** `actions` are `editLink`, which gets a link, and `makeThesis`, which gets an id. */
+  constructor(actions) {
+    this.#actions = actions;
   }
 
   show(graph, corrections) {
@@ -104,6 +104,7 @@ export class ArgumentMap {
       { class: `node ${isRepeat ? "again" : isThesis ? "claim thesis" : role}`, "data-id": id, "data-focus": `node-${id}` },
       html("b", {}, `${id}`),
       html("span", {}, isThesis && html("small", {}, "Thesis"), html("bdi", {}, shown), isRepeat && html("i", {}, " (also above)")),
+      !isThesis && button("Make this the thesis", () => this.#actions.makeThesis(id), { class: "promote", tabindex: -1 }),
     );
   }
 
@@ -115,7 +116,7 @@ export class ArgumentMap {
       { class: "link", "data-source": source },
       html("strong", {}, `${VERBS[type] ?? type} ${target}`),
       html("span", { class: "aside" }, certainty),
-      button("Change", () => this.#edit(link), {
+      button("Change", () => this.#actions.editLink(link), {
         class: "slight",
         "aria-label": `Change the link from ${source} to ${target}`,
         "data-focus": `link-${pairOf(link)}`,

@@ -3,14 +3,19 @@ import { exactPercent } from "../wording.js";
 
 const SETTLING_MILLISECONDS = 250;
 
-/** `onChange` gets undefined for the model's own threshold, which is `usual`. */
-export function thresholdSlider(usual, chosen, onChange) {
+/** The threshold in an address. What is no probability gives undefined, which is the model's own. */
+export function thresholdIn(text) {
+  const value = text?.trim() ? Number(text) : NaN;
+  return value >= 0 && value <= 1 ? value : undefined;
+}
+
+/** `onChange` gets undefined for the model's own threshold, which is `usual`. `show` only moves it. */
+export function thresholdSlider(usual, onChange) {
   // A fixed step would round the default to another figure.
   const slider = html("input", { id: "threshold", type: "range", min: 0, max: 1, step: "any" });
   const shown = html("span", { class: "aside" });
   const reset = button("Use the default", () => {
     show(undefined);
-    slider.focus();
     onChange(undefined);
   });
   let timer;
@@ -22,7 +27,7 @@ export function thresholdSlider(usual, chosen, onChange) {
     slider.value = value ?? usual ?? 0.5;
     slider.ariaValueText = shown.textContent = words;
     slider.classList.toggle("unset", value === undefined);
-    reset.hidden = value === undefined;
+    reset.ariaDisabled = value === undefined;
   }
 
   on(slider, "input", () => {
@@ -30,6 +35,6 @@ export function thresholdSlider(usual, chosen, onChange) {
     show(value);
     timer = setTimeout(() => onChange(value), SETTLING_MILLISECONDS);
   });
-  show(chosen);
-  return [html("label", { for: "threshold" }, "Threshold"), slider, shown, reset];
+  const label = html("label", { for: "threshold" }, "Threshold");
+  return { element: html("div", { class: "toolbar" }, label, slider, reset, shown), show };
 }

@@ -1,135 +1,182 @@
 import { ask } from "../api.js";
+import { Corrections } from "../corrections.js";
 import { aside, button, fill, html, refill, titled } from "../dom.js";
-import { plain } from "../messages.js";
-import { attempting, credit, problemArea, statusLine, warnings } from "../notices.js";
+import { explained } from "../messages.js";
+import { attempting, credit, problemArea, showProblem, statusLine, warnings } from "../notices.js";
 import { noteAddress, withQuery } from "../router.js";
-import { counted, number } from "../wording.js";
-import { editLink, VERBS } from "./editor.js";
+import { teachingChoice } from "../teaching.js";
+import { UndoBar } from "../undo.js";
+import { capitalised, counted, number } from "../wording.js";
+import { linkInWords, lostLinks, pairOf, settingLink, settingTeach, settingTheses, thesesInWords } from "./changes.js";
+import { askForLink, askForTheses } from "./editor.js";
 import { graphDownloads } from "./formats.js";
 import { Graph } from "./graph.js";
 import { linkPanes } from "./linking.js";
-import { ArgumentMap, pairOf } from "./map.js";
+import { ArgumentMap } from "./map.js";
 import { MarkedText } from "./text.js";
-import { thresholdSlider } from "./threshold.js";
+import { thresholdIn, thresholdSlider } from "./threshold.js";
 
-export async function showDocument(body, job, { params, signal }) {
-  const index = Number(params.document ?? 0);
-  const path = withQuery(`jobs/${job.id}/rows`, { limit: 1, cursor: index ? index - 1 : null });
-  const { items: [row], total } = await ask("GET", path, { signal });
+export async function showDocument(body, job, visit) {
+  const rows = (query) => ask("GET", withQuery(`jobs/${job.id}/rows`, query), { signal: visit.signal });
+  const index = Number(visit.params.document ?? 0);
+  const { items: [row], total } = await rows({ limit: 1, cursor: index ? index - 1 : null });
   if (!row) throw new Error("This result has no such document.");
-  fill(body, total > 1 && pager(job, row, total));
-  if (row.error) throw new Error(plain(row.error.detail));
-  const view = new DocumentView(job, row, params.threshold && Number(params.threshold));
+  const failed = total > 1 && job.progress.failed > 0 ? (await rows({ status: "failed" })).items : [];
+  const unread = failed.map((other) => `Left out: ${documentName(other)}. ${explained(other.error)}`);
+  const pager = html("nav", { class: "toolbar", "aria-label": "Documents" });
+  const noteThreshold = (threshold) => {
+    noteAddress(`results/${job.id}`, { document: index || null, threshold });
+    fill(pager, pagerParts(job, row, total, threshold));
+  };
+  const threshold = thresholdIn(visit.params.threshold);
+  noteThreshold(threshold);
+  fill(body, warnings([...job.summary.warnings, ...unread]), total > 1 && pager);
+  if (row.error) throw new Error(explained(row.error));
+  const view = new DocumentView(job, row, visit, noteThreshold);
   body.append(view.element);
-  await view.start();
+  await view.setThreshold(threshold);
 }
 
-function pager(job, { index, id }, total) {
-  const link = (words, to) => html("a", { href: `#results/${job.id}?document=${to}` }, words);
-  return html(
-    "nav",
-    { class: "toolbar", "aria-label": "Documents" },
-    html("h3", { dir: "auto" }, `${id ?? "Document"} `, html("small", {}, `${number(index + 1)} of ${number(total)}`)),
-    index > 0 && link("Previous", index - 1),
-    index + 1 < total && link("Next", index + 1),
-  );
+const documentName = ({ id, index }) => id ?? `Document ${number(index + 1)}`;
+
+function pagerParts(job, row, total, threshold) {
+  const link = (words, document) => {
+    const href = document >= 0 && document < total && withQuery(`#results/${job.id}`, { document, threshold });
+    return html("a", { href, "aria-disabled": !href && "true" }, words);
+  };
+  return [
+    link("Previous", row.index - 1),
+    link("Next", row.index + 1),
+    html("h3", { dir: "auto" }, `${documentName(row)} `, html("small", {}, `${number(row.index + 1)} of ${number(total)}`)),
+  ];
 }
 
 class DocumentView {
+  #makeThesis = (id) => this.#setTheses([id]);
   #text = new MarkedText();
-  #map = new ArgumentMap((link) => this.#edit(link));
-  #add = button("Add a link", () => this.#edit(), { id: "link-add" });
+  #map = new ArgumentMap({ editLink: (link) => this.#editLink(link), makeThesis: this.#makeThesis });
+  #add = button("Add a link", () => this.#editLink());
   #corrections = html("div", { class: "stack" });
   #problem = problemArea();
   #status = statusLine();
   #graph;
+  #bar;
+  #slider;
+  #noteThreshold;
   #shown;
+  #drawing;
   #controller;
 
-  constructor(job, row, threshold) {
-    this.#graph = new Graph(job, row);
-    this.#add.hidden = row.propositions.length < 2;
-    const change = (value) => {
-      noteAddress(`results/${job.id}`, { document: row.index || null, threshold: value });
-      return this.#setThreshold(value);
-    };
-    this.start = () => change(threshold);
+  constructor(job, row, visit, noteThreshold) {
+    [this.#graph, this.#noteThreshold] = [new Graph(job, row), noteThreshold];
+    const corrections = new Corrections((index) => `jobs/${job.id}/rows/${index}`, (now) => {
+      this.#graph.row = now;
+      this.#draw();
+      if (!job.keep) visit.refreshJob().catch(() => {}); // Only its heading would be out of date.
+    });
+    corrections.note([row]);
+    const state = ({ correction }) => (correction ? "Your earlier corrections stand." : "The map is the model’s.");
+    this.#bar = new UndoBar(corrections, { name: () => "Your correction", state }, visit.signal);
+    this.#slider = thresholdSlider(row.threshold, (value) => this.setThreshold(value));
+    visit.fetchResult = (path) => this.#graph.exported(path, visit.signal);
+    const choose = button("Choose the thesis", async () => this.#setTheses(await askForTheses(this.#shown)));
+    const tools = html("div", { class: "actions", hidden: row.propositions.length < 2 }, choose, this.#add);
+    const peek = linkPanes(this.#text, this.#map, () => this.#shown, this.#makeThesis);
     this.element = html(
       "div",
       { class: "card result" },
-      html("div", { class: "toolbar" }, thresholdSlider(row.threshold, threshold, change), this.#add),
+      html("div", { class: "under" }, this.#slider.element, tools),
       html("div", {}, this.#problem, this.#status, warnings([...(row.warnings ?? []), truncation(row)])),
       html("div", { class: "split panes" }, titled("Argument map", this.#map.element), titled("Text", this.#text.element)),
       legend(),
       this.#corrections,
       graphDownloads(this.#graph),
       credit(job.model),
-      linkPanes(this.#text, this.#map, () => this.#shown),
+      html("div", { class: "dock" }, peek, this.#bar.element),
     );
   }
 
-  #setThreshold(value) {
+  /** If it fails, the slider and the address go back to the threshold of the map that is shown. */
+  async setThreshold(value) {
     this.#controller?.abort();
     const { signal } = (this.#controller = new AbortController());
-    return this.#report("Reading the document…", async () => {
-      await this.#graph.setThreshold(value, signal);
-      const { propositions, relations } = await this.#draw(signal);
-      return `Found ${counted(propositions.length, "proposition")} and ${counted(relations.length, "link")}.`;
-    });
+    this.#slider.show(value);
+    fill(this.#status, "Reading the document…");
+    await attempting(this.#problem, () => this.#graph.setThreshold(value, signal), "The threshold was not changed.");
+    if (signal.aborted || !this.element.checkVisibility()) return;
+    if (value !== this.#graph.threshold) this.#slider.show(this.#graph.threshold);
+    this.#noteThreshold(this.#graph.threshold);
+    await this.#draw();
   }
 
-  async #draw(signal) {
-    const { corrections, text } = this.#graph;
-    this.#shown = await this.#graph.current(signal);
-    this.#text.show(text, this.#shown);
-    this.#map.show(this.#shown, corrections);
-    const item = (link) =>
-      html("li", {}, said(link), button("Undo", () => this.#withdraw(link), { class: "slight", "aria-label": `Undo: ${said(link)}` }));
-    const list = html("ul", { class: "files" }, corrections.map(item));
-    refill(this.#corrections, corrections.length > 0 && [html("h4", {}, "Your corrections"), list]);
-    return this.#shown;
+  /** Of several that are under way, only the last is shown. */
+  #draw() {
+    const drawing = this.#graph.current().then(
+      (graph) => drawing === this.#drawing && this.#show(graph),
+      (error) => showProblem(this.#problem, error, "The map may be out of date."),
+    );
+    return (this.#drawing = drawing);
   }
 
-  #edit(link) {
-    editLink({
-      graph: this.#graph,
-      propositions: this.#shown.propositions,
-      link,
-      onSaved: (saved) => this.#changed(saved, null, `Saved your correction: ${said(saved)}.`),
-      onCancelled: (undoing) => {
-        const lead = "Your correction may have been saved all the same. Reload to see.";
-        this.#report("Cancelling…", () => undoing.then(() => "Cancelled. Nothing was changed."), lead);
-      },
-    });
+  #show(graph) {
+    const { text, correction } = this.#graph.row;
+    this.#shown = graph;
+    this.#text.show(text, graph);
+    this.#map.show(graph, correction?.relations ?? []);
+    fill(this.#status, `Found ${counted(graph.propositions.length, "proposition")} and ${counted(graph.relations.length, "link")}.`);
+    refill(this.#corrections, correction && this.#listed(correction));
   }
 
-  #withdraw({ source, target }) {
-    this.#changed({ source, target }, this.#graph.correct({ source, target }).saved, "Your correction was undone.");
+  #listed({ relations = [], theses, teach }) {
+    const item = (words, change) => {
+      const withdraw = () => this.#correct(change, "Your correction was undone.");
+      return html("li", {}, words, button("Undo", withdraw, { class: "slight", "aria-label": `Undo: ${words}` }));
+    };
+    const setTeach = (isOn) => this.#correct(settingTeach(isOn), `Your corrections ${isOn ? "now" : "no longer"} teach the model.`);
+    return [
+      html("h4", {}, "Your corrections"),
+      html(
+        "ul",
+        { class: "files" },
+        theses && item(capitalised(thesesInWords(theses)), settingTheses(null)),
+        relations.map((link) => item(linkInWords(link), settingLink({ ...link, type: null }))),
+      ),
+      teachingChoice(setTeach, Boolean(teach)),
+    ];
   }
 
-  #changed(link, saving, words) {
-    return this.#report("Saving…", async () => {
-      await saving;
-      await this.#draw();
-      if (link.type && link.type !== "none") this.#map.unfoldTo(link.source);
-      // The button that had the focus may have gone with the old map.
-      const next = this.#map.element.querySelector(`[data-focus="link-${pairOf(link)}"]`) ?? this.#add;
-      if (document.activeElement === document.body) next.focus({ preventScroll: true });
-      return words;
-    });
+  async #editLink(existing) {
+    const link = await askForLink(this.#graph, this.#shown, existing);
+    if (!link) return;
+    await this.#correct(settingLink(link), `Saved your correction: ${linkInWords(link)}.`, link);
+    if (link.type !== "none") this.#map.unfoldTo(link.source);
+    // The button that had the focus may have gone with the old map.
+    const next = this.#map.element.querySelector(`[data-focus="link-${pairOf(link)}"]`) ?? this.#add;
+    if (document.activeElement === document.body) next.focus({ preventScroll: true });
   }
 
-  async #report(waiting, work, lead) {
-    fill(this.#status, waiting);
-    const words = await attempting(this.#problem, work, lead);
-    if (words || this.#problem.firstChild) fill(this.#status, words);
+  async #setTheses(theses) {
+    if (!theses) return;
+    await this.#correct(settingTheses(theses), `Saved your correction: ${thesesInWords(theses)}.`);
+    this.#map.element.scrollTop = 0;
+  }
+
+  /** Whatever else the change does to the map is said with it. */
+  #correct(change, words, link) {
+    const before = this.#shown;
+    const say = async () => {
+      await this.#drawing;
+      const lost = lostLinks(before, this.#shown, link).map(linkInWords);
+      const lostThesis = link && before.theses.length > 0 && this.#shown.theses.length === 0;
+      const others = [lost.length > 0 && `Removed: ${lost.join(", ")}.`, lostThesis && "The map now has no thesis."];
+      return [words, ...others].filter(Boolean).join(" ");
+    };
+    return this.#bar.correct(this.#graph.row.index, change, { say });
   }
 }
 
-const said = ({ source, type, target }) => `${source} ${VERBS[type]} ${target}`;
-
 function truncation({ propositions }) {
-  const ids = propositions.filter((each) => each.truncated).map((each) => each.id);
+  const ids = propositions.filter(({ truncated }) => truncated).map(({ id }) => id);
   return ids.length > 0 && `The model read only the start of proposition ${ids.join(", ")}.`;
 }
 
@@ -139,7 +186,7 @@ function legend() {
     html("mark", { class: "claim" }, "claim"),
     " is only supported or attacked. A ",
     html("mark", { class: "premise" }, "premise"),
-    " supports or attacks something. Point at one or tap it to find it on the other side. With a " +
-      "keyboard, use the arrows and Enter.",
+    " supports or attacks something. Point at one or tap it to find it on the other side, or to make it " +
+      "the thesis. With a keyboard, use the arrows and Enter.",
   );
 }

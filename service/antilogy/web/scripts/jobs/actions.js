@@ -2,7 +2,7 @@
 
 import { ask, send } from "../api.js";
 import { agreed, askForText } from "../dialogs.js";
-import { button } from "../dom.js";
+import { button, html } from "../dom.js";
 import { attempting } from "../notices.js";
 import { moment } from "../wording.js";
 
@@ -18,16 +18,12 @@ export const taskName = (job) => TASKS[job.task] ?? job.task;
 
 export const jobName = (job) => job.name ?? taskName(job);
 
-export function expiry({ keep, expires_at: time }) {
-  return keep ? "Kept until you delete it" : time && `Expires ${moment(time)}`;
-}
-
 /** `onChange` gets the job as it is afterwards, or null if it is gone. */
 export function jobActions(job, problem, onChange) {
   const path = `jobs/${job.id}`;
   const change = async (body) => onChange(await ask("PATCH", path, { body }));
-  const action = (label, work, lead) =>
-    button(label, () => attempting(problem, work, lead), { class: "slight", "data-focus": work.name });
+  const action = (label, work, lead, state) =>
+    button(label, () => attempting(problem, work, lead), { class: "slight", "data-focus": work.name, ...state });
 
   async function rename() {
     const name = await askForText("Rename this result", "Name", jobName(job));
@@ -51,6 +47,9 @@ export function jobActions(job, problem, onChange) {
   if (!job.finished_at) {
     return [action("Rename", rename), action("Cancel", cancel, "It was not cancelled, and goes on.")];
   }
-  const kept = [action("Rename", rename), action(job.keep ? "Let it expire" : "Keep", keep)];
-  return [job.status === "succeeded" && kept, action("Delete", remove)];
+  // Keep is a switch, and what changes with it comes last, so that no button moves or is renamed.
+  const kept = action("Keep", keep, undefined, { "aria-pressed": `${job.keep}` });
+  const expiry = job.keep ? "Kept until you delete it" : job.expires_at && `Expires ${moment(job.expires_at)}`;
+  const isKeepable = job.status === "succeeded";
+  return [isKeepable && action("Rename", rename), action("Delete", remove), isKeepable && kept, html("span", { class: "aside" }, expiry)];
 }

@@ -1,22 +1,25 @@
 // One job's screen: its progress, and then its result.
 
-import { send } from "../api.js";
+import { ask, send } from "../api.js";
 import { CAMPS_BENCH } from "../camps/bench.js";
 import { showDocument } from "../document/view.js";
 import { aside, fill, html, refill } from "../dom.js";
 import { downloadButton } from "../downloads.js";
-import { plain } from "../messages.js";
+import { explained } from "../messages.js";
 import { attempting, problemArea, statusLine } from "../notices.js";
 import { setTitle, withQuery } from "../router.js";
 import { showContradictions } from "../sources/contradictions.js";
 import { showEvidence } from "../sources/evidence.js";
 import { THEMES_BENCH } from "../themes/bench.js";
 import { showWorkbench } from "../workbench/workbench.js";
-import { expiry, jobActions, jobName, taskName } from "./actions.js";
+import { jobActions, jobName, taskName } from "./actions.js";
 import { polled } from "./polling.js";
 import { ProgressBar } from "./progress.js";
 
-/** Each gets the element to fill, the job and the visit. */
+/**
+ * Each gets the element to fill, the job and the visit. After a change it calls `visit.refreshJob`,
+ * and it may set `visit.fetchResult` to download from a path in its own way.
+ */
 const RESULTS = {
   polarization: (...place) => showWorkbench(CAMPS_BENCH, ...place),
   themes: (...place) => showWorkbench(THEMES_BENCH, ...place),
@@ -36,8 +39,9 @@ export function showJob(visit) {
     const isNew = now.name !== job.name || now.keep !== job.keep || now.finished_at !== job.finished_at;
     Object.assign(job, now);
     setTitle(jobName(job));
-    if (isNew) refill(heading, title(job, jobActions(now, problem, changed)), downloads(job, problem));
+    if (isNew) refill(heading, title(job, jobActions(now, problem, changed)), downloads(job, problem, visit));
   };
+  visit.refreshJob = async () => changed(await ask("GET", `jobs/${visit.id}`, { signal: visit.signal }));
   fill(visit.panel, heading, problem, status, body);
   attempting(problem, async () => {
     for await (const now of polled(`jobs/${visit.id}`, visit.signal)) {
@@ -48,7 +52,7 @@ export function showJob(visit) {
     }
     fill(body);
     fill(problem);
-    if (job.error) throw new Error(plain(job.error.detail));
+    if (job.error) throw new Error(explained(job.error));
     if (job.status !== "succeeded") fill(status, "Cancelled.");
     else await (RESULTS[job.task] ?? withoutScreen)(body, job, visit);
   });
@@ -60,12 +64,12 @@ function title(job, actions) {
     "div",
     {},
     html("h2", { dir: "auto" }, jobName(job)),
-    aside([taskName(job), read?.replace?.(/\.$/, ""), expiry(job)].filter(Boolean).join(" · ")),
+    aside([taskName(job), read?.replace?.(/\.$/, "")].filter(Boolean).join(" · ")),
     html("div", { class: "actions" }, actions),
   );
 }
 
-function downloads(job, problem) {
+function downloads(job, problem, visit) {
   if (job.status !== "succeeded") return null;
   const offer = ([label, format]) =>
     downloadButton({
@@ -74,7 +78,7 @@ function downloads(job, problem) {
       name: () => `${jobName(job).replace(/\.\w{2,6}$/, "")}.${taskName(job).toLowerCase()}.${format}`,
       async load() {
         const path = withQuery(`jobs/${job.id}/result`, { format, group_by: job.group_by });
-        return (await send("GET", path)).blob();
+        return (await (visit.fetchResult?.(path) ?? send("GET", path))).blob();
       },
     });
   const formats = Object.entries({ ...TABLES, ...(job.task in RESULTS && { Report: "html" }) });

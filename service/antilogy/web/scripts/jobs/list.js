@@ -1,8 +1,8 @@
 import { aside, button, fill, html, refill } from "../dom.js";
-import { plain } from "../messages.js";
+import { explained } from "../messages.js";
 import { attempting, problemArea, statusLine } from "../notices.js";
 import { counted, moment } from "../wording.js";
-import { expiry, jobActions, jobName, taskName } from "./actions.js";
+import { jobActions, jobName, taskName } from "./actions.js";
 import { polled } from "./polling.js";
 import { ProgressBar } from "./progress.js";
 
@@ -24,7 +24,7 @@ export function showList({ panel, signal }) {
       items.get(job.id).update(job);
     }
     const wanted = jobs.map((job) => items.get(job.id).element);
-    const isSame = wanted.length === list.children.length && wanted.every((each, n) => each === list.children[n]);
+    const isSame = wanted.length === list.children.length && wanted.every((item, place) => item === list.children[place]);
     if (!isSame) fill(list, wanted);
     more.hidden = !next || limit === MOST;
     fill(status, !jobs.length && "There are none yet. Each table or document that you analyse is listed here.");
@@ -80,6 +80,6 @@ class Item {
 }
 
 function ending(job) {
-  if (job.error) return `Failed: ${plain(job.error.detail)}`;
-  return job.status === "cancelled" ? "Cancelled" : expiry(job);
+  if (job.error) return `Failed: ${explained(job.error)}`;
+  return job.status === "cancelled" && "Cancelled";
 }

@@ -12,6 +12,7 @@ export class ProgressBar {
   /** The job is null while the server is away. */
   update(job) {
     if (!job) return this.#wait("The server is not answering. Still trying");
+    if (job.waiting) return this.#wait(job.waiting, "");
     if (job.status === "queued") return this.#wait("Waiting for a worker");
     const { done, total, number: round = 0 } = job.round ?? job.progress;
     if (done === total) return this.#wait("Summing up");
@@ -34,8 +35,8 @@ export class ProgressBar {
     return steps.length > 1 && ((total - done) * (last.time - first.time)) / (last.done - first.done);
   }
 
-  #wait(words) {
+  #wait(words, ending = "…") {
     this.#bar.removeAttribute("value");
-    this.#words.textContent = `${words}…`;
+    this.#words.textContent = words + ending;
   }
 }

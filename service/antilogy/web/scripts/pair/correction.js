@@ -1,3 +1,4 @@
+import { ask } from "../api.js";
 import { aside, button, fill, html } from "../dom.js";
 import { attempting, problemArea } from "../notices.js";
 import { save, Saves } from "../saves.js";
@@ -10,28 +11,34 @@ export function corrector(pair, model, relations) {
   const summary = html("summary", {}, "Correct this verdict");
   const [saved, problem] = [html("p", { class: "saved", role: "status" }), problemArea()];
   let standing = [];
-  const set = async (relation, withdrawn, ...words) => {
+  const show = (...words) => fill(saved, (standing = words));
+  const showStored = (relation) => {
+    const withdraw = async () => {
+      summary.focus();
+      if (await set(relation, true)) show("Your correction was withdrawn.");
+    };
+    show(`Saved as “${relation}”. `, button("Undo", withdraw, { class: "slight" }));
+  };
+  const set = async (relation, withdrawn) => {
     const body = { model: model.name, example: { ...pair, relation }, withdrawn };
     fill(saved, "Saving…");
     const stored = await attempting(problem, () => saves.inTurn(() => save("corrections", body)), "It was not saved.");
-    if (stored) standing = words;
     fill(saved, standing);
+    return stored;
   };
-  const choose = (relation) => {
-    const withdraw = () => {
-      summary.focus();
-      set(relation, true, "Your correction was withdrawn.");
-    };
-    set(relation, false, `Saved as “${relation}”. `, button("Undo", withdraw, { class: "slight" }));
+  const choose = async (relation) => (await set(relation, false)) && showStored(relation);
+  const lookUp = async () => {
+    const { relation } = await ask("POST", "corrections/lookup", { body: { model: model.name, pair } });
+    if (relation) showStored(relation);
   };
+  attempting(problem, () => saves.inTurn(lookUp), "An earlier correction could not be looked up.");
   const choices = relations.map((relation) => button(capitalised(relation), () => choose(relation)));
-  return html(
+  const choosing = html(
     "details",
-    { class: "correction" },
+    {},
     summary,
     aside("The server keeps the text with your answer for the model’s next training. An admin can read it."),
     html("div", { class: "actions", role: "group", "aria-label": "It should be" }, choices),
-    saved,
-    problem,
   );
+  return html("div", { class: "correction" }, choosing, saved, problem);
 }

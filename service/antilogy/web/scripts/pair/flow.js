@@ -20,7 +20,7 @@ export function startPair() {
     compare(fields);
   });
   return ({ params }) => {
-    listModels();
+    listModels(params.model);
     if (!textFields(form).every(({ name }) => params[name])) return;
     for (const field of textFields(form)) field.value = params[field.name];
     compare(params);
@@ -34,7 +34,7 @@ function comparer(area) {
   return async ({ context, x, y, model }) => {
     controller?.abort();
     const { signal } = (controller = new AbortController());
-    const pair = { context, x, y };
+    const pair = { context: context.trim(), x: x.trim(), y: y.trim() };
     fill(problem);
     if (!area.matches(".busy")) fill(status, "Comparing…");
     area.classList.add("busy");

@@ -1,15 +1,17 @@
 import { ask, upload } from "../api.js";
 import { aside, fill, html, labelled, offer, on } from "../dom.js";
 import { problemArea, showProblem, statusLine } from "../notices.js";
-import { shortened } from "../wording.js";
+import { counted, shortened } from "../wording.js";
 import { dropZone } from "./dropping.js";
+import { ReadingOptions } from "./reading.js";
 
 const LONGEST_NAME = 70;
-const MENDABLE = /“(Sheet|Header row|Encoding)”/;
 
 /** Takes a table, shows its first rows, and lets the user say which sheet and columns to use. */
 export class TablePicker {
+  /** One table, or e-mails that are a row each, of which the first is shown. */
   files = [];
+  reading = new ReadingOptions();
   #preview;
   #loading;
   #controller;
@@ -19,23 +21,6 @@ export class TablePicker {
   #sheet = on(html("select", { name: "sheet" }), "change", () => this.#reread());
   #column = on(html("select", { name: "column" }), "change", () => this.#showRows());
   #grouping = html("select", { name: "grouping" });
-  #mends = {
-    header_row: html("input", { type: "number", min: 0 }),
-    encoding: html("input", { autocomplete: "off" }),
-    sheet: html("input", { autocomplete: "off" }),
-  };
-  #details = html(
-    "details",
-    { hidden: true },
-    html("summary", {}, "If the file is read wrongly"),
-    html(
-      "div",
-      { class: "fields" },
-      labelled("Header row", this.#mends.header_row, "Its number, or 0 if there is none"),
-      labelled("Encoding", this.#mends.encoding, "Such as mac-roman or cp1250"),
-      labelled("Sheet", this.#mends.sheet, "A hidden sheet’s name, or a JSON list’s"),
-    ),
-  );
   #shown = html(
     "div",
     { hidden: true },
@@ -52,22 +37,24 @@ export class TablePicker {
   constructor(panel) {
     const zone = dropZone(panel, {
       title: "Drop a table here, or choose one",
-      hint: "CSV, TSV, Excel, ODS or JSON, with a comment in each row",
-      accept: ".csv,.tsv,.xlsx,.xls,.ods,.json,.jsonl,.ndjson,.txt",
+      hint: "CSV, TSV, Excel, ODS or JSON with a comment in each row, or e-mails",
+      accept: ".csv,.tsv,.xlsx,.xls,.ods,.json,.jsonl,.ndjson,.txt,.eml,.vtt,.srt",
+      multiple: true,
       take: (files) => this.take(files),
     });
-    on(this.#details, "change", () => this.#reread());
-    fill(panel.querySelector(".picker"), zone, this.#problem, this.#status, this.#shown, this.#details);
+    on(this.reading.element, "change", () => this.#reread());
+    fill(panel.querySelector(".picker"), zone, this.#problem, this.#status, this.#shown, this.reading.element);
   }
 
-  take([file]) {
-    return (this.#loading = this.#read(file, {}));
+  take(files) {
+    if (files.length === 1 || files.every(isEmail)) return (this.#loading = this.#read(files, {}));
+    showProblem(this.#problem, new Error("Choose one table, or any number of e-mails."));
   }
 
   /** What a job needs of it. Throws if the user has yet to choose something. */
   async chosen() {
     await this.#loading;
-    if (!this.#preview) throw new Error("Choose a table first.");
+    if (!this.#preview) throw new Error(this.files.length ? "The table could not be read. See the message above." : "Choose a table first.");
     if (!this.#column.value) {
       this.#column.focus();
       throw new Error("Choose the column that holds the text.");
@@ -77,45 +64,40 @@ export class TablePicker {
   }
 
   #options() {
-    const { header_row: row, encoding, sheet } = this.#mends;
-    return {
-      sheet: sheet.value.trim() || this.#sheet.value || undefined,
-      header_row: row.value ? row.valueAsNumber : undefined,
-      encoding: encoding.value.trim() || undefined,
-    };
+    return { sheet: this.#sheet.value || undefined, ...this.reading.values };
   }
 
   #reread() {
-    this.#loading = this.#read(this.files[0], this.#options());
+    this.#loading = this.#read(this.files, this.#options());
   }
 
-  async #read(file, options) {
+  async #read(files, options) {
+    const [file] = files;
     this.#controller?.abort();
     const { signal } = (this.#controller = new AbortController());
     fill(this.#problem);
     fill(this.#status, `Reading ${file.name}…`);
     try {
-      this.#show(file, await ask("POST", "tables/preview", { body: upload([file], { options }), signal }));
+      this.#show(files, await ask("POST", "tables/preview", { body: upload([file], { options }), signal }));
     } catch (error) {
-      if (!signal.aborted) this.#refused(file, error);
+      if (!signal.aborted) this.#refused(files, error);
     }
   }
 
   /** Unless a setting could mend it, a refused file leaves the one before in its place. */
-  #refused(file, error) {
-    const isMendable = MENDABLE.test(error.message);
-    if (isMendable || file === this.files[0]) this.#show(file, null);
-    else fill(this.#status, this.#preview?.table.description);
-    this.#details.open ||= isMendable;
+  #refused(files, error) {
+    if (this.reading.canMend(error) || files === this.files) this.#show(files, null);
+    else fill(this.#status, this.#description());
+    this.reading.offerRemedy(error);
     showProblem(this.#problem, error);
   }
 
-  #show(file, preview) {
-    const isNew = file !== this.files[0];
-    if (isNew) for (const field of Object.values(this.#mends)) field.value = "";
-    [this.files, this.#preview] = [[file], preview];
-    [this.#details.hidden, this.#shown.hidden] = [false, !preview];
-    fill(this.#status, preview?.table.description);
+  #show(files, preview) {
+    const isNew = files !== this.files;
+    if (isNew) this.reading.reset(true);
+    [this.files, this.#preview] = [files, preview];
+    this.#shown.hidden = !preview;
+    fill(this.#status, this.#description());
     if (isNew || preview) offer(this.#sheet, named(preview?.sheets ?? []), preview?.sheet);
     if (!preview) return;
     const { columns, column, groupings } = preview;
@@ -126,6 +108,11 @@ export class TablePicker {
     offer(this.#grouping, [["", "Nothing"], ...named([...groupings, ...others])], kept(this.#grouping));
     this.#sheet.parentElement.hidden = preview.sheets.length < 2;
     this.#showRows();
+  }
+
+  #description() {
+    const several = this.files.length > 1 && `${counted(this.files.length, "e-mail")}, a row each. This is the first.`;
+    return this.#preview && (several || this.#preview.table.description);
   }
 
   #showRows() {
@@ -142,5 +129,7 @@ export class TablePicker {
     this.#rows.scrollLeft = offsetLeft + offsetWidth - this.#rows.clientWidth;
   }
 }
+
+const isEmail = ({ name }) => name.toLowerCase().endsWith(".eml");
 
 const named = (names) => names.map((name) => [name, shortened(name, LONGEST_NAME)]);

@@ -5,7 +5,7 @@ import { SAMPLES as TABLES } from "../camps/samples.js";
 import { SAMPLES as DOCUMENTS } from "../document/samples.js";
 import { fill, on } from "../dom.js";
 import { lines, onSubmit } from "../forms.js";
-import { attempting, problemArea, statusLine } from "../notices.js";
+import { problemArea, showProblem, statusLine } from "../notices.js";
 import { CONTRADICTIONS, EVIDENCE } from "../sources/samples.js";
 import { SAMPLES as THEMES } from "../themes/samples.js";
 import { shortened } from "../wording.js";
@@ -34,22 +34,22 @@ const FORMS = {
   evidence: {
     samples: EVIDENCE,
     picker: (panel) => new DocumentPicker(panel, "Drop the sources here, or choose them"),
-    request: (picker, { claims, text = "", model }) =>
-      fromFiles("evidence", picker.chosen(text), { claims: lines(claims), model }),
+    request: async (picker, { claims, text = "", model }) =>
+      fromFiles("evidence", await picker.chosen(text), { claims: lines(claims), model }),
   },
   contradictions: {
     samples: CONTRADICTIONS,
     picker: (panel) => new DocumentPicker(panel, "Drop the documents here, or choose them"),
-    request: (picker, { context, within, text = "", model }) =>
-      fromFiles("contradictions", picker.chosen(text), { context, within: Boolean(within), model }),
+    request: async (picker, { context, within, text = "", model }) =>
+      fromFiles("contradictions", await picker.chosen(text), { context, within: Boolean(within), model }),
   },
   document: {
     samples: DOCUMENTS,
     picker: (panel) => new DocumentPicker(panel, "Or drop documents here, or choose them"),
-    request(picker, { text = "", model }) {
-      const [task, chosen] = ["argument-structure", picker.chosen(text)];
+    async request(picker, { text = "", model }) {
+      const [task, chosen] = ["argument-structure", await picker.chosen(text)];
       if (picker.files.length) return fromFiles(task, chosen, { model });
-      return { body: { task, input: { items: [{ text }], model } }, changes: { name: opening(text) } };
+      return { body: { task, input: { items: [{ text }], model } }, changes: { name: opening(text), keep: false } };
     },
   },
 };
@@ -69,11 +69,19 @@ function start(name, { samples, picker: makePicker, request }) {
   onSubmit(form, async () => {
     if (status.textContent) return;
     fill(status, "Sending…");
-    const id = await attempting(problem, async () => created(await request(picker, valuesOf(form))));
+    fill(problem);
+    try {
+      const id = await created(await request(picker, valuesOf(form)));
+      picker.noteSent?.();
+      if (!panel.hidden) location.hash = `results/${id}`;
+    } catch (error) {
+      picker.reading.offerRemedy(error);
+      showProblem(problem, error);
+    }
     fill(status);
-    if (id && !panel.hidden) location.hash = `results/${id}`;
   });
-  return modelChoice(form);
+  const listModels = modelChoice(form);
+  return () => listModels();
 }
 
 /** A title by itself, and otherwise the first words. A salutation such as "Sir," is no title. */

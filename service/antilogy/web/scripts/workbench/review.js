@@ -1,22 +1,27 @@
 import { ask } from "../api.js";
+import { Corrections } from "../corrections.js";
 import { withQuery } from "../router.js";
 import { save, Saves } from "../saves.js";
 
 /**
  * One question of a job, and the changes that the user makes to it. It sends the events `summary`
- * when the counts have changed, `row` with a saved row, and `trouble` if the counts may be stale.
+ * when the counts have changed, `row` with a row that has, and `trouble` if the counts may be stale.
  */
 export class Review extends EventTarget {
   teaches = false;
   #saves = new Saves();
-  #undoable = [];
-  #known = new Map();
+  #corrections = new Corrections(
+    (index) => this.path(`rows/${index}`, { blind: false }),
+    (row) => this.#tell("row", row),
+  );
+  #visit;
   #isStale = false;
   #refreshing;
 
-  constructor(job, question, signal) {
+  constructor(job, question, visit) {
     super();
-    Object.assign(this, { job, question, signal });
+    Object.assign(this, { job, question });
+    this.#visit = visit;
   }
 
   get summary() {
@@ -29,7 +34,7 @@ export class Review extends EventTarget {
   }
 
   get canUndo() {
-    return this.#undoable.length > 0;
+    return this.#corrections.canUndo;
   }
 
   /** The address of one of its views. */
@@ -37,42 +42,43 @@ export class Review extends EventTarget {
     return withQuery(`#results/${this.job.id}`, { question: this.question || null, ...params });
   }
 
-  ask(method, route, { body, signal = this.signal, ...params } = {}) {
-    return ask(method, this.#path(route, params), { body, signal });
+  path(route, params) {
+    return withQuery(`jobs/${this.job.id}/${route}`, { question: this.question || null, ...params });
   }
 
-  /** `change` makes the new labels from the row's current ones. It may give null, for none. */
-  correct(index, change) {
+  ask(method, route, { body, signal = this.#visit.signal, ...params } = {}) {
+    return ask(method, this.path(route, params), { body, signal });
+  }
+
+  /** `change` makes the new labels from the row, or null for none. A pin or a bar outlasts them. */
+  correct(index, change, isAsShown) {
     const { teaches } = this;
-    return this.#saves.inTurn(async () => {
-      const before = this.#known.get(index) ?? (await this.#fetch(index));
-      const labels = change(before);
-      const teach = Boolean(teaches && labels?.camp && before.text);
-      const row = await this.#save(index, labels && { ...labels, teach });
-      this.#undoable.push(before);
-      return row;
-    });
+    const correction = (row) => {
+      const labels = change(row);
+      return { quote: row.correction?.quote, teach: Boolean(teaches && labels?.camp && row.text), ...labels };
+    };
+    return this.#recounted(this.#corrections.correct(index, correction, isAsShown));
   }
 
-  /** Resolves to the row that was put back, if there was one. */
   undo() {
-    return this.#saves.inTurn(async () => {
-      const before = this.#undoable.at(-1);
-      const row = before && (await this.#save(before.index, before.correction));
-      this.#undoable.pop();
-      return row;
-    });
+    return this.#recounted(this.#corrections.undo());
   }
 
   /** Rows that have just been read, so that a correction need not fetch them again. */
   note(rows) {
-    for (const row of rows) this.#known.set(row.index, row);
+    this.#corrections.note(rows);
   }
 
+  /** The rows that were noted are no longer on the screen. */
+  forget() {
+    this.#corrections.forget();
+  }
+
+  /** A field that is left out stays as it is, and null clears it. */
   editTheme(id, edit) {
     return this.#saves.inTurn(async () => {
-      await save(this.#path(`themes/${id}`), edit);
-      this.#known.clear();
+      await save(this.path(`themes/${id}`), edit);
+      this.forget();
       await this.refresh();
     });
   }
@@ -92,7 +98,7 @@ export class Review extends EventTarget {
     try {
       while (this.#isStale) {
         this.#isStale = false;
-        Object.assign(this.job, await ask("GET", `jobs/${this.job.id}`, { signal: this.signal }));
+        await this.#visit.refreshJob();
         this.#tell("summary");
       }
     } catch (error) {
@@ -101,24 +107,9 @@ export class Review extends EventTarget {
     this.#refreshing = null;
   }
 
-  async #fetch(index) {
-    const query = { limit: 1, cursor: index ? index - 1 : null, signal: null };
-    return (await this.ask("GET", "rows", query)).items[0];
-  }
-
-  async #save(index, correction) {
-    try {
-      const row = await save(this.#path(`rows/${index}`), correction);
-      this.#known.set(index, row);
-      this.#tell("row", row);
-      return row;
-    } finally {
-      this.refresh(); // A save whose answer was lost may still have arrived.
-    }
-  }
-
-  #path(route, params) {
-    return withQuery(`jobs/${this.job.id}/${route}`, { question: this.question || null, ...params });
+  /** Also after a failure: a save whose answer was lost may still have arrived. */
+  #recounted(saving) {
+    return saving.finally(() => void this.refresh());
   }
 
   #tell(type, detail) {

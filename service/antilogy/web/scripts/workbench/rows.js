@@ -1,15 +1,18 @@
 import { aside, button, fill, html, on, refill } from "../dom.js";
-import { plain } from "../messages.js";
+import { explained } from "../messages.js";
 import { attempting, problemArea, statusLine } from "../notices.js";
 import { noteAddress } from "../router.js";
 import { isPlainKey, rove } from "../roving.js";
 import { counted, rowName } from "../wording.js";
 import { filterBar } from "./filters.js";
+import { quoteChoices } from "./quoting.js";
 
 const PAGE = 50;
 const ROW = "li[data-index]";
 const STATES = { confirmed: "✓ Confirmed", corrected: "✎ Corrected", excluded: "Left out" };
-const EXCLUDE = { key: "x", label: "Leave out", change: () => ({ excluded: true }) };
+const DECIDERS = { learned: "Learned from your labels", second_reader: "Decided by the second reader, an LLM" };
+const EXCLUDE = { key: "x", label: "Leave out", change: () => ({ excluded: true }), holds: (row) => row.status === "excluded" };
+const RESET = { key: "r", label: "Reset", change: () => null };
 
 /** The rows that match the filters, a page at a time. A corrected row stays until they change. */
 export function rowsView(bench, { review, bar, params, signal }) {
@@ -17,7 +20,7 @@ export function rowsView(bench, { review, bar, params, signal }) {
   const [problem, status] = [problemArea(), statusLine()];
   const more = button("Show more", () => load(), { hidden: true });
   const filters = filterBar(review, bench.filters(review), params, restart);
-  const actions = [...bench.actions(review), EXCLUDE];
+  const actions = [...bench.actions(review), EXCLUDE, RESET];
   const resetTabStop = rove(list, ROW);
   let query, cursor, loading, search;
 
@@ -51,24 +54,21 @@ export function rowsView(bench, { review, bar, params, signal }) {
     resetTabStop();
   }
 
+  /** Every control is always there, and what changes comes after them, so that none ever moves. */
   function draw(item, row) {
     item.className = `${row.camp ?? ""} ${row.status}`;
     const correct = (change) => apply(item, change);
-    if (row.error) return fill(item, text(row), aside(`${rowName(row.index)} · ${plain(row.error.detail)}`));
-    const { content, facts, controls } = bench.row(row, review, correct);
-    const known = [rowName(row.index), row.group, ...facts, row.correction?.teach && "Teaches the model"];
+    if (row.error) return fill(item, text(row), aside(`${rowName(row.index)} · ${explained(row.error)}`));
+    const { content, facts, controls } = bench.row(row, review, correct, item);
+    const known = [rowName(row.index), row.group, DECIDERS[row.decided_by], ...facts, row.correction?.teach && "Teaches the model"];
     const state = STATES[row.status] && html("b", { class: "state" }, STATES[row.status]);
-    const reset = row.correction && choice({ label: "Reset", change: () => null }, row, correct);
+    const choices = html("div", { class: "choices" }, actions.map((action) => choice(action, row, correct)));
     return refill(
       item,
       text(row, content),
+      html("div", { class: "under" }, choices, quoteChoices(row.index, row.correction?.quote, bar)),
       controls,
-      html(
-        "div",
-        { class: "under" },
-        aside(state, known.filter(Boolean).join(" · ")),
-        html("div", { class: "choices" }, reset, actions.map((each) => choice(each, row, correct))),
-      ),
+      aside(state, known.filter(Boolean).join(" · ")),
     );
   }
 
@@ -86,7 +86,7 @@ export function rowsView(bench, { review, bar, params, signal }) {
   on(list, "keydown", (event) => {
     const item = event.target.closest(ROW);
     const pressed = event.key.toLowerCase();
-    const action = [...actions, { key: "r", change: () => null }].find(({ key }) => key === pressed);
+    const action = actions.find(({ key }) => key === pressed);
     if (!action || !item || event.repeat || !isPlainKey(event)) return;
     if (!item.matches(".failed")) apply(item, action.change);
     item.nextSibling?.focus();
@@ -105,14 +105,14 @@ function text(row, content = row.text) {
 }
 
 /** The keys reach these, so they are no tab stops. */
-function choice({ label, change, camp }, row, correct) {
-  const isChosen = camp ? row.camp === camp : label === EXCLUDE.label && row.status === "excluded";
-  const attributes = { class: camp, tabindex: -1, "aria-pressed": label !== "Reset" && `${isChosen}` };
-  return button(label, () => correct(change), attributes);
+function choice({ label, change, camp, holds }, row, correct) {
+  const isIdle = label === RESET.label && row.status === "unread";
+  const attributes = { class: camp, tabindex: -1, "aria-pressed": holds && `${holds(row)}`, "aria-disabled": isIdle && "true" };
+  return button(label, () => isIdle || correct(change), attributes);
 }
 
 function keyHelp(actions) {
-  const keys = [["↑↓", "move"], ...actions.map(({ key, label }) => [key, label]), ["r", "reset"], ["u", "undo"]];
+  const keys = [["↑↓", "move"], ...actions.map(({ key, label }) => [key, label]), ["u", "undo"]];
   const help = ([key, label]) => html("span", {}, html("kbd", {}, key.toUpperCase()), ` ${label.toLowerCase()}`);
   return html("p", { class: "aside keys" }, "On a row:", keys.map(help));
 }

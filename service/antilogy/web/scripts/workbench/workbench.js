@@ -1,34 +1,39 @@
 // The frame that camps and themes share: counts at the side, and one of several views.
 
-import { bringIntoView, fill, html, labelled, on, refill, select } from "../dom.js";
+import { aside, bringIntoView, fill, html, labelled, on, refill, select } from "../dom.js";
 import { credit, problemArea, showProblem, warnings } from "../notices.js";
-import { isPlainKey } from "../roving.js";
 import { teachingChoice } from "../teaching.js";
-import { counted } from "../wording.js";
+import { UndoBar } from "../undo.js";
+import { counted, rowName } from "../wording.js";
 import { Review } from "./review.js";
 import { rowsView } from "./rows.js";
-import { UndoBar } from "./undo.js";
+
+const HIDDEN_COUNTS = "The counts are hidden while you label, since they would give away the model’s answers.";
 
 /**
  * `bench` has what differs: `counts` and `chart` draw the side, `views` lists those beyond the rows,
- * and `filters`, `actions` and `row` serve the rows. A view gets `{ review, bar, params, signal }`.
+ * and `filters`, `actions` and `row` serve the rows. A view gets
+ * `{ review, bar, hideCounts, params, signal }`.
  */
 export async function showWorkbench(bench, body, job, visit) {
   const question = Number(visit.params.question ?? 0);
-  const review = new Review(job, question, visit.signal);
-  // This also indexes a job from before reviews existed, which its summary then draws on.
-  await review.ask("GET", "rows", { limit: 1 });
-  await review.refresh();
-
+  const review = new Review(job, question, visit);
+  if (question !== 0 && !job.summary.questions?.[question]) throw new Error("This result has no such question.");
   const [counts, chart] = ["counts", "chart"].map((name) => html("div", { class: `card stack ${name}` }));
   const [tabs, view] = [html("nav", { class: "tabs", "aria-label": "Views" }), html("div", { class: "view" })];
-  const [stale, bar] = [problemArea(), new UndoBar(review, bench.describe)];
+  const state = (row) => `${rowName(row.index)} ${row.status === "excluded" ? "is left out" : bench.describe(row)}.`;
+  const [stale, bar] = [problemArea(), new UndoBar(review, { name: rowName, state }, visit.signal)];
   const { overview, ...later } = bench.views;
   const views = { overview, rows: (parts) => rowsView(bench, parts), ...later };
+  let areCountsHidden = false;
   const drawSide = () => {
-    fill(stale);
-    refill(counts, bench.counts(review));
-    refill(chart, bench.chart(review), credit(job.model));
+    refill(stale);
+    refill(counts, areCountsHidden ? aside(HIDDEN_COUNTS) : bench.counts(review));
+    refill(chart, !areCountsHidden && bench.chart(review), credit(job.model));
+  };
+  const hideCounts = (isHidden) => {
+    areCountsHidden = isHidden;
+    drawSide();
   };
   on(review, "summary", drawSide);
   on(review, "trouble", ({ detail }) => showProblem(stale, detail, "The counts may be out of date."));
@@ -38,10 +43,12 @@ export async function showWorkbench(bench, body, job, visit) {
     const name = Object.hasOwn(views, params.view) ? params.view : "overview";
     leaving?.abort();
     leaving = new AbortController();
-    refill(tabs, Object.keys(views).map((each) => tab(review, each, each === name)));
-    bar.isBlind = name === "audit";
+    refill(tabs, Object.keys(views).map((other) => tab(review, other, other === name)));
+    bar.element.hidden = name === "audit"; // It has a bar of its own, which tells less.
+    review.forget();
+    hideCounts(false);
     const signal = AbortSignal.any([visit.signal, leaving.signal]);
-    fill(view, views[name]({ review, bar, params, signal }));
+    fill(view, views[name]({ review, bar, hideCounts, params, signal }));
   };
   visit.onParams = (params) => {
     if (Number(params.question ?? 0) !== question) return false;
@@ -49,8 +56,6 @@ export async function showWorkbench(bench, body, job, visit) {
     bringIntoView(tabs);
     return true;
   };
-  const undoKey = (event) => event.key === "u" && isPlainKey(event) && bar.undo();
-  addEventListener("keydown", undoKey, { signal: visit.signal });
 
   const teaching = review.context && teachingChoice((isOn) => (review.teaches = isOn));
   fill(
@@ -65,7 +70,6 @@ export async function showWorkbench(bench, body, job, visit) {
       html("div", { class: "desk" }, tabs, view, bar.element),
     ),
   );
-  drawSide();
   open(visit.params);
 }
 
