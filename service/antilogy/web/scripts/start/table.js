@@ -9,7 +9,7 @@ const LONGEST_NAME = 70;
 
 /** Takes a table, shows its first rows, and lets the user say which sheet and columns to use. */
 export class TablePicker {
-  /** One table, or e-mails that are a row each, of which the first is shown. */
+  /** One table, or e-mails that are a row each and need no choices. */
   files = [];
   reading = new ReadingOptions();
   #preview;
@@ -54,6 +54,7 @@ export class TablePicker {
   /** What a job needs of it. Throws if the user has yet to choose something. */
   async chosen() {
     await this.#loading;
+    if (this.files.some(isEmail)) return { files: this.files, options: this.reading.values };
     if (!this.#preview) throw new Error(this.files.length ? "The table could not be read. See the message above." : "Choose a table first.");
     if (!this.#column.value) {
       this.#column.focus();
@@ -76,6 +77,7 @@ export class TablePicker {
     this.#controller?.abort();
     const { signal } = (this.#controller = new AbortController());
     fill(this.#problem);
+    if (isEmail(file)) return this.#show(files, null);
     fill(this.#status, `Reading ${file.name}…`);
     try {
       this.#show(files, await ask("POST", "tables/preview", { body: upload([file], { options }), signal }));
@@ -111,8 +113,7 @@ export class TablePicker {
   }
 
   #description() {
-    const several = this.files.length > 1 && `${counted(this.files.length, "e-mail")}, a row each. This is the first.`;
-    return this.#preview && (several || this.#preview.table.description);
+    return this.files.some(isEmail) ? `${counted(this.files.length, "e-mail")}, a row each.` : this.#preview?.table.description;
   }
 
   #showRows() {
