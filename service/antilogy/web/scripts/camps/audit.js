@@ -59,7 +59,8 @@ export function auditView({ review, hideCounts, signal }) {
   async function label(correction) {
     if (isSaving || !current()) return;
     card.ariaBusy = isSaving = true;
-    await bar.correct(current().index, () => correction);
+    const teach = review.teaches && Boolean(correction.camp);
+    await bar.correct(current().index, () => ({ ...correction, teach }));
     card.ariaBusy = isSaving = false;
   }
 

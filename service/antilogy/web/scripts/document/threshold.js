@@ -36,5 +36,5 @@ export function thresholdSlider(usual, onChange) {
     timer = setTimeout(() => onChange(value), SETTLING_MILLISECONDS);
   });
   const label = html("label", { for: "threshold" }, "Threshold");
-  return { element: html("div", { class: "toolbar" }, label, slider, reset, shown), show };
+  return { element: html("div", { class: "toolbar threshold" }, label, slider, reset, shown), show };
 }

@@ -1,5 +1,5 @@
 import { askForText, closed } from "../dialogs.js";
-import { aside, button, html, labelled, quotation, select } from "../dom.js";
+import { aside, bringIntoView, button, html, labelled, quotation, select } from "../dom.js";
 import { attempting, problemArea } from "../notices.js";
 import { campsInWords } from "../shares.js";
 import { capitalised, counted, number, rowName, shortened } from "../wording.js";
@@ -11,7 +11,10 @@ const LONGEST_CHOICE = 70;
 export function themeCards(parts) {
   const { review } = parts;
   const problem = problemArea();
-  const edit = (id, change) => attempting(problem, () => review.editTheme(id, change), "It was not saved.");
+  const edit = async (id, change) => {
+    await attempting(problem, () => review.editTheme(id, change), "It was not saved.");
+    if (problem.firstChild) bringIntoView(problem);
+  };
   const draw = () => {
     const { themes } = review.summary;
     return themes.length ? themes.map((theme) => card(theme, parts, edit)) : aside("No theme was found.");

@@ -16,5 +16,5 @@ export function quoteChoices(index, chosen, bar) {
     return button(label, () => bar.correct(index, change, { say }), attributes);
   };
   const group = { class: "choices quoting", role: "group", "aria-label": `${rowName(index)} as a quotation` };
-  return html("div", group, CHOICES.map(choice));
+  return html("div", group, html("small", {}, "Quotation:"), CHOICES.map(choice));
 }

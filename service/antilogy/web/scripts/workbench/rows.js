@@ -54,7 +54,7 @@ export function rowsView(bench, { review, bar, params, signal }) {
     resetTabStop();
   }
 
-  /** Every control is always there, and what changes comes after them, so that none ever moves. */
+  /** Every control is always there, and no text that changes is above one, so that none moves. */
   function draw(item, row) {
     item.className = `${row.camp ?? ""} ${row.status}`;
     const correct = (change) => apply(item, change);
@@ -62,13 +62,13 @@ export function rowsView(bench, { review, bar, params, signal }) {
     const { content, facts, controls } = bench.row(row, review, correct, item);
     const known = [rowName(row.index), row.group, DECIDERS[row.decided_by], ...facts, row.correction?.teach && "Teaches the model"];
     const state = STATES[row.status] && html("b", { class: "state" }, STATES[row.status]);
-    const choices = html("div", { class: "choices" }, actions.map((action) => choice(action, row, correct)));
+    const quoting = quoteChoices(row.index, row.correction?.quote, bar);
     return refill(
       item,
       text(row, content),
-      html("div", { class: "under" }, choices, quoteChoices(row.index, row.correction?.quote, bar)),
+      html("div", { class: "choices" }, actions.map((action) => choice(action, row, correct))),
       controls,
-      aside(state, known.filter(Boolean).join(" · ")),
+      html("div", { class: "under" }, aside(state, known.filter(Boolean).join(" · ")), quoting),
     );
   }
 
