@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from antilogy.core.errors import InvalidInputError
+from antilogy.formats.tables.workbook import Workbook
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ VOTES = "ward,comment,votes\nNorth,Plant more trees.,3\nSouth,Ban all the cars.,
     "row",
     [
         *("Total,,7", "TOTAL:,7", ",Grand total,7", "Total,2 responses,7", "Total responses: 2"),
-        *("South Total,,4", "Average,,3.5", "Summe,,7", ",,7"),
+        *("South Total,,4", "Average,,3.5", "Summe,,7", "Total,,", ",,7"),
     ],
 )
 def test_a_row_of_totals_is_named_as_skipped(table_of, row):
@@ -109,6 +110,13 @@ def test_a_workbook_may_be_opened_in_one_thread_and_read_in_another(table_of):
     table = table_of(workbook({"A1": "text", "A2": "a"}))
     with ThreadPoolExecutor(1) as pool:
         assert pool.submit(statements, table).result() == ["a"]
+
+
+def test_a_sheet_is_parsed_once(table_of, monkeypatch):
+    loaded, load = [], Workbook.sheet
+    monkeypatch.setattr(Workbook, "sheet", lambda *args: loaded.append(args[1]) or load(*args))
+    assert statements(table_of(workbook({"A1": "text", "A2": "a"}))) == ["a"]
+    assert loaded == ["Sheet"]
 
 
 def test_a_stray_cell_far_away_is_refused_before_it_fills_memory(table_of):

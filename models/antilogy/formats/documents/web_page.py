@@ -41,14 +41,13 @@ def read_html(file: InputFile) -> Document:
 
 def parsed_page(file: InputFile, markup: bytes, charset: str | None = None) -> LexborHTMLParser:
     """`charset` is that of the message that holds the page, and outranks the page's own."""
-    is_left_to_parser = _DECLARES_CHARSET.search(markup[:1024]) and not (
-        charset or file.stated_encoding
-    )
+    is_overridden = bool(charset or file.stated_encoding)
+    is_left_to_parser = not is_overridden and bool(_DECLARES_CHARSET.search(markup[:1024]))
     if not is_left_to_parser:
         markup = file.decoded(markup, charset).encode()
     if file.suffix == ".xhtml" or b"<?xml" in markup[:16] or b"/xhtml" in markup[:1024]:
         markup = _EMPTY_ELEMENT.sub(rb"<\1\2></\1>", markup)  # HTML's parser would leave it open.
-    return LexborHTMLParser(markup, encoding=bool(is_left_to_parser))
+    return LexborHTMLParser(markup, encoding=is_left_to_parser)
 
 
 def shown_document(page: LexborHTMLParser, *, marks_quotes: bool = False) -> Document:
@@ -135,10 +134,7 @@ class _Reader:
         if tag == "table":
             self.builder.add_table(self._tables.pop())
         elif tag in ("td", "th") and self._tables and self._tables[-1]:
-            spans = (_value(node, name) for name in ("colspan", "rowspan"))
-            width, height = (
-                int(span) if re.fullmatch(r"[1-9]\d?\d?", span) else 1 for span in spans
-            )
+            width, height = _span(node, "colspan"), _span(node, "rowspan")
             self._tables[-1][-1].append(self.builder.cell(first, width, height, tag == "th"))
 
     def _role(self, tag: str) -> tuple[BlockKind, int]:
@@ -156,9 +152,8 @@ class _Reader:
             kind, level = self._roles[-1]
             if kind == "paragraph" and self._is_all_bold and could_be_title(words):
                 kind, level = "heading", UNMARKED_LEVEL
-            self.builder.add(
-                indent(words, self._quote_mark * bool(self._open["blockquote"])), kind, level
-            )
+            mark = self._quote_mark if self._open["blockquote"] else ""
+            self.builder.add(indent(words, mark), kind, level)
         self._pieces, self._is_all_bold = [], True
 
 
@@ -203,6 +198,10 @@ def _lineage(node: LexborNode | None) -> Iterator[LexborNode]:
     while node is not None and node.is_element_node:
         yield node
         node = node.parent
+
+
+def _span(cell: LexborNode, name: str) -> int:
+    return int(count) if re.fullmatch(r"[1-9]\d{0,3}", count := _value(cell, name)) else 1
 
 
 def _value(node: LexborNode, name: str) -> str:

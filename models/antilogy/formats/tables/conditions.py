@@ -32,9 +32,9 @@ def parse_condition(text: str, names: Sequence[str], find: Callable[[str], Colum
 
 def meets(row: Row, conditions: Sequence[Condition]) -> bool:
     """All must hold, except that several values for one column are alternatives."""
-    wanted = {each.column for each in conditions if not each.is_negated}
-    met = {each.column for each in conditions if not each.is_negated and each.holds(row)}
-    return met == wanted and all(each.holds(row) for each in conditions if each.is_negated)
+    wanted = {rule.column for rule in conditions if not rule.is_negated}
+    met = {rule.column for rule in conditions if not rule.is_negated and rule.holds(row)}
+    return met == wanted and all(rule.holds(row) for rule in conditions if rule.is_negated)
 
 
 def _comparable(text: str) -> str | Decimal:

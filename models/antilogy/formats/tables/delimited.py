@@ -36,7 +36,7 @@ def read_delimited(
 
     def fault(cause: str, row: int, remedy: Remedy | None = None) -> InvalidInputError:
         line = next(
-            (line for line, each in _records(file, dialect, header_row) if each.number == row),
+            (line for line, record in _records(file, dialect, header_row) if record.number == row),
             row,
         )
         return file.error(cause, f"line {line}", remedy)

@@ -47,7 +47,7 @@ class ColumnFinder:
         return list(islice(self._rows(), _ROWS_AT_ONCE))
 
     def _error(self, fault: str, remedy: Remedy | None = None) -> InvalidInputError:
-        inner = [each.name for column in self._columns for each in column.inner(self._first_rows)]
+        inner = [value.name for column in self._columns for value in column.inner(self._first_rows)]
         names = listed([*(column.heading for column in self._columns), *inner]) or "not named"
         return InvalidInputError(f"{self._table} {fault}. Its columns are {names}.", remedy)
 
@@ -55,7 +55,7 @@ class ColumnFinder:
         outer = [c for c in self._columns if folded(name).startswith(f"{folded(c.heading)}.")]
         # A key may first appear far down the file.
         for rows in batches(self._rows(), _ROWS_AT_ONCE) if outer else ():
-            inner = [each for column in outer for each in column.inner(rows, in_lists=True)]
+            inner = [value for column in outer for value in column.inner(rows, in_lists=True)]
             if found := exactly_named(inner, name):
                 return found
         return []

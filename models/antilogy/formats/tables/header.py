@@ -56,7 +56,7 @@ def find_header(
     """`records` holds the rows that are not blank, and must hold one."""
     if stated == 0:
         return NO_HEADER
-    head = list(islice((each for each in records if each.number >= (stated or 1)), HEAD_ROWS))
+    head = list(islice((record for record in records if record.number >= (stated or 1)), HEAD_ROWS))
     if stated is None:
         return _header(head[_position(head, expect, fault) :])
     if not head or head[0].number != stated:
@@ -104,7 +104,7 @@ def _is_an_answer(head: Sequence[Record], index: int, expect: Sequence[str]) -> 
     cells = head[index].cells
     if index < 2 or len(filled(cells)) > 1 or familiarity(cells, expect)[0]:
         return False
-    first, *above = [cell_text(each.cells[filled(each.cells)[0]]) for each in head[:index]]
+    first, *above = [cell_text(record.cells[filled(record.cells)[0]]) for record in head[:index]]
     if head[index].number > head[index - 1].number + 1:
         return False  # A blank row sets titles apart.
     # A sentence with a figure is more often a note, such as "Exported on 3 May."
@@ -200,7 +200,7 @@ def _shape(text: str) -> str:
 
 def _heads_options(row: Row, index: int, below: Sequence[Row]) -> bool:
     """Whether a few values repeat under this cell, and it is not one of them."""
-    counts = Counter(folded(cell_text(each[index])) for each in below if len(each) > index)
+    counts = Counter(folded(cell_text(cells[index])) for cells in below if len(cells) > index)
     del counts[""]
     repeat = counts.total() >= max(_FEWEST_REPEATING_ROWS, 2 * len(counts))
     return len(filled(row)) > 1 and repeat and folded(cell_text(row[index])) not in counts

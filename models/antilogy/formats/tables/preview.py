@@ -45,10 +45,12 @@ def preview(path: Path, *, limit: int, name: str, options: ColumnChoice) -> Prev
     return Preview(
         sheets=list(map(storable, table.sheets)),
         sheet=summary.sheet,
-        columns=[storable(each.name) for each in columns],
-        rows=[[_cut(each.text(row)) for each in columns] for row in islice(table.rows(), _ROWS)],
+        columns=[storable(column.name) for column in columns],
+        rows=[
+            [_cut(column.text(row)) for column in columns] for row in islice(table.rows(), _ROWS)
+        ],
         column=summary.columns[0] if chosen else None,
-        groupings=[storable(each.name) for each in columns if _groups(table, each)],
+        groupings=[storable(column.name) for column in columns if _groups(table, column)],
         table=summary,
     )
 

@@ -82,7 +82,7 @@ class Table(ColumnFinder):
         rows, found = self._first_rows, list[Column]()
         for column in self._columns:
             inner = column.inner(rows) if column.holds_objects(rows) else []
-            found += [each for each in inner if not each.holds_objects(rows)] or [column]
+            found += [value for value in inner if not value.holds_objects(rows)] or [column]
         return found
 
     def text_columns(self, names: Sequence[str] = ()) -> list[Column]:

@@ -29,7 +29,8 @@ def is_labelled_total(row: Row) -> bool:
     if not all(is_figure(cell) or _COUNT.fullmatch(cell_text(cell)) for cell in figures):
         return False
     has_gap = len(figures) + 1 < len(row)
-    return bool(figures or label[2]) and (has_gap or bool(_TOTAL.fullmatch(label[1])))
+    signs = (has_gap, bool(figures or label[2]), bool(_TOTAL.fullmatch(label[1])))
+    return sum(signs) >= 2
 
 
 def is_sum_of(row: Row, above: Iterable[Row]) -> bool:
@@ -37,12 +38,9 @@ def is_sum_of(row: Row, above: Iterable[Row]) -> bool:
     stated = {index: _number(row[index]) for index in filled(row)}
     if is_filled(row[0]) or not all(stated.values()):
         return False
-    terms = [
-        [_number(cells[index]) if index < len(cells) else 0 for index in stated] for cells in above
-    ]
-    return len(terms) > 1 and all(
-        map(math.isclose, map(sum, zip(*terms, strict=True)), stated.values())
-    )
+    terms = [[_number(cells[index]) for index in stated] for cells in above]
+    sums = map(sum, zip(*terms, strict=True))
+    return len(terms) > 1 and all(map(math.isclose, sums, stated.values()))
 
 
 def _number(cell: Cell) -> float:
