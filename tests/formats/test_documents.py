@@ -221,6 +221,7 @@ REFUSED = {
     "damaged": b"%PDF-1.7 and no more",
     "no text": saved(word().save),
     "HTML": b"<!DOCTYPE html><p>Sign in",
+    "plain text": b"Access denied",
     "rich text": b"{\\rtf1 text}",
 }
 
@@ -229,6 +230,12 @@ REFUSED = {
 def test_what_cannot_be_read_says_why(read, cause):
     with pytest.raises(InvalidInputError, match=f"mine.pdf.*{cause}"):
         read("mine.pdf", REFUSED[cause])
+
+
+def test_an_empty_file_in_a_folder_is_named(tmp_path):
+    (path := tmp_path / "a.txt").write_text("\n")
+    files = Files([File(path, "a.txt", "a.txt")], limit=10)
+    assert (list(files.documents(files.files, None)), files.provenance.skipped) == ([], ["a.txt"])
 
 
 def test_the_limit_holds_packed_and_unpacked(read):

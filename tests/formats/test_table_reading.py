@@ -210,6 +210,7 @@ REFUSED = [
     ("a.json", '[\n{"a": NaN}]', "line 2: it is not valid JSON"),
     ("a.json", '["a",\n]', "line 2: it is not valid JSON"),
     ("a.json", r'["\udc00"]', "line 1: a string holds half of a character"),
+    ("a.json", f'[{{"a": {"1" * 5000}}}]', "damaged"),
     ("a.json", '["a", "b"', "cut short"),
     ("a.json", '["a"]\n["b"]', "line 2: more follows"),
     ("a.json", '{"a": ["x"], "b": ["y"]}', "several lists"),

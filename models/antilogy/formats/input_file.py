@@ -77,7 +77,7 @@ class InputFile:
             raise self.error("it is rich text; save it as .docx or plain text")
         if magic.startswith(b"PK\x03\x04"):
             return self._packed_type()
-        before, mark, _ = magic.partition(b"%PDF-")
+        before, mark, _ = magic.partition(b"%PDF")
         is_pdf = mark and (self.suffix == ".pdf" or not before.strip(b"\xef\xbb\xbf\0\t\r\n "))
         return "pdf" if is_pdf else "text"
 

@@ -31,16 +31,17 @@ def read_document(
     """Plain text and Markdown keep every character in place, so that offsets cite the file."""
     file = InputFile(path, limit=limit, name=name, encoding=encoding)
     with file.reading():
-        if read := _reader(file):
-            document = read(file)
-            if is_blank(document.text):
-                raise file.error("it holds no text")
-            return document
-        return Document(text=file.decoded(path.read_bytes()))
+        document = _reader(file)(file)
+    if is_blank(document.text):
+        raise file.error("it holds no text")
+    return document
 
 
-def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:
-    """Plain text needs none."""
+def _read_plain(file: InputFile) -> Document:
+    return Document(text=file.decoded(file.path.read_bytes()))
+
+
+def _reader(file: InputFile) -> Callable[[InputFile], Document]:
     file_type = file.file_type()
     if file_type == "docx":
         return read_docx
@@ -58,7 +59,10 @@ def _reader(file: InputFile) -> Callable[[InputFile], Document] | None:
     return _text_reader(file)
 
 
-def _text_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
+def _text_reader(file: InputFile) -> Callable[[InputFile], Document]:
+    if file.suffix in (".pdf", ".docx"):  # Most often a sign-in page, from a failed download.
+        found, suffix = ("HTML or XML", ".html") if file.is_markup() else ("plain text", ".txt")
+        raise file.error(f"it is {found}; download it again, or rename it to {suffix}")
     if file.suffix in _MHTML_SUFFIXES:
         return read_mhtml
     if file.suffix in _HTML_SUFFIXES:
@@ -68,9 +72,7 @@ def _text_reader(file: InputFile) -> Callable[[InputFile], Document] | None:
     if is_transcript(file):
         return read_transcript
     if file.suffix in _TEXT_SUFFIXES or not file.is_markup():
-        return None
-    if file.suffix in (".pdf", ".docx"):  # Most often a sign-in page, from a failed download.
-        raise file.error("it is HTML or XML; download it again, or rename it to .html")
+        return _read_plain
     if not re.search("<html|<!doctype html", file.start(), re.IGNORECASE):
         raise file.error("it is XML or a part of a web page; save it as plain text or .html")
     return read_html
