@@ -24,7 +24,7 @@ def report(name: str, step: Callable[[], object], repeats: int = 3) -> None:
         started = time.process_time()
         step()
         seconds.append(time.process_time() - started)
-    print(f"{name}: {1000 * median(seconds):,.0f} ms of CPU", flush=True)
+    print(f"  {name}: {1000 * median(seconds):,.1f} ms of CPU", flush=True)
 
 
 def measure(result: JobResult) -> None:
@@ -32,6 +32,8 @@ def measure(result: JobResult) -> None:
     report(f"drawing an audit of {AUDIT}", lambda: review.audit(AUDIT), repeats=1)
     sample = iter(review.audit(AUDIT))
     report("a correction", lambda: review.correct(next(sample).index, camp=next(camps)), AUDIT)
+    quoted = (q for camp in result.summary()["camps"].values() for q in camp["representatives"])
+    report("leaving a quotation out", lambda: review.correct(next(quoted)["index"], excluded=True))
     report("the summary with its estimates", result.summary)
     for filters in ({}, {"camp": "against"}, {"order": "doubt"}, {"q": "park"}, {"q": "nowhere"}):
         report(f"1,000 rows, {filters}", lambda f=filters: next(review.rows(**f), None))
@@ -41,10 +43,12 @@ def measure(result: JobResult) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=100_000)
-    fields = {"context": CONTEXT, "statements": islice(cycle(COMMENTS), parser.parse_args().rows)}
-    with Client() as client, client.job("polarization", fields) as result:
-        measure(result)
+    parser.add_argument("--rows", type=int, nargs="+", default=[1_000, 100_000])
+    for rows in parser.parse_args().rows:
+        print(f"{rows:,} rows")
+        fields = {"context": CONTEXT, "statements": islice(cycle(COMMENTS), rows)}
+        with Client() as client, client.job("polarization", fields) as result:
+            measure(result)
 
 
 if __name__ == "__main__":
