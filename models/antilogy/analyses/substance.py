@@ -1,5 +1,6 @@
 """Whether a text makes a point, or is a non-answer or a bare cheer."""
 
+from functools import cache
 from typing import NamedTuple
 
 from antilogy.runtime.sequences import Array
@@ -23,12 +24,17 @@ EMPTY_TEXTS = (*_NON_ANSWERS, *_BARE_OPINIONS)
 """Model-written. They are encoded with the user's texts, which are then compared with them."""
 
 _LIKE_AN_EMPTY_TEXT = 0.6
-_EMPTY_WORDS = frozenset().union(*map(stems, EMPTY_TEXTS))
+
+
+@cache
+def _empty_words() -> frozenset[str]:
+    """Not at import, since stemming loads the language model."""
+    return frozenset().union(*map(stems, EMPTY_TEXTS))
 
 
 def subject_words(text: str) -> set[str]:
     """The stems that could name a subject. "I fully support this great idea" has none."""
-    return stems(text) - _EMPTY_WORDS
+    return stems(text) - _empty_words()
 
 
 class Emptiness(NamedTuple):
