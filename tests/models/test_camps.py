@@ -166,7 +166,7 @@ def test_the_most_copied_texts_are_quoted(client):
     reply = client.polarization(CONTEXT, ["It is bad", "It is good", "it is  good", "It is good"])
     assert [each.duplicate_of for each in reply.statements] == [None, None, 1, 1]
     assert [dict(each) for each in reply.repeated] == [
-        {"index": 1, "text": "It is good", "count": 3, "reason": None}
+        {"index": 1, "text": "It is good", "count": 3, "reason": None, "pinned": False}
     ]
 
 

@@ -41,7 +41,7 @@ def test_a_passage_is_up_to_three_whole_sentences_between_its_neighbours(text):
 
 @given(texts)
 def test_remarks_hold_every_sentence_once(text):
-    remarks = remark_spans(text)
+    remarks = remark_spans(text, text)
     assert all(end <= start for (_, end), (start, _) in pairwise(remarks))
     assert all(
         any(a <= start and end <= b for a, b in remarks) for start, end in sentences_of(text)

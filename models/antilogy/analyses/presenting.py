@@ -28,6 +28,8 @@ class Result:
     question: str | None = None
     """The name of its column, if there are several questions."""
     group_by: str | None = None
+    masked: bool = True
+    """Whether a report that quotes people masks their personal details."""
 
     def group_column(self) -> Column | None:
         if not self.group_by:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import Any
 
 from pydantic import Field, StrictBool
@@ -21,7 +22,13 @@ from antilogy.doge.model import Doge
 from antilogy.doge.placement import BLANK, Placement, plan_placement
 from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan, together
-from antilogy.store.rows import StoredRow
+from antilogy.store.rows import IndexEntry, StoredRow
+from antilogy.text.own_words import own_words
+
+TRIMMED = "How many statements had quoted mail, a greeting, a signature or a link set aside."
+PINNED = "Whether the reviewer chose it."
+STAND_INS = 200
+"""How many rows are tried in place of a quotation, since some may be copies of a barred one."""
 
 
 class Statement(TextRow):
@@ -70,6 +77,37 @@ class StatementsReview(Review):
         return {"camps": {camp: tags[f"camp={camp}"] for camp in CAMPS}}
 
     def example(self, row: StoredRow, labels: Fields, options: Fields) -> StanceExample:
-        if not ("camp" in labels and (text := self.text(row.sent))):
+        if not ("camp" in labels and (text := own_words(self.text(row.sent)))):
             raise InvalidInputError("A model learns only from a text and its camp. Remove teach.")
         return StanceExample(context=options["context"], text=text, camp=labels["camp"])
+
+    def index_entry(self, row: StoredRow) -> IndexEntry:
+        """A pin or a bar is a count of its own, so that finding them reads no other row."""
+        entry, quote = super().index_entry(row), (row.person or {}).get("quote")
+        if quote is None:
+            return entry
+        name = f"pinned {row.number}" if quote else f"barred {_original(row)}"
+        return entry._replace(counts={**entry.counts, name: 1})
+
+    @cached_property
+    def pinned(self) -> dict[int, StoredRow]:
+        """By number, in order."""
+        numbers = self._numbers("pinned")
+        return dict(sorted(self.stored.rows(numbers).items())) if numbers else {}
+
+    @cached_property
+    def barred(self) -> set[int]:
+        """The originals of the barred rows, since a copy would say the same."""
+        return self._numbers("barred")
+
+    def may_quote(self, row: StoredRow) -> bool:
+        return row.number in self.pinned or _original(row) not in self.barred
+
+    def _numbers(self, kind: str) -> set[int]:
+        names = (name.split() for name, count in self.stored.counts.items() if count)
+        return {int(words[1]) for words in names if words[0] == kind}
+
+
+def _original(row: StoredRow) -> int:
+    original: int | None = row.model["duplicate_of"]
+    return row.number if original is None else original

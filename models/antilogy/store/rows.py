@@ -115,11 +115,11 @@ class RowReader:
         query = sql.select(sql.func.count()).where(self._own(result_rows), *_conditions(search))
         return self._database.scalars(query)[0]
 
-    def first_tagged(self, tags: Sequence[str], *, surest: bool) -> StoredRow | None:
+    def first_tagged(self, tags: Sequence[str], limit: int, *, surest: bool) -> list[StoredRow]:
         """The most or the least certain of the rows with exactly these tags."""
         order = [key.desc() if surest else key.asc() for key in (_ROWS.certainty, _ROWS.number)]
         query = self._select().where(_ROWS.tags == _joined(tags)).order_by(*order)
-        return next(iter(self._read(query.limit(1))), None)
+        return self._read(query.limit(limit))
 
     def tags_by_group(self) -> list[tuple[str, list[str], int]]:
         """How many rows of each group have each set of tags."""

@@ -24,10 +24,9 @@ _CUT = "\x1f"  # White space to `str.split`, and found in no ordinary text.
 _CUT_IN_SENTENCE = re.compile(rf"(?<=[^\s.!?:])([ {_CUT}]*){_CUT}(?= ++\w|[.,;!?])")
 
 
-def own_words(text: str) -> str:
-    """The text itself if all of it is the writer's, and an empty string if none is."""
-    own = blanked(text)
-    return text if own == text else closed_up(own)
+def own_words(text: str, start: int = 0, end: int | None = None) -> str:
+    """Those of `text[start:end]`. There may be none."""
+    return excerpt(text, blanked(text), start, end)
 
 
 def blanked(text: str) -> str:
@@ -45,9 +44,11 @@ def blanked(text: str) -> str:
     return body if body.strip() else letter  # A greeting may be all that the writer said.
 
 
-def closed_up(blanked: str) -> str:
-    """A blanked text, or a part of one, without its gaps."""
-    lines = (" ".join(line.split()) for line in blanked.splitlines())
+def excerpt(text: str, blanked: str, start: int = 0, end: int | None = None) -> str:
+    """A part of a text as it was sent, or else of its `blanked` form with the gaps closed."""
+    if blanked == text:
+        return text[start:end]
+    lines = (" ".join(line.split()) for line in blanked[start:end].splitlines())
     return "\n".join(filter(None, lines))
 
 

@@ -28,6 +28,7 @@ def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
         api_key: str | None,
         as_json: bool = False,
         group_by: str | None = None,
+        unmasked: bool = False,
         audit: int | None = None,
         audit_table: Path | None = None,
         **options: Any,
@@ -39,7 +40,7 @@ def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
         given = {name: value for name, value in options.items() if value is not None}
         with open_client(url, api_key) as client:
             fields = given | dict(analysis.presenter.command.reading)
-            shown = (output or [], format, as_json, group_by)
+            shown = (output or [], format, as_json, group_by, not unmasked)
             Run(analysis, client, fields, *shown, audit, audit_table).on(sources)
 
     parameters = [
@@ -80,6 +81,8 @@ def _parameters(analysis: Analysis[Any]) -> Iterator[tuple[str, Any, Any]]:
     if analysis.presenter.has_groups:
         groups = Option(help="A column whose groups to compare.")
         yield "group_by", Annotated[str | None, groups], None
+        unmasked = Option("--unmasked", help="Show names and contact details in the report.")
+        yield "unmasked", Annotated[bool, unmasked], False
     if analysis.review and analysis.review.audits:
         size = Option(min=1, max=LARGEST_AUDIT, help="Write a random sample of this size to label.")
         yield "audit", Annotated[int | None, size], None

@@ -35,6 +35,7 @@ class Run:
     format: str | None
     as_json: bool = False
     group_by: str | None = None
+    masked: bool = True
     audit: int | None = None
     audit_table: Path | None = None
 
@@ -72,7 +73,7 @@ class Run:
     def _export(self, path: Path | None, format: str, result: JobResult) -> None:
         group_by = self.group_by or ("" if format == "summary" else None)  # It always has `groups`.
         layout = self.analysis.presenter.command.layout
-        blocks = result.export(format, layout=layout, group_by=group_by)
+        blocks = result.export(format, layout=layout, group_by=group_by, masked=self.masked)
         if format == "txt" and not path:  # In the terminal's own encoding.
             print(b"".join(blocks).decode(), end="", flush=True)
             return

@@ -89,9 +89,9 @@ class InProcess:
         return revised_job(jobs, jobs.get(job_id, _OWNER))
 
     def export(
-        self, job_id: str, format: str, layout: str, group_by: str | None
+        self, job_id: str, format: str, layout: str, group_by: str | None, masked: bool
     ) -> Iterator[bytes]:
-        return export_job(self._open()[0], job_id, _OWNER, format, layout, group_by)
+        return export_job(self._open()[0], job_id, _OWNER, format, layout, group_by, masked)
 
     def page(self, cursor: int | None) -> Page[Job]:
         return self._open()[0].page(_OWNER, 100, cursor)

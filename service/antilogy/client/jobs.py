@@ -45,7 +45,7 @@ class Transport(Protocol):
     def job(self, job_id: str) -> Job: ...
 
     def export(
-        self, job_id: str, format: str, layout: str, group_by: str | None
+        self, job_id: str, format: str, layout: str, group_by: str | None, masked: bool
     ) -> Iterator[bytes]: ...
 
     def page(self, cursor: int | None) -> Page[Job]: ...
@@ -82,16 +82,16 @@ class JobResult:
         return self.job.summary or {}
 
     def export(
-        self, format: str, *, layout: str = "rows", group_by: str | None = None
+        self, format: str, *, layout: str = "rows", group_by: str | None = None, masked: bool = True
     ) -> Iterator[bytes]:
         """In any format of the result's route, a block at a time."""
-        return self._transport.export(self.job.id, format, layout, group_by)
+        return self._transport.export(self.job.id, format, layout, group_by, masked)
 
-    def save(self, path: str | Path, *, group_by: str | None = None) -> None:
+    def save(self, path: str | Path, *, group_by: str | None = None, masked: bool = True) -> None:
         """As a table or a report, by its extension: .csv, .tsv, .xlsx, .json, .jsonl or .html."""
         format = Path(path).suffix.lower().removeprefix(".")
         with replacing(Path(path), inputs=()) as stream:
-            stream.writelines(self.export(format, group_by=group_by))
+            stream.writelines(self.export(format, group_by=group_by, masked=masked))
 
     def review(self, question: int = 0) -> Review:
         return Review(partial(self._transport.reviewer, self.job.id, question))

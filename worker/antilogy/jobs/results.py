@@ -47,6 +47,7 @@ def export_job(
     format: str,
     layout: str,
     group_by: str | None,
+    masked: bool = True,
     *,
     reread: Callable[[StoredRow], StoredRow] | None = None,
 ) -> Iterator[bytes]:
@@ -72,6 +73,7 @@ def export_job(
                 spec.provenance,
                 questions[question] if questions else None,
                 group_by,
+                masked,
             )
         )
     return export(analysis_named(spec.task), results, format, layout)

@@ -17,6 +17,7 @@ from antilogy.core.requests import InContext, Texts
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import Placement
 from antilogy.runtime.sequences import Plan
+from antilogy.text.own_words import own_words
 
 _EXAMPLE = [samples.FOR, samples.AGAINST, "When is the vote?"]
 
@@ -25,15 +26,29 @@ class PolarizationRequest(InContext):
     statements: Texts
 
 
-def _place(model: Doge, options: InContext, rows: list[Statement]) -> Plan[list[Placement]]:
-    return place(model, options.context, (row.text for row in rows))
+class _Read(Placement):
+    own_words: str | None = None
+    """What was placed, if that is less than was sent."""
+
+
+def _place(model: Doge, options: InContext, rows: list[Statement]) -> Plan[list[_Read]]:
+    texts = [own_words(row.text) for row in rows]
+
+    def read(placements: list[Placement]) -> list[_Read]:
+        return [
+            _Read(**dict(placement), own_words=None if text == row.text else text)
+            for row, text, placement in zip(rows, texts, placements, strict=True)
+        ]
+
+    return place(model, options.context, texts).then(read)
 
 
 def _placed(answers: Answers[InContext]) -> Iterator[Placed]:
-    return (Placed(number, row.text, found) for number, row, found in answers.results(_PLACE))
+    for number, row, found in answers.results(_PLACE):
+        yield Placed(number, row.text if found.own_words is None else found.own_words, found)
 
 
-_PLACE = Round(Statement, Placement, _place)
+_PLACE = Round(Statement, _Read, _place)
 _ENCODE = encoding(lambda answers: (row.text for row in _placed(answers)), jobs_only=True)
 
 
@@ -56,11 +71,15 @@ class Polarization(StatementsAnalysis[InContext]):
         representatives = iter(found.representatives)
 
         def final(number: int, placement: Placement) -> Fields:
-            return placement.model_dump(exclude={"point", "embedding"}) | {
+            return placement.model_dump(exclude={"point", "embedding", "own_words"}) | {
                 "representative": next(representatives),
                 "duplicate_of": found.originals.get(number),
             }
 
-        warnings = camps.warnings_for(found.summary, sum(not row.text for row in _placed(answers)))
+        blanks = 0
+        for _, row, read in answers.results(_PLACE):
+            blanks += not row.text
+            found.summary.trimmed += read.own_words is not None
+        warnings = camps.warnings_for(found.summary, blanks)
         rows = answers.rows(_PLACE, final, map(quantised, vectors_of(answers, _ENCODE)))
         return Conclusion(found.summary.model_dump() | {"warnings": warnings}, rows)

@@ -4,6 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from antilogy.analyses.statements import PINNED, TRIMMED
 from antilogy.core.replies import CampName, Reason, Reply
 
 
@@ -28,9 +29,10 @@ class PlacedStatement(BaseModel):
 
 class Representative(BaseModel):
     index: int
-    text: str
+    text: str = Field(description="The writer's own words.")
     count: int = Field(description="How many statements it stands for.")
     reason: Reason | str | None = Field(default=None, description="Why a neutral takes no side.")
+    pinned: bool = Field(default=False, description=PINNED)
 
 
 class Camp(BaseModel):
@@ -54,6 +56,7 @@ class CampSummary(BaseModel):
     repeated: list[Representative] = Field(default=[], description="The ten most copied texts.")
     duplicates: int = Field(default=0, description="How many statements repeat an earlier one.")
     shortened: int = Field(default=0, description="How many statements are `truncated`.")
+    trimmed: int = Field(default=0, description=TRIMMED)
     histogram: list[int] = Field(
         default=[], description="Those that speak to the context, in 11 bins of stance."
     )

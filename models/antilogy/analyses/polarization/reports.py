@@ -1,21 +1,24 @@
 """Where a set of statements stands on one question, for a reader who never saw the tool."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from antilogy.analyses.polarization.camps import BINS, bin_of
 from antilogy.analyses.polarization.replies import CampSummary
 from antilogy.analyses.presenting import Command, Layout, Result
+from antilogy.analyses.quoting import Quoter
 from antilogy.analyses.reading import group_name
+from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.statements import StatementsPresenter
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
+from antilogy.formats.percentages import percent, share_of
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
 
 # The report has to stay small enough to send, even for a million statements.
-_MOST = {"statements": 1000, "characters": 600, "pairs": 5, "groups": 50}
+_MOST = {"characters": 600, "pairs": 5, "groups": 50}
 _COLUMNS = ("camp", "stance", "duplicate_of_row", "truncated", "note", "confidence", "relevance")
 _LATER_COLUMNS = ("reason", "representative_row", "model_camp", "review", "decided_by")
 _QUOTE_CHARACTERS = 200
@@ -76,16 +79,13 @@ class Tally:
     distinct: Counter[str] = field(default_factory=Counter)
     """The camps, with each text counted once."""
     groups: dict[str, _Group] = field(default_factory=lambda: defaultdict(_Group))
-    listed: list[int] = field(default_factory=list)
-    """The first statements, less the non-answers."""
-    rows: dict[int, Fields] = field(default_factory=dict)
-    """The text and the result of those, and of the opposed pairs."""
+    reasons: Counter[str] = field(default_factory=Counter)
 
 
-def tally(result: Result) -> Tally:
+def tally(result: Result, visit: Callable[[AnsweredRow], None] = lambda row: None) -> Tally:
     found, column = Tally(), result.group_column()
-    paired = {pair[side] for pair in result.summary["opposed_pairs"] for side in "xy"}
-    for number, text, cells, answer, _ in result.rows():
+    for row in result.rows():
+        cells, answer = row.cells, row.result
         group = _Group()
         if cells and column is not None:
             group = found.groups[group_name(column, cells)]
@@ -99,24 +99,29 @@ def tally(result: Result) -> Tally:
         found.shortened += answer["truncated"]
         found.histogram[bin_of(answer["stance"])] += answer.get("reason") in (None, "no_side")
         found.distinct[answer["camp"]] += answer["duplicate_of"] is None
-        is_listed = len(found.listed) < _MOST["statements"] and answer.get("reason") != "no_answer"
-        if is_listed:
-            found.listed.append(number)
-        if is_listed or number in paired:
-            found.rows[number] = answer | {"text": text}
+        found.reasons[answer.get("reason") or ""] += 1
+        visit(row)
     return found
 
 
 def _section(result: Result) -> Fields:
     """The arguments of the template's `section`."""
-    summary, counted = CampSummary(**result.summary), tally(result)
+    summary, quoter = CampSummary(**result.summary), Quoter(result.masked)
+    quotes = [quote for camp in summary.camps.values() for quote in camp.representatives]
+    quotes += summary.repeated
+    paired = {index for pair in summary.opposed_pairs for index in (pair.x, pair.y)}
+    quoted = paired | {quote.index for quote in quotes}
+    counted = tally(result, lambda row: quoter.add(row) if row.number in quoted else None)
+    for quote in quotes:
+        quote.text = quoter.quotation(quote.index, quote.text)
+    groups = sorted(counted.groups.items(), key=lambda group: -group[1].camps.total())
     return {
         "question": result.question,
         "context": result.options["context"],
         "reply": {"model": result.model, "warnings": result.summary["warnings"]},
         "summary": summary,
         "total": sum(camp.count for camp in summary.camps.values()),
-        "reasons": _reasons(summary),
+        "reasons": {key: counted.reasons[key] for key in _REASONS if counted.reasons[key]},
         "review": result.summary.get("review"),
         "estimates": result.summary.get("estimates"),
         "moved": {
@@ -126,7 +131,9 @@ def _section(result: Result) -> Fields:
             if quote.get("moved")
         },
         "tally": counted,
-        "groups": sorted(counted.groups.items(), key=lambda group: -group[1].camps.total()),
+        "groups": [(quoter.label(name), group) for name, group in groups[: _MOST["groups"]]],
+        "paired": {index: quoter.quotation(index) for index in paired},
+        "masked": result.masked,
     }
 
 
@@ -137,7 +144,7 @@ def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     index = f"Polarization: {summary.polarization:.2f}, on a scale of 0 to 1."
     yield f"{total:,} statements{addressed}. {index}"
     for name, camp in summary.camps.items():
-        yield f"\n{name.capitalize()}: {camp.count:,} ({camp.count / max(total, 1):.0%})"
+        yield f"\n{name.capitalize()}: {camp.count:,} ({share_of(camp.count, total)})"
         for each in camp.representatives:
             quote = "" if each.reason == "no_answer" else one_line(each.text, _QUOTE_CHARACTERS)
             reason = f"({_REASONS[each.reason]}) " if each.reason else ""
@@ -145,17 +152,9 @@ def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     if estimates := overview.get("estimates"):
         yield f"\nFrom an audit of {overview['review']['audited']:,} rows, with 95% intervals:"
         for name, each in estimates.items():
-            share, low, high = (f"{each[key]:.1%}" for key in ("share", "low", "high"))
+            share, low, high = (percent(each[key], 1) for key in ("share", "low", "high"))
             yield f"{name.capitalize():>9}: {share} ({low} to {high})"
     if groups := overview.get("groups"):
         yield ""
         rows = ([one_line(name, 40), *counts.values()] for name, counts in groups.items())
         yield from aligned([group_by or "", *CAMPS], rows)
-
-
-def _reasons(summary: CampSummary) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for quote in summary.camps["neutral"].representatives:
-        if quote.reason:
-            counts[quote.reason] += quote.count
-    return counts

@@ -8,10 +8,16 @@ from pydantic import Field, model_validator
 
 from antilogy.analyses.polarization.camps import spread, stance_counts
 from antilogy.analyses.polarization.estimates import audit_counts, estimates, probabilities
-from antilogy.analyses.statements import StatementCorrection, StatementFilter, StatementsReview
+from antilogy.analyses.statements import (
+    STAND_INS,
+    StatementCorrection,
+    StatementFilter,
+    StatementsReview,
+)
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS, REASONS, Reason
 from antilogy.store.rows import StoredRow
+from antilogy.text.own_words import own_words
 
 _STANCES = {"for": 1.0, "against": -1.0, "neutral": 0.0}
 _LEFT_OUT = dict.fromkeys(("camp", "stance", "confidence", "reason", "representative"))
@@ -103,7 +109,7 @@ class CampsReview(StatementsReview):
         revised = spread(counts)
         if self.model_summary.get("addressed") is not None:
             revised["addressed"] = sum(revised["histogram"])
-        if counts["relabelled"]:
+        if counts["relabelled"] or self.pinned or self.barred:
             revised["camps"] = {camp: self._camp(camp) for camp in CAMPS}
             revised |= self._without_those_that_left()
         labelled = [((row.audit_label or {}).get("camp"), row) for row in self.audited]
@@ -122,17 +128,20 @@ class CampsReview(StatementsReview):
         return [f"{name}={own.representative}" for own, row in quoted if row.number == value]
 
     def _camp(self, camp: str) -> Fields:
+        """A second pin in one cluster stands for none, so that the counts still add up."""
         counts = self.stored.counts
         quotes = [
             {
                 "index": row.number,
-                "text": self.text(row.sent),
-                "count": counts[f"representative={cluster.representative}"],
+                "text": own_words(self.text(row.sent)),
+                "count": counts[f"representative={cluster.representative}"] * (row is quoted),
                 "reason": cluster.reason,
+                "pinned": row.number in self.pinned,
                 **({"moved": True} if cluster.is_moved else {}),
             }
-            for cluster, row in self._quotations()
+            for cluster, quoted in self._quotations()
             if cluster.camp == camp
+            for row in self._pins(cluster) or [quoted]
         ]
         return {"count": counts[f"camp={camp}"], "representatives": quotes}
 
@@ -158,15 +167,24 @@ class CampsReview(StatementsReview):
         return self._quoted_rows[cluster]
 
     def _choose_quotation(self, cluster: Cluster) -> StoredRow | None:
-        """One that has left gives way to the surest that it stood for.
+        """A pin comes first. One that has left or is barred gives way to the surest of the rest.
 
         Among moved statements, it is the one that the model doubted most.
         """
+        if pins := self._pins(cluster):
+            return pins[0]
         if isinstance(number := cluster.representative, int):
             row = self.stored.rows([number])[number]
-            if self._has_stayed(row):
+            if self._has_stayed(row) and self.may_quote(row):
                 return row
-        return self.stored.first_tagged(cluster.tags(), surest=not cluster.is_moved)
+        limit = STAND_INS if self.barred else 1
+        others = self.stored.first_tagged(cluster.tags(), limit, surest=not cluster.is_moved)
+        return next(filter(self.may_quote, others), None)
+
+    def _pins(self, cluster: Cluster) -> list[StoredRow]:
+        """The model's own choice is first, if it is among them."""
+        pins = (row for row in self.pinned.values() if Cluster.of(self.answer(row)) == cluster)
+        return sorted(pins, key=lambda row: row.number != cluster.representative)
 
     def _has_stayed(self, row: StoredRow) -> bool:
         return Cluster.of(self.answer(row)) == Cluster.of(row.model)
@@ -175,10 +193,15 @@ class CampsReview(StatementsReview):
         summary, counts = self.model_summary, self.stored.counts
         pairs = summary["opposed_pairs"]
         paired = self.stored.rows([pair[side] for pair in pairs for side in "xy"])
-        gone = {number for number, row in paired.items() if not self._has_stayed(row)}
+        gone = {
+            number
+            for number, row in paired.items()
+            if not (self._has_stayed(row) and self.may_quote(row))
+        }
         repeated = (
             text | {"count": text["count"] - counts[f"excluded copies of {text['index']}"]}
             for text in summary["repeated"]
+            if text["index"] not in self.barred
         )
         return {
             "opposed_pairs": [pair for pair in pairs if not {pair["x"], pair["y"]} & gone],

@@ -89,7 +89,9 @@ def summarise(answers: Answers[Theming]) -> Coded:
     options, (originals, sample, codebook) = answers.options, _fitted(answers)
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     codings: dict[int, Coding | None] = {}
+    trimmed = 0
     for statement, matches in _coded(codebook, answers):
+        trimmed += statement.is_trimmed
         if statement.is_non_answer:
             originals.pop(statement.number, None)
         for match in matches:
@@ -116,6 +118,7 @@ def summarise(answers: Answers[Theming]) -> Coded:
         unthemed=sum(coding == [] for coding in codings.values()),
         non_answers=sum(coding is None for coding in codings.values()),
         duplicates=len(originals),
+        trimmed=trimmed,
     )
     renumbered = {n: own and [(ids[m[0]], *m[1:]) for m in own] for n, own in codings.items()}
     return Coded(summary, renumbered, originals)
@@ -125,7 +128,7 @@ def _fitted(answers: Answers[Theming]) -> tuple[dict[int, int], list[Remark], Co
     """The statement that each duplicate repeats, a sample of the rest, and that one's codebook."""
     options, cuts = answers.options, answers.results(remarks.CUT)
     originals = duplicates(
-        (number, cut.camp or "", row.text) for number, row, cut in cuts if row.text
+        (number, cut.camp or "", cut.own_words(row.text)) for number, row, cut in cuts if cut.spans
     )
     if not (sample := _sample(answers, originals)):
         return originals, sample, None

@@ -19,6 +19,7 @@ from antilogy.doge.model import Doge
 from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array, Plan
+from antilogy.text.own_words import blanked, excerpt
 from antilogy.text.words import stems
 
 _FEWEST_WORDS = 2
@@ -30,6 +31,11 @@ class Cut(BaseModel):
     camp: CampName | None = None
     stance: float = 0
     is_non_answer: bool = False
+    blanked: str | None = None
+    """The text with only the writer's own words left in place, if it has any others."""
+
+    def own_words(self, text: str, start: int = 0, end: int | None = None) -> str:
+        return excerpt(text, self.blanked or text, start, end)
 
 
 class Remark(NamedTuple):
@@ -44,7 +50,7 @@ class Remark(NamedTuple):
 
 class CutStatement(NamedTuple):
     number: int
-    text: str
+    is_trimmed: bool
     camp: CampName | None
     remarks: list[Remark]
     """Those that make a point."""
@@ -65,13 +71,16 @@ class References(NamedTuple):
     themes: Array
 
 
-def remark_spans(text: str) -> list[Span]:
-    """Sentences. One that says too little by itself, such as "Fix it!", joins its neighbour."""
+def remark_spans(text: str, own: str) -> list[Span]:
+    """The sentences of `own`, which is the text with all but the writer's words blanked.
+
+    One that says too little, such as "Fix it!", joins its neighbour, unless a quotation parts them.
+    """
     spans: list[Span] = []
     has_point = False
-    for start, end in sentences_of(text):
-        says_enough = len(stems(text[start:end])) >= _FEWEST_WORDS
-        if spans and not (says_enough and has_point):
+    for start, end in sentences_of(own):
+        says_enough = len(stems(own[start:end])) >= _FEWEST_WORDS
+        if spans and not (says_enough and has_point) and not text[spans[-1][1] : start].strip():
             start = spans.pop()[0]
         has_point |= says_enough
         spans.append((start, end))
@@ -80,21 +89,23 @@ def remark_spans(text: str) -> list[Span]:
 
 def _cut(model: Doge, options: Theming, rows: list[Statement]) -> Plan[list[Cut]]:
     """Without a context there are no camps, and the model is asked nothing."""
+    cuts = [_cut_of(row.text) for row in rows]
     if options.context is None:
-        return Plan([], lambda _: [Cut(spans=remark_spans(row.text)) for row in rows])
+        return Plan([], lambda _: cuts)
 
     def placed(placements: list[Placement]) -> list[Cut]:
-        return [
-            Cut(
-                spans=remark_spans(row.text),
-                camp=each.camp,
-                stance=each.stance,
-                is_non_answer=each.reason == "no_answer",
-            )
-            for row, each in zip(rows, placements, strict=True)
-        ]
+        for cut, placement in zip(cuts, placements, strict=True):
+            cut.camp, cut.stance = placement.camp, placement.stance
+            cut.is_non_answer = placement.reason == "no_answer"
+        return cuts
 
-    return place(model, options.context, [row.text for row in rows]).then(placed)
+    texts = (cut.own_words(row.text) for row, cut in zip(rows, cuts, strict=True))
+    return place(model, options.context, texts).then(placed)
+
+
+def _cut_of(text: str) -> Cut:
+    own = blanked(text)
+    return Cut(spans=remark_spans(text, own), blanked=None if own == text else own)
 
 
 def given_themes(answers: Answers[Theming]) -> list[str]:
@@ -110,7 +121,7 @@ def _texts(answers: Answers[Theming]) -> Iterator[str]:
     options = answers.options
     yield from (*EMPTY_TEXTS, *filter(None, [options.context]), *(options.themes or ()))
     for _, row, cut in answers.results(CUT):
-        yield from (row.text[start:end] for start, end in cut.spans)
+        yield from (cut.own_words(row.text, *span) for span in cut.spans)
 
 
 CUT = Round(Statement, Cut, _cut)
@@ -131,16 +142,16 @@ def statements_of(answers: Answers[Theming]) -> Iterator[CutStatement]:
     emptiness = references_of(answers, vectors).emptiness
     for number, row, found in answers.results(CUT):
         remarks = [
-            Remark(number, start, end, row.text[start:end], vector, found.stance)
-            for (start, end), vector in zip(
-                found.spans, islice(vectors, len(found.spans)), strict=True
-            )
+            Remark(number, *span, found.own_words(row.text, *span), vector, found.stance)
+            for span, vector in zip(found.spans, islice(vectors, len(found.spans)), strict=True)
         ]
         is_non_answer = all(emptiness.is_non_answer(each.text, each.vector) for each in remarks)
         if is_non_answer := is_non_answer or (found.is_non_answer and len(remarks) == 1):
             remarks = []
         points = [each for each in remarks if not emptiness.is_empty(each.text, each.vector)]
-        yield CutStatement(number, row.text, found.camp, _in_company(points), is_non_answer)
+        yield CutStatement(
+            number, bool(found.blanked), found.camp, _in_company(points), is_non_answer
+        )
 
 
 def _in_company(remarks: list[Remark]) -> list[Remark]:

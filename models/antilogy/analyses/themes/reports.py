@@ -1,10 +1,11 @@
 """What people raised and how often, for a reader who never saw the tool."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from antilogy.analyses.presenting import Command, Layout, Result, own_table
+from antilogy.analyses.quoting import Quoter, keyword_in
 from antilogy.analyses.reading import group_name
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.statements import StatementsPresenter
@@ -13,9 +14,11 @@ from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import aligned, one_line
+from antilogy.text.own_words import own_words
 
 # The report has to stay small enough to send, however many statements there are.
-_MOST = {"statements": 150, "characters": 400, "groups": 12}
+_MOST = {"characters": 400, "groups": 12}
+_KEYWORD_USES = 7
 _ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
 _THEME_COLUMNS = ("theme", "label", "keywords", "count", "distinct")
 _QUOTE_COLUMNS = ("quote_1", "quote_2", "quote_3")
@@ -39,7 +42,7 @@ def _coded(result: Result) -> Iterator[AnsweredRow]:
                 "theme": best["id"],
                 "theme_label": labels[best["id"]],
                 "theme_probability": best["probability"],
-                "theme_text": row.sent[best["start"] : best["end"]],
+                "theme_text": own_words(row.sent, best["start"], best["end"]),
             }
         yield row._replace(result=row.result | cells)
 
@@ -94,15 +97,12 @@ class Tally:
     answers: int = 0
     failed: int = 0
     groups: dict[str, Group] = field(default_factory=lambda: defaultdict(Group))
-    listed: dict[int | None, list[tuple[int, str]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
-    """The first distinct statements of each theme, and under None of those without one."""
 
 
-def tally(result: Result) -> Tally:
+def tally(result: Result, visit: Callable[[AnsweredRow], None] = lambda row: None) -> Tally:
     found, column = Tally(), result.group_column()
-    for number, text, cells, answer, _ in result.rows():
+    for row in result.rows():
+        cells, answer = row.cells, row.result
         found.failed += "error" in answer
         if "themes" not in answer or answer["reason"] or answer.get("status") == "excluded":
             continue
@@ -112,23 +112,66 @@ def tally(result: Result) -> Tally:
             group = found.groups[group_name(column, cells)]
             group.answers += 1
             group.themes.update(ids)
-        for theme in ids or [None]:
-            if len(found.listed[theme]) < _MOST["statements"] and answer["duplicate_of"] is None:
-                found.listed[theme].append((number, text))
+        visit(row)
     return found
+
+
+class _Excerpts:
+    """Gathers the rows that a report's words come from, and then masks those words."""
+
+    def __init__(self, summary: ThemeSummary, *, is_masked: bool) -> None:
+        self.quoter = Quoter(is_masked)
+        self.unthemed: list[int] = []
+        """The pinned rows that raise no theme."""
+        self._themes = {theme.id: theme for theme in summary.themes}
+        self._quoted = {quote.index for theme in summary.themes for quote in theme.quotes}
+        self._quoted |= {t.label_index for t in summary.themes if t.label_index is not None}
+        self._uses: dict[str, list[int]] = defaultdict(list)
+
+    def visit(self, row: AnsweredRow) -> None:
+        themes = [self._themes[mention["id"]] for mention in row.result["themes"]]
+        keywords = {
+            keyword
+            for theme in themes
+            for keyword in theme.keywords
+            if len(self._uses[keyword]) < _KEYWORD_USES and keyword_in(row.sent, keyword)
+        }
+        for keyword in keywords:
+            self._uses[keyword].append(row.number)
+        if is_pinned := row.result.get("quote") and not themes:
+            self.unthemed.append(row.number)
+        if keywords or is_pinned or row.number in self._quoted:
+            self.quoter.add(row)
+
+    def mask(self) -> None:
+        quoter = self.quoter
+        for theme in self._themes.values():
+            theme.keywords = [k for k in theme.keywords if quoter.may_show(k, self._uses[k])]
+            if theme.label_index is None:
+                theme.label = quoter.label(theme.label)
+            else:
+                theme.label = quoter.quotation(theme.label_index, theme.label)
+            for quote in theme.quotes:
+                quote.text = quoter.quotation(quote.index, quote.text)
 
 
 def _section(result: Result) -> Fields:
     """The arguments of the template's `section`."""
-    counted = tally(result)
+    summary = ThemeSummary(**result.summary)
+    excerpts = _Excerpts(summary, is_masked=result.masked)
+    counted, quoter = tally(result, excerpts.visit), excerpts.quoter
+    excerpts.mask()
+    groups = sorted(counted.groups.items(), key=lambda group: -group[1].answers)
     return {
         "question": result.question,
         "options": {"context": None, "themes": None} | result.options,
         "reply": {"model": result.model, "warnings": result.summary["warnings"]},
-        "summary": ThemeSummary(**result.summary),
+        "summary": summary,
         "review": result.summary.get("review"),
         "tally": counted,
-        "groups": sorted(counted.groups.items(), key=lambda group: -group[1].answers),
+        "groups": [(quoter.label(name), group) for name, group in groups[: _MOST["groups"]]],
+        "unthemed": {number: quoter.quotation(number) for number in excerpts.unthemed},
+        "masked": result.masked,
     }
 
 

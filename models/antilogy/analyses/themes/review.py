@@ -4,12 +4,17 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, StrictInt, model_validator
 
-from antilogy.analyses.statements import StatementCorrection, StatementFilter, StatementsReview
+from antilogy.analyses.statements import (
+    STAND_INS,
+    StatementCorrection,
+    StatementFilter,
+    StatementsReview,
+)
 from antilogy.analyses.themes.wording import QUOTES, shortened
 from antilogy.core.errors import InvalidInputError, NotFoundError
 from antilogy.core.records import Fields
@@ -18,6 +23,7 @@ from antilogy.core.requests import Strict
 from antilogy.core.review import MOST_LABELS, Name
 from antilogy.core.validation import validated
 from antilogy.store.rows import Search, StoredRow
+from antilogy.text.own_words import own_words
 
 _NO_THEME = -1
 
@@ -96,7 +102,8 @@ class ThemesReview(StatementsReview):
         return {json.dumps(pattern): 1}
 
     def revised_summary(self) -> Fields:
-        if not (self.stored.counts["relabelled"] or self.stored.state.edits):
+        is_edited = self.stored.state.edits or self.pinned or self.barred
+        if not (self.stored.counts["relabelled"] or is_edited):
             return {}
         counts = {home: Counter[str | None]() for home in self._homes.values()}
         totals = dict.fromkeys(("unthemed", "non_answers", "duplicates"), 0)
@@ -160,11 +167,15 @@ class ThemesReview(StatementsReview):
 
     @cached_property
     def _quoted(self) -> dict[int, Fields]:
-        """The present answers of the rows that the model's labels and quotations come from."""
+        """The present answers of the rows that the model's labels and quotations come from.
+
+        Barred rows are left out.
+        """
         themes = self.model_summary["themes"]
         numbers = {quote["index"] for theme in themes for quote in theme["quotes"]}
         numbers |= {theme["label_index"] for theme in themes} - {None}
-        return {number: self.shown(row) for number, row in self.stored.rows(numbers).items()}
+        rows = self.stored.rows(numbers).values()
+        return {row.number: self.shown(row) for row in rows if self.may_quote(row)}
 
     def _own(self, row: StoredRow, shown: int) -> list[int]:
         """The row's themes that show as this one, so that it stays in them once they separate."""
@@ -180,10 +191,10 @@ class ThemesReview(StatementsReview):
     def _theme(self, theme: Fields, counts: Counter[str | None]) -> Fields:
         id, themes = theme["id"], self.model_summary["themes"]
         merged = [part for part in themes if part is not theme and self._homes[part["id"]] == id]
-        quotes = list(self._quotes(id, _interleaved([theme, *merged], "quotes")))[:QUOTES]
+        quotes = self._quotes(id, _interleaved([theme, *merged], "quotes"))
         keywords = list(dict.fromkeys(_interleaved([theme, *merged], "keywords")))
         label: Fields = {}
-        if theme["label_index"] is not None and id not in _ids(self._quoted[theme["label_index"]]):
+        if theme["label_index"] is not None and not self._is_quotable(theme["label_index"], id):
             label = {"label": f"Theme {id}", "label_index": None}
             for first in quotes[:1]:
                 label = {"label": shortened(first["text"]), "label_index": first["index"]}
@@ -204,16 +215,36 @@ class ThemesReview(StatementsReview):
             return theme | {"label": name, "label_index": None, "model_label": theme["label"]}
         return theme
 
-    def _quotes(self, id: int, quotes: Iterable[Fields]) -> Iterator[Fields]:
-        """Those that are still in the theme, or else the first row that is."""
-        kept = {q["index"]: q for q in quotes if id in _ids(self._quoted[q["index"]])}
-        for number, quote in kept.items():
-            yield quote | {"camp": self._quoted[number]["camp"]}
-        for row in () if kept else self.stored.page(Search([self.tags_for("theme", id)]), 1, None):
-            answer = self.shown(row)
-            for start, end in ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == id):
-                span = {"start": start, "end": end, "text": self.text(row.sent)[start:end]}
-                yield {"index": row.number, **span, "camp": answer["camp"]}
+    def _quotes(self, id: int, quotes: Iterable[Fields]) -> list[Fields]:
+        """The pinned rows and those of the model's that are still fit, or else any row that is."""
+        kept = {
+            quote["index"]: quote | {"camp": self._quoted[quote["index"]]["camp"]}
+            for quote in quotes
+            if self._is_quotable(quote["index"], id)
+        }
+        chosen = [
+            kept.pop(number, quote) | {"pinned": True}
+            for number, row in self.pinned.items()
+            for quote in self._mentions(row, id)
+        ]
+        chosen += list(kept.values())[: max(0, QUOTES - len(chosen))]
+        if chosen:
+            return chosen
+        search = Search([self.tags_for("theme", id)])
+        rows = filter(
+            self.may_quote, self.stored.page(search, STAND_INS if self.barred else 1, None)
+        )
+        return [quote for row in islice(rows, 1) for quote in self._mentions(row, id)]
+
+    def _is_quotable(self, number: int, id: int) -> bool:
+        return number in self._quoted and id in _ids(self._quoted[number])
+
+    def _mentions(self, row: StoredRow, id: int) -> Iterator[Fields]:
+        """The part of the row that raises the theme, if any does, as a quotation."""
+        answer = self.shown(row)
+        for start, end in ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == id):
+            span = {"start": start, "end": end, "text": own_words(self.text(row.sent), start, end)}
+            yield {"index": row.number, **span, "camp": answer["camp"], "pinned": False}
 
 
 def _ids(holder: Fields) -> list[int]:

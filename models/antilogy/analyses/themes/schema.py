@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, StrictInt, model_validator
 
+from antilogy.analyses.statements import PINNED, TRIMMED
 from antilogy.core.limits import Limit
 from antilogy.core.replies import CampName, Reply
 from antilogy.core.requests import Request, Text, Texts
@@ -35,8 +36,9 @@ class Quote(BaseModel):
     index: int = Field(description="Its statement's.")
     start: int
     end: int
-    text: str
+    text: str = Field(description="The writer's own words in that span.")
     camp: CampName | str | None = None
+    pinned: bool = Field(default=False, description=PINNED)
 
 
 class Theme(BaseModel):
@@ -75,6 +77,7 @@ class ThemeSummary(BaseModel):
     unthemed: int = Field(description="How many answers raise none of them.")
     non_answers: int
     duplicates: int = Field(description="How many answers repeat an earlier one.")
+    trimmed: int = Field(default=0, description=TRIMMED)
 
 
 class ThemesReply(Reply, ThemeSummary):

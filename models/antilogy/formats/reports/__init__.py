@@ -9,6 +9,7 @@ from antilogy.core.provenance import Provenance
 from antilogy.core.replies import StructureReply
 from antilogy.formats.graphs import svg, trees
 from antilogy.formats.graphs.labels import printable
+from antilogy.formats.percentages import percent, share_of
 
 _LONGEST_WORD = 15
 
@@ -26,8 +27,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number="{:,}".format, counted=_counted, share=_share, signed=_signed)
-    environment.filters["clipped"] = _clipped
+    environment.filters.update(number="{:,}".format, counted=_counted, clipped=_clipped)
+    environment.filters.update(percent=percent, share=share_of, signed=_signed)
     return environment
 
 
@@ -41,12 +42,6 @@ def _clipped(text: str, longest: int) -> str:
         return text
     space = text.rfind(" ", longest - _LONGEST_WORD, longest)
     return text[: space if space > 0 else longest - 1] + "…"
-
-
-def _share(count: int, total: int) -> str:
-    """Rounding never turns a few into none, or most into all."""
-    share = f"{count / max(total, 1):.0%}"
-    return {"0%": "<1%", "100%": ">99%"}.get(share, share) if 0 < count < total else share
 
 
 def _signed(stance: float) -> str:

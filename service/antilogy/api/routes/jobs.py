@@ -87,9 +87,10 @@ def job_result(
     format: Format = "json",
     layout: Annotated[str, Query(description="Which of the task's tables.")] = "rows",
     group_by: Annotated[str | None, Query(description="A column whose groups to compare.")] = None,
+    masked: Annotated[bool, Query(description="Mask personal details in a report.")] = True,
 ) -> Response:
     """As the direct route gives it, with a line for each row, as a table, or as a report."""
-    blocks = export_job(service.store.jobs, id, caller.owner, format, layout, group_by)
+    blocks = export_job(service.store.jobs, id, caller.owner, format, layout, group_by, masked)
     return _streamed(blocks, format)
 
 
