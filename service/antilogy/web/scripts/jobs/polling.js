@@ -13,5 +13,5 @@ export async function* polled(path, signal) {
 
 function unlessPassing(error) {
   if (PASSING_FAULTS.has(error.status)) return null;
-  throw error;
+  throw error.status === 404 ? new Error("There is no such result. It may have expired, or belong to another key.") : error;
 }
