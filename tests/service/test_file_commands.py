@@ -181,6 +181,15 @@ def test_one_document_in_the_format_of_its_output(run, tmp_path):
     assert (tmp_path / "essay.txt").read_bytes() == ESSAY.encode()
 
 
+def test_a_long_documents_map_fits_in_a_workbook(http, tmp_path):
+    (tmp_path / "essay.txt").write_text(ESSAY * 360)
+    command = ["structure", tmp_path / "essay.txt", "--output", tmp_path / "map.xlsx"]
+    CliRunner().invoke(create_cli(), [*map(str, command), "--url", str(http.base_url)])
+    book = openpyxl.load_workbook(tmp_path / "map.xlsx")
+    rest = "".join(text for cell, text in book["Long cells"].values if cell == "C2")
+    assert len(json.loads(book.active["C2"].value.partition("…")[0] + rest)) == 720
+
+
 def test_real_exports_come_back_whole(run, corpora, tmp_path):
     counts = []
     for path in sorted(corpora.glob("polis/**/*.csv")):

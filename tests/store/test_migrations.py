@@ -112,7 +112,8 @@ def test_a_database_of_the_second_format_opens_whole(settings, home, checkpoints
             assert not {"originals", "codings", "representatives"} & now["summary"].keys()
         kept = [job["task"] for job in http.get("/jobs").json()["items"] if job["keep"]]
         assert sorted(kept) == ["argument-structure", "dichotomy", "polarization", "themes"]
-        assert http.get("/examples").json()["items"] == released["examples"]
+        taught = [item["example"] for item in http.get("/examples").json()["items"]]
+        assert_kept([item["example"] for item in released["examples"]], taught)
         http.delete(f"{survey}/rows/0?question=1").raise_for_status()
         assert len(http.get("/examples").json()["items"]) == len(released["examples"]) - 1
         for job, whole in released["unfinished"].items():

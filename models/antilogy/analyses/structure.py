@@ -110,6 +110,11 @@ class GraphReview(Review):
     def model_fields(result: Fields) -> Fields:
         return {"model_relations": result["relations"], "model_theses": result.get("theses", [])}
 
+    def shown(self, row: StoredRow) -> Fields:
+        """A graph is large, so the model's stands beside it only where that was changed."""
+        shown = super().shown(row)
+        return row.model | {"decided_by": "model"} if shown.get("decided_by") == "model" else shown
+
     def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
         correction = GraphCorrection(**labels)
         graph = corrected(
@@ -141,7 +146,7 @@ class GraphPresenter(Presenter):
         "Documents, folders, a table, or - for standard input.",
         prints="table.jsonl",
     )
-    layouts = {"rows": Layout(("propositions", "relations", "theses", "note"))}
+    layouts = {"rows": Layout(("propositions", "relations", "theses", "note", "decided_by"))}
     graph_formats = FORMATS
 
     def report(self, questions: Sequence[Result]) -> Iterable[str]:

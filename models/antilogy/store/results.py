@@ -16,7 +16,7 @@ from antilogy.core.labels import Example
 from antilogy.core.records import Fields
 from antilogy.core.review import LAYERS, Layer
 from antilogy.store import examples
-from antilogy.store.database import WHOLE_JOB
+from antilogy.store.database import USUAL, WHOLE_JOB
 from antilogy.store.rows import BATCH_CHARACTERS, BATCH_ROWS, GONE, IndexEntry, RowReader, StoredRow
 from antilogy.store.tables import jobs, result_counts, result_rows, results
 
@@ -154,7 +154,7 @@ class StoredResult(RowReader):
         this = jobs.c.id == self._key["job"]
         state = jobs.c.finished_at.is_(None) if is_open else jobs.c.status == "succeeded"
         job = sql.select(jobs.c.keep).where(this, state).with_for_update()
-        with self._database.writing(lock, WHOLE_JOB) as connection:
+        with self._database.writing(lock, WHOLE_JOB if is_open else USUAL) as connection:
             if (is_kept := connection.scalar(job)) is None:
                 raise NotFoundError(GONE)
             if keep and not is_kept:

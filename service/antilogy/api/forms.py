@@ -18,7 +18,7 @@ from antilogy.analyses.reading import File
 from antilogy.core.errors import InvalidInputError, TooLargeError
 from antilogy.core.text import storable
 
-_MOST_FIELDS, _LONGEST_FIELD, _LONGEST_HEADER = 10, 2**20, 2**12
+_MOST_FIELDS, _LONGEST_FIELD, _LONGEST_HEADER = 10, 2**22, 2**12
 
 Form = ImmutableMultiDict[str, str | File]
 

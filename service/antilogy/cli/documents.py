@@ -85,9 +85,8 @@ def _documents(result: JobResult, question: int) -> Iterator[tuple[str, str, Str
 def _format_of(presenter: Presenter, output: Path | None) -> str:
     if output is None:
         return "json"
-    endings = {kind.suffix: name for name, kind in presenter.graph_formats.items()} | {
-        ".html": "html"
-    }
+    endings = {kind.suffix: name for name, kind in presenter.graph_formats.items()}
+    endings |= {f".{name}": name for name in ("html", "csv", "tsv", "xlsx")}
     if matches := [ending for ending in endings if output.name.lower().endswith(ending)]:
         return endings[max(matches, key=len)]
     raise InvalidInputError(f"Give --format, or end --output in one of {', '.join(endings)}.")

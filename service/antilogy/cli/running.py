@@ -19,7 +19,7 @@ from antilogy.cli.options import show_json, warn
 from antilogy.cli.paths import Output, files_named, format_of, writing
 from antilogy.client import Client, JobResult
 from antilogy.core.errors import Failure, InvalidInputError, error_from
-from antilogy.core.records import Fields
+from antilogy.core.records import Fields, Job
 from antilogy.core.settings import load_settings
 from antilogy.formats.output import check_output
 from antilogy.jobs.results import model_summaries
@@ -49,7 +49,7 @@ class Run:
             outputs = self._outputs(files)
             audit = self._check_table(files)
             with self._job(files) as result:
-                _report_reading(result)
+                _report_trouble(result)
                 if audit:
                     audit.apply(result)
                 return _save(result, outputs)
@@ -119,7 +119,9 @@ class Run:
             bar.start()  # Not before, or it would draw over a download's own bar.
             bar.update(line, completed=progress.done, total=progress.total)
 
-        job = self.client.job_from_files(self.analysis.name, files, self.options, progress=show)
+        job = self.client.job_from_files(
+            self.analysis.name, files, self.options, accepted=_report_files, progress=show
+        )
         try:
             with job as result:
                 bar.stop()
@@ -128,14 +130,20 @@ class Run:
             bar.stop()
 
 
-def _report_reading(result: JobResult) -> None:
+def _report_files(job: Job) -> None:
+    """A wrong column should show before the work."""
+    if read := job.provenance:
+        for line in (*(table.description for table in read.tables), *read.warnings):
+            warn(line)
+
+
+def _report_trouble(result: JobResult) -> None:
     """A job with no answer at all ends the run."""
     job, summaries = result.job, model_summaries(result.job)
-    for table in job.provenance.tables if job.provenance else ():
-        warn(table.description)
+    reported = job.provenance.warnings if job.provenance else []
     for summary in summaries:
         place = f"In {summary['column']!r}: " if summaries[1:] else ""
-        for warning in summary["warnings"]:
+        for warning in summary["warnings"][len(reported) :]:
             warn(place + warning)
     failures = [failure for summary in summaries for failure in summary.get("failures", ())]
     if failures and job.progress.total == 1:

@@ -184,10 +184,12 @@ class Client:
         files: "Files",
         options: Mapping[str, Any],
         *,
+        accepted: Callable[[Job], object],
         progress: Callable[[Progress], object] | None = None,
     ) -> AbstractContextManager[JobResult]:
         """The same for the command line's files. It is internal, like `Files`."""
-        return awaited(self._transport, self._transport.upload(task, files, {**options}), progress)
+        accepted(job := self._transport.upload(task, files, {**options}))
+        return awaited(self._transport, job, progress)
 
     def jobs(self) -> Iterator[Job]:
         """This key's, newest first."""

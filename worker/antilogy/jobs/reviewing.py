@@ -163,6 +163,7 @@ class JobReview:
 
     def _shown(self, row: StoredRow) -> Fields:
         return {
+            **({} if "error" in row.model else self._review.model_fields(row.model)),
             **self._review.shown(row),
             **self._sampled(row).model_dump(),
             "status": self._review.status(row),
