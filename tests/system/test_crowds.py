@@ -68,7 +68,7 @@ def test_twenty_jobs_get_no_more_rows_than_one(fleet, owners, query):
     alice, bob = owners
     for job, (owner, rows) in enumerate([(bob, 256)] * 20 + [(alice, 5000)]):
         texts = [f"{job:02} {row:04} " + "road " * 8 for row in range(rows)]
-        jobs.submit(owner, "polarization", context="Parks", statements=texts)
+        jobs.submit(owner, "embeddings", context="Parks", texts=texts)
 
     def rows_done():
         done = dict(query("select owner, sum(done) from jobs group by owner"))
@@ -88,14 +88,14 @@ def test_long_documents_are_split_and_hold_up_no_small_job(fleet, owners, query)
     text = "\n\n".join(points)
     long = [jobs.submit(alice, "argument-structure", items=[{"text": text + end}]) for end in " ."]
     with servers.worker(alice, **fleet):
-        servers.wait_until(lambda: query("select 1 from chunks where part_of = 0"))
+        servers.wait_until(lambda: query("select 1 from chunks where part_of = 0")[2:])
         assert jobs.result(alice, jobs.submit(alice, "embeddings", context="a", texts=[*"bcd"]))
         (first,) = jobs.result(alice, long[0]).json()["results"]
         ended = query("select task from jobs where status = 'succeeded' order by finished_at")
         alice.delete(long[1])
         direct = alice.post("/argument-structure", json={"text": text + " "}).json()
     assert ended[0] == ("embeddings",)
-    assert query("select count(*) > 2, count(output) from chunks where part_of = 0") == [(True, 0)]
+    assert query("select count(*) from chunks") == [(0,)]
     for name in ("propositions", "relations", "theses"):
         assert first[name] == close_to(direct[name])
 

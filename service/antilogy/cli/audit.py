@@ -61,7 +61,7 @@ class AuditTable:
         every_row = TableOptions(hidden_rows=HiddenRows.READ)  # A filter only helps in labelling.
         table = open_table(self._path, limit=limit, expect=_COLUMNS, options=every_row)
         columns = [table.named(name) for name in _COLUMNS]
-        self._columns, self._places = table.columns, [each.index for each in columns]
+        self._columns, self._places = table.columns, [column.index for column in columns]
         self._has_other_sheets = len(table.sheets) > 1
         for number, cells in table.records():
             self._rows.append(cells)
@@ -116,14 +116,14 @@ class AuditTable:
     def _added(self, count: int) -> Iterator[Sequence[Cell]]:
         for question in self._questions:
             listed = self._labels[question.seed]
-            for index in (each for each in question.sample(count) if each not in listed):
+            for index in (n for n in question.sample(count) if n not in listed):
                 listed[index] = None
                 ours = (index + 1, question.context, question.texts[index], None, question.seed)
                 by_place = dict(zip(self._places, ours, strict=True))
                 yield [by_place.get(place) for place in range(len(self._columns))]
 
     def _index(self, place: str, sample: str, row: str) -> int:
-        question = next((each for each in self._questions if each.seed == sample), None)
+        question = next((asked for asked in self._questions if asked.seed == sample), None)
         if not question:
             raise InvalidInputError(
                 f"{place}: this sample was drawn from other texts, or for another context. "

@@ -72,8 +72,8 @@ class JobRunner:
         self._closing = True
         for future in list(self._held.values()):
             future.cancel()
-        for each in self._workers + self._upkeep:
-            each.stop()
+        for thread in self._workers + self._upkeep:
+            thread.stop()
 
     def _next(self) -> bool:
         with ExitStack() as claiming:

@@ -56,7 +56,7 @@ def from_files(analysis: Analysis[Any], files: Files, options: Fields) -> JobInp
     reading = {name: own.pop(name) for name in analysis.reading.model_fields if name in own}
     rows = analysis.read(files, validated(analysis.reading, reading, "options"))
     if len(rows) > 1:
-        files.provenance.questions = [each.question for each in rows]
+        files.provenance.questions = [asked.question for asked in rows]
     of_each = options_of_each(own, files.provenance.questions)
     return JobInput(analysis, of_each, rows, "options", files.provenance)
 
@@ -69,7 +69,7 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
     others = pinned_models(analysis.rounds, model, registry)
     fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
     fingerprint.update("".join(map(repr, later)).encode())
-    admitted = [analysis.admitted(each, options, settings) for each in _entries(given.rows)]
+    admitted = [analysis.admitted(own, options, settings) for own in _entries(given.rows)]
     total = 0
 
     def counted() -> Iterator[NewChunk]:
@@ -88,7 +88,7 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
             raise InvalidInputError(f"There are no {analysis.rows_field}. Send at least one.")
         own = options.model_dump(exclude={"model"})
         if questions and own.get("context"):
-            own["context"] = [dict(each)["context"] for each in (options, *later)]
+            own["context"] = [dict(asked)["context"] for asked in (options, *later)]
         spec = Spec(analysis.name, model, own, columns, others, given.provenance)
         yield Submission(spec, chunks, total, fingerprint.hexdigest())
 
@@ -96,13 +96,13 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
 def _checked_options(given: JobInput, settings: Settings) -> list[Request]:
     for options in given.options:
         check_in_job(given.analysis.options, options, settings)
-    return [validated(given.analysis.options, each, given.options_name) for each in given.options]
+    return [validated(given.analysis.options, own, given.options_name) for own in given.options]
 
 
 def _entries(questions: Sequence[QuestionRows]) -> list[Iterable[Entry]]:
     """The table's cells are stored once, with the first question."""
     first, *later = questions
-    return [first.entries, *(((row, None) for row, _ in each.entries) for each in later)]
+    return [first.entries, *(((row, None) for row, _ in rows.entries) for rows in later)]
 
 
 def chunked(questions: Sequence[Iterable[Entry]]) -> Iterator[NewChunk]:

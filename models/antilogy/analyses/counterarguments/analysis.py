@@ -79,7 +79,7 @@ class Opposition(BaseModel):
 def _measure(model: Encoder, options: Search, rows: list[TextRow]) -> Plan[list[Nearness]]:
     plans = map(model.plan_vector, [options.statement, *(row.text for row in rows)])
     return together(plans).then(
-        lambda vectors: [Nearness(cosine=float(vectors[0] @ each)) for each in vectors[1:]]
+        lambda vectors: [Nearness(cosine=float(vectors[0] @ own)) for own in vectors[1:]]
     )
 
 
@@ -205,12 +205,14 @@ class Counterarguments(Analysis[Search]):
         else:
             return files.texts(reading)
         passages = (
-            {"file": file.name} | each
+            {"file": file.name} | passage
             for file in files.files
-            for each in _passages(files, file, reading)
+            for passage in _passages(files, file, reading)
         )
         return [
-            QuestionRows(columns, ((each["text"], [*map(each.get, columns)]) for each in passages))
+            QuestionRows(
+                columns, ((found["text"], [*map(found.get, columns)]) for found in passages)
+            )
         ]
 
     def conclude(self, answers: Answers[Search]) -> Conclusion:

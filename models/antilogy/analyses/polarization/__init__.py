@@ -1,0 +1,1 @@
+"""Camps: for, against and neutral."""

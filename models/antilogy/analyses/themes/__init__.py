@@ -1,0 +1,1 @@
+"""Themes, found or given."""
