@@ -5,9 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from antilogy.core.text import word_set
 from antilogy.text.masking import masked, personal_details
 
 CASES = Path(__file__).parents[1] / "cases/personal-details"
+TITLES = word_set("Mr and Mrs Ms Miss Dr Mayor Professor Father Rev Sergeant Frau Monsieur Doña")
 
 
 def shown(file):
@@ -21,21 +23,6 @@ def shown(file):
             words = set(re.findall(r"\w+", detail)) - TITLES
             left[kind] += [detail] * any(safe.count(word) > around.count(word) for word in words)
     return len(left["{"]) / counts["{"], left["<"]
-
-
-TITLES = {
-    "Mr",
-    "Mrs",
-    "Ms",
-    "Miss",
-    "Dr",
-    "Mayor",
-    "Professor",
-    "Father",
-    "Frau",
-    "Monsieur",
-    "Doña",
-}
 
 
 @pytest.mark.parametrize("file", ["validation.txt", "test.txt"])
@@ -58,6 +45,8 @@ def test_no_detail_is_left_and_few_names_are(file):
         "In 2019 Station Road flooded, and PM2.5, CO2 and COVID-19 made it worse. Call 999.",
         "Bowling Green and Seattle need a Sunday bus, as Warren County had in May.",
         "Will the council listen? Mark my words, the Victoria Road School will close.",
+        "The Mayor Should Resign Now",
+        "Дорога слишком узкая. Нужен тротуар.",
         "THE BUS IS LATE AND THE PARK IS A MESS",
         "Die Stadt soll 25000 Bäume pflanzen und im Sommer den Radweg am Bahnhof ausbauen.",
         "La mairie doit rénover les 3 écoles de Lyon avant 2030.",

@@ -8,7 +8,7 @@ from antilogy.core.text import Span
 
 _NAME = r"(?:\p{Lu}[\p{L}'’.-]{0,30}|\d{1,3}(?:st|nd|rd|th))"
 _HOUSE = r"\d{1,5}(?:[-/]\d{1,4})?\p{L}?\b"
-_FLAT = r"(?i:flat|apt\.?|apartment|unit|suite)\ \#?\d{1,4}\p{L}?\b"
+_FLAT = r"(?i:flat|apt\.?|apartment|unit|suite)\ \#?\d{1,4}(?:/\d{1,3})?\p{L}?\b"
 _SURE_STREET = "street|st|road|rd|avenue|ave|lane|ln|crescent|terrace|boulevard|blvd|grove|gardens"
 _STREET = rf"""{_SURE_STREET}|close|drive|dr|court|ct|place|pl|way|square|hill|row|walk|rise|view
     |park|green|mews|parade|circle|cir|trail|parkway|pkwy|highway|hwy|pike|loop|cottages|quay"""
@@ -20,21 +20,21 @@ _ENGLISH = rf"""
     (?!(?<=(?i:in|since|by|from)\ )(?:19|20)\d\d\b){_HOUSE},?
         \ (?:The\ |(?:{_NOT_A_NAME}{_NAME}\ ){{1,4}})(?=\p{{Lu}})(?i:{_STREET})\b
         (?:(?<=Road|Highway)\ \d{{1,3}}\b)?
-  | (?<=(?i:\b(?:at|of|from|to|is|outside)|,|^)\ ?){_HOUSE}\ (?!new\ )
+  | (?<=(?i:\b(?:at|of|from|to|is|outside)|,|^)\ ?){_HOUSE},?\ (?!new\ )
         (?:{_SMALL_WORD}\ ){{1,2}}(?i:{_SURE_STREET})\b
   | (?<=(?i:(?:liv|resid)(?:e|es|ed|ing)\ (?:at|in)|address(?:\ is|:))\ )
         (?:(?i:number|no\.?)\ {_HOUSE}(?:\ {_NAME}){{0,3}} | {_HOUSE}(?:\ {_NAME}){{1,3}}
-          | {_HOUSE}(?:\ {_SMALL_WORD}){{1,2}}\ (?i:{_STREET})\b)
+          | {_HOUSE}(?:\ the|\ {_SMALL_WORD}){{1,2}}\ (?i:{_STREET})\b)
   | (?i:p\.?\ ?o\.?\ box|postfach|apartado)\ \d{{1,6}}"""
 _GERMAN = rf"""
     (?: \p{{Lu}}\p{{Ll}}{{2,20}}er\ (?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee)
       | \p{{Lu}}[\p{{L}}-]{{2,40}}
             (?i:stra(?:ß|ss)e|str\.?|weg|gasse|platz|allee|damm|ufer|straat|laan|gracht|plein)
       | (?<=[\p{{Ll}},:]\ )(?:Am|An\ der|Im)\ \p{{Lu}}\p{{Ll}}{{2,20}}
-    )\ (?!\d{{4}}){_HOUSE}(?![.,]\d|\ ?(?:%|km|Euro|Uhr))"""
+    )(?:\ |(?<=\.))(?!\d{{4}}){_HOUSE}(?![.,]\d|\ ?(?:%|km|Euro|Uhr))"""
 _FRENCH = rf"""
     {_HOUSE}(?:\ (?:bis|ter))?,?
-    \ (?:[Rr]ue|avenue|av\.|boulevard|bd|chemin|impasse|allée|quai|place|route)
+    \ (?i:rue|avenue|av\.|boulevard|bd|chemin|impasse|allée|quai|place|route)
     \ (?:(?:de\ la|des?|du)\ |de\ l['’]|d['’])?
     (?:{_NAME}(?:\ {_NAME}){{0,2}}|(?<=rue\ (?:\p{{L}}{{2,3}}\ ){{0,2}})\p{{L}}{{3,20}})"""
 _SPANISH = rf"""
@@ -43,8 +43,8 @@ _SPANISH = rf"""
     )(?:(?:del?|la|l[oa]s|d[aoi]|{_NAME})\ ){{0,4}}{_NAME},?
     \ (?:n[.º°o]{{1,2}}\ ?|número\ )?{_HOUSE}"""
 _ADDRESS = regex.compile(
-    rf"""(?<![\w$£€.:-])(?:(?:{_FLAT}|{_NAME}\ (?:Cottage|Farm|House|Lodge)),?\ )?(?:No\.\ )?
-    (?:{_ENGLISH}|{_GERMAN}|{_FRENCH}|{_SPANISH})(?:\.?,?\ {_FLAT})?""",
+    rf"""(?<![\w$£€.:-])(?:(?:{_FLAT}|(?:{_NAME}\ ){{1,2}}(?:Cottage|Farm|House|Lodge)),?\ )?
+    (?:No\.\ )?(?:{_ENGLISH}|{_GERMAN}|{_FRENCH}|{_SPANISH})(?:\.?,?\ {_FLAT})?""",
     regex.VERBOSE,
 )
 _POSTCODE = regex.compile(

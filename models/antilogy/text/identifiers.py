@@ -21,7 +21,8 @@ _MONTH = r"""(?i:j[äa]n|f[eé][bv]|m[aä]r|a[pbv]r|ma[yi]|ju[nli]|aug|a[og][ûo
 _DAY = r"\d\d?(?:st|nd|rd|th|er|\.)?"
 _NUMERIC_DATE = r"(?:\d\d?[./-]\ ?\d\d?[./-]\ ?(?:\d{4}|\d\d)|\d{4}-\d\d-\d\d)"
 _DATE = rf"""(?:{_NUMERIC_DATE}
-    |(?:{_DAY}\ (?:of\ |de\ )?{_MONTH}|{_MONTH}\ {_DAY})(?:,?\ (?:de\ )?\d{{4}})?)(?!\d)"""
+    |(?:{_DAY}\ (?:of\ |de\ )?{_MONTH}|{_MONTH}\ {_DAY})(?:,?\ (?:de\ )?(?:\d\d){{1,2}})?
+    |{_MONTH}\ \d{{4}})(?!\d)"""
 _BIRTH_DATE = regex.compile(
     rf"""\b(?i:born|birth(?:day|date)?|d\.?o\.?b|geb(?:oren|urtsdatum|urtstag)?|née?|naissance
             |nacid[oa]|nací|nació|nacimiento|nat[oa]\ il)\b[^\d\n!?]{{0,25}}?\b\K{_DATE}
@@ -31,10 +32,11 @@ _BIRTH_DATE = regex.compile(
     regex.VERBOSE,
 )
 
-_GROUP = r"""(?:[A-Za-z]{0,12}+\d{6}\w{0,30}+ | [A-Z]{0,30}+\d[A-Z\d]{0,30}+\b
+_GROUP = r"""(?:[A-Za-z]{0,12}+\d{6}[A-Za-z\d]{0,30}+ | [A-Z]{0,30}+\d[A-Z\d]{0,30}+(?![a-z])
     | [A-Z]{1,4}(?=[\ /-]\d))"""
 _CODE = regex.compile(
-    rf"""(?<![\w+])(?:\+\ ?)?\(?{_GROUP}(?:(?:[./–-]|\ [/-]\ |\)?\ ?\(?){_GROUP}){{0,12}}+
+    rf"""(?<![\p{{Latin}}\d+])(?:\+\ ?)?\(?{_GROUP}
+    (?:(?:[./–-]|\ [/-]\ |\)?\ ?\(?){_GROUP}){{0,12}}+
     (?:-[A-Z]\b|\ [A-D]\b(?!\ \p{{Ll}}{{3}}))?""",
     regex.VERBOSE,
 )
@@ -42,7 +44,7 @@ _LABEL = regex.compile(
     r"""\b(?:
         (?:account|acct|a/c|member(?:ship)?|customer|policy|patient|passport|licen[cs]e|tenancy
           |claim|case|card|student|badge|hospital|employee|phone)
-            \ (?:number|no|id|ref(?:erence)?|end(?:s|ing))
+            (?:\ (?:number|no|id|ref(?:erence)?|end(?:s|ing))|(?=\ ?\#))
       | ref(?:erence)? | id | nhs\ (?:number|no) | ssn | pin | iban | sort\ code | plate | tel
       | phone | mobile | cell | ext | (?:call|ring|text)\ (?:me|us) | dni | teléfono | tél
       | telefon | \w{3,20}nummer | numéro
@@ -53,8 +55,8 @@ _YEAR = r"(?:1[89]|20)\d\d"
 _THOUSANDS = r"[1-9]\d{0,2}(?:[. ]\d{3}){1,3}"
 _FIGURE = regex.compile(
     rf"""(?:[A-Z]{{1,4}}\ )?\(?(?:(?:
-        {_NUMERIC_DATE} | {_YEAR}(?:[/–-]\d\d)? | {_THOUSANDS} | \d{{1,6}}\.\d++ | [1-9]\d*000
-      | [1-9]\d{{0,3}}0\ ?[–-]\ ?[1-9]\d*0 | [1-9]\d*000\p{{Ll}}+
+        {_NUMERIC_DATE} | {_YEAR}(?:[/–-]\d\d)? | {_THOUSANDS} | (?!0\d\d)\d{{1,6}}\.\d++
+      | [1-9]\d{{0,3}}0\ ?[–-]\ ?[1-9]\d*0 | [1-9]\d*000\p{{Ll}}*
     )[KM]?(?:[ /–()-]{{1,3}}|\Z))+""",
     regex.VERBOSE,
 )

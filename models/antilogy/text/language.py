@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from cachetools import LRUCache, cached
+from cachetools import TTLCache, cached
 from pydantic import BaseModel
 
 from antilogy.core.text import word_set
@@ -41,8 +41,8 @@ def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
     return language_of(text, languages) not in languages
 
 
-# A context comes with every pair. Keyed by a hash, so that no text is kept.
-@cached(LRUCache(4096), key=lambda *given: hash(given), lock=threading.Lock())
+# A text is asked about several times running. Keyed by a hash, so that no text is kept.
+@cached(TTLCache(4096, ttl=10), key=lambda *given: hash(given), lock=threading.Lock())
 def _identified(sample: str, expected: tuple[str, ...], among: tuple[str, ...]) -> str:
     with _MODEL_LOCK:
         ranking = _ranker()(sample)

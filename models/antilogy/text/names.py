@@ -12,7 +12,7 @@ import regex
 
 from antilogy.core.text import Span, word_set
 from antilogy.text import lexicon
-from antilogy.text.language import language_of
+from antilogy.text.language import is_foreign, language_of
 
 _WORD = regex.compile(
     r"""\p{Lu}\.(?=\ ?\p{Lu})                                           # An initial.
@@ -47,6 +47,8 @@ _PLACE_WORDS = word_set(
     "group party club ltd inc act day award new saint san santa rue calle plaza avenida straße "
     "platz schule"
 )
+_SURNAMES_TOO = word_set("hall day lane church park house")
+_POSTCODE_BEFORE = regex.compile(r", \d{4,5} \Z")
 _BEFORE_A_THING = word_set(
     "the a an in into onto along near across around throughout downtown im ins nach aus beim zum "
     "zur der die das den dem des ein eine einen einem einer le la les au aux du en un une el los "
@@ -112,9 +114,16 @@ class _Word:
         if _MY_NAME_IS.search(self.match.string, max(0, start - 12), start):
             return True
         is_introduced = self.follows in _TITLES or self.follows in _RELATIONS
-        is_noun = self.language == "de" and self.follows in _RELATIONS
-        is_capitalised = self.match[0].istitle() and not is_noun and self.gap == " "
-        return is_introduced and (self.could_be_surname or is_capitalised)
+        return is_introduced and (self.could_be_surname or self._stands_out)
+
+    @property
+    def _stands_out(self) -> bool:
+        """By its capital, which says nothing in a heading, or of a German noun."""
+        if not (self.previous and self.match[0].istitle() and self.gap == " "):
+            return False
+        return (
+            self.follows in _TITLES if self.language == "de" else self.previous.match[0].islower()
+        )
 
 
 def name_spans(text: str) -> list[Span]:
@@ -129,12 +138,14 @@ def name_spans(text: str) -> list[Span]:
 def _runs(text: str) -> Iterator[list[_Word]]:
     """Neighbouring words that are written as a name is, unless a word such as "road" follows."""
     language, is_cased = language_of(text, among=lexicon.DICTIONARIES), not text.islower()
+    has_dictionary = not is_foreign(text, lexicon.DICTIONARIES)
     run: list[_Word] = []
     word = None
     for match in _WORD.finditer(text):
         word = _Word(match, word, language)
         is_next = bool(run) and word.gap in (" ", "") and len(run) < _LONGEST_NAME
         is_part = _may_be_name(word, is_next=is_next, is_cased=is_cased)
+        is_part &= has_dictionary or word.gap in _IN_A_SENTENCE or word.is_listed
         if run and not (is_next and is_part):
             if not (is_next and word.key in _PLACE_WORDS) or run[0].is_announced:
                 yield from _without_particles(run)
@@ -186,9 +197,12 @@ def _name_in(run: list[_Word]) -> list[_Word]:
 def _is_place(run: list[_Word]) -> bool:
     keys = [word.key for word in run]
     if " ".join(keys) in lexicon.places():
-        is_located = run[0].follows in _BEFORE_A_PLACE or run[0].gap.rstrip()[-1:].isdigit()
-        return len(run) > 1 or not run[0].is_listed or is_located
-    return not _PLACE_WORDS.isdisjoint(keys)
+        return len(run) > 1 or not run[0].is_listed or run[0].follows in _BEFORE_A_PLACE
+    if _POSTCODE_BEFORE.search(run[0].gap) and not run[1:]:
+        return True
+    is_full_name = len(run) == 2 and run[0].is_given_name and keys[1] in _SURNAMES_TOO
+    is_located = run[0].follows in _BEFORE_A_THING or run[0].follows in ("on", "at", "of")
+    return not _PLACE_WORDS.isdisjoint(keys) and (is_located or not is_full_name)
 
 
 def _is_name(run: list[_Word]) -> bool:
@@ -196,7 +210,9 @@ def _is_name(run: list[_Word]) -> bool:
     opens_sentence = first.is_ordinary and first.gap not in _IN_A_SENTENCE
     if opens_sentence and run[1:] and run[1].is_given_name and run[1].key not in lexicon.surnames():
         return False  # "Ask" is a given name too.
-    if run[1:] and (first.is_given_name or first.key.endswith(".")):
+    if run[1:] and len(first.key.rstrip(".")) == 1 and first.key != "a":  # An initial.
+        return last.could_be_surname
+    if run[1:] and first.is_given_name:
         is_pair = len(run) == 2 and first.language == "en" and first.key not in _MOSTLY_WORDS
         return is_pair or last.could_be_surname or not first.is_ordinary
     if first.follows in _BEFORE_A_THING or first.key in _PARTICLES | _MOSTLY_WORDS:

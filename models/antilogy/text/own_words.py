@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from antilogy.core.text import Span
-from antilogy.text.courtesies import footer_spans, greeting_spans, signature_spans
+from antilogy.text.courtesies import greeting_spans, signature_spans
+from antilogy.text.footers import footer_spans
 from antilogy.text.quoted_mail import quoted_spans
 
 _URL = r"""(?:\b(?:https?://|www\.)

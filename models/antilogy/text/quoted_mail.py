@@ -15,11 +15,12 @@ _MARKED = re.compile(r"\s*+(?:>|&gt;)(?![:._=]|-?[<(])")  # Not a face, such as 
 _COMPARISON = re.compile(r"\s*+(?:>|&gt;)\s?[£$€]?\d++(?![.)]\s)")  # As in "> 50% of us".
 _HEADER = re.compile(r"\s*+\*?[\w -]{1,20}:")
 _RULE = re.compile(r"\s*+[-_]{3}")
-_TIME_OR_ADDRESS = re.compile(r"\d[:h]\d\d|\w@\w")
+_MAIL_DETAIL = re.compile(r"\d[:h]\d\d|\w@\w|\d{4}, [A-Z]")
 _SAYS = re.compile(
     r"\b(?:wrote|writes|said|says|posted by|quote|schrieb|zitat|écrit|escribió|dijo|scritto)\b",
     re.IGNORECASE,
 )
+_OPENS_BYLINE = re.compile(r"(?i)quote from|originally posted by|zitat von")
 _LONGEST_BYLINE = 5  # In words: "Originally posted by Jo Bloggs:".
 _ANSWERS_WITHIN = re.compile(
     r"\b(?:answers|comments|replies|responses|antworten|réponses|respuestas)\b[^.\n]{0,30}"
@@ -33,6 +34,14 @@ _JOINED_LINE = re.compile(
     r"|(?<=[.!?)] )(?:On|Am|Le|El) [^\n]{0,40}?\d:\d\d[^\n]{1,150}?"
     r"(?:wrote|schrieb [^\n:]{1,150}|a écrit\s|escribió):)"
 )
+# As they are when a forum's page is copied.
+_COPIED_QUOTATION = re.compile(
+    r"""^(?:\S{1,30}\ ){1,3}(?:
+        wrote:\s{1,4}["“][^"”]{1,2000}["”](?=\s*?\n\s*\S)
+      | said:\ ?↑?\r?\n(?s:.{1,2000}?)\nClick\ to\ expand\.\.\.
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
 _TAG = re.compile(r"\[(/?)quote\b[^\]\n]{0,200}\]|<(/?)blockquote\b[^>\n]{0,200}>", re.IGNORECASE)
 
 
@@ -43,6 +52,7 @@ def quoted_spans(text: str) -> Iterator[Span]:
     if joined := _JOINED_LINE.search(text):
         yield next((joined.start(), line.end()) for line in lines if line.end() > joined.start())
     if len(lines) > 1:
+        yield from (quotation.span() for quotation in _COPIED_QUOTATION.finditer(text))
         yield from _quoted_lines(lines)
 
 
@@ -101,9 +111,9 @@ def _header_end(lines: list[str], first: int, marked: set[int]) -> int:
         return first
     if _is_attribution(line):
         return first + 1
-    is_byline = len(line.split()) <= _LONGEST_BYLINE or _TIME_OR_ADDRESS.search(line)
-    if first + 1 in marked and is_byline and _SAYS.search(line):
-        return first + line.endswith(":")
+    is_byline = len(line.split()) <= _LONGEST_BYLINE or _MAIL_DETAIL.search(line)
+    if first + 1 in marked and _SAYS.search(line) and (is_byline or _OPENS_BYLINE.match(line)):
+        return first + (line.endswith(":") or bool(_OPENS_BYLINE.match(line)))
     following = lines[first + 1] if first + 1 < len(lines) else ""
     is_wrapped = not _is_attribution(following) and following.endswith(":")
     if is_wrapped and _is_attribution(f"{line} {following}"):
@@ -124,10 +134,10 @@ def _known_headers(lines: list[str]) -> int:
     lines = [line[:_LONGEST_HEADER].replace("Envoyé :", "Date:") for line in lines]
     if len(lines) < 2 or not _fields(lines[:2]):
         return 0
-    if not {"from", "subject"} <= (found := _fields(lines)):
+    found, whole = _fields(lines), "\n".join(lines)
+    if "from" not in found or not ("subject" in found or "@" in whole or "Sent:" in whole):
         return 0
-    count = next(n for n in range(2, len(lines) + 1) if _fields(lines[:n]) == found)
-    return count if found & {"to", "date"} or "@" in lines[0] else 0
+    return next(n for n in range(2, len(lines) + 1) if _fields(lines[:n]) == found)
 
 
 def _fields(lines: list[str]) -> set[str]:
@@ -136,8 +146,8 @@ def _fields(lines: list[str]) -> set[str]:
 
 
 def _is_attribution(line: str) -> bool:
-    """As in "On 3 March at 09:00, Jo wrote:". Without a time or an address, it may be prose."""
-    is_dated = line.endswith(":") and len(line) <= _LONGEST_HEADER and _TIME_OR_ADDRESS.search(line)
+    """As in "On 3 March at 09:00, Jo wrote:". With only a day and month, it may be prose."""
+    is_dated = line.endswith(":") and len(line) <= _LONGEST_HEADER and _MAIL_DETAIL.search(line)
     return bool(is_dated) and _introduced(line) == "reply"
 
 
