@@ -25,8 +25,6 @@ from antilogy.runtime.sequences import Plan, together
 from antilogy.store.rows import IndexEntry, StoredRow
 from antilogy.text.own_words import own_words
 
-TRIMMED = "How many statements had quoted mail, a greeting, a signature or a link set aside."
-PINNED = "Whether the reviewer chose it."
 STAND_INS = 200
 """How many rows are tried in place of a quotation, since some may be copies of a barred one."""
 

@@ -1,6 +1,6 @@
 """What the models' replies share. Fields and enum values that a newer server adds are tolerated."""
 
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field
 
@@ -11,6 +11,10 @@ RelationType = Literal["support", "attack"]
 Role = Literal["claim", "premise", "none"]
 CampName = Literal["for", "against", "neutral"]
 Reason = Literal["no_side", "off_topic", "no_answer"]
+Pinned = Annotated[bool, Field(description="Whether the reviewer chose this quotation.")]
+Trimmed = Annotated[
+    int, Field(description="How many statements had more than the writer's own words.")
+]
 
 VERDICTS: tuple[Verdict, ...] = ("opposed", "aligned", "unrelated")
 CAMPS: tuple[CampName, ...] = ("for", "against", "neutral")

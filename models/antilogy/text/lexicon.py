@@ -1,10 +1,11 @@
-"""Word lists from packages: simplemma's dictionaries, and Faker's names and places."""
+"""Word lists from packages: simplemma's dictionaries, and Faker's names and places.
+
+Both are slow to import, so that waits for the first need.
+"""
 
 from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
-
-from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
 DICTIONARIES = ("en", "de", "fr", "es", "it", "nl", "pt")
 _PLACES = "en_GB en_US en_IE en_NZ en_IN de_DE de_AT fr_FR es_ES es_MX it_IT nl_NL pt_BR pl_PL"
@@ -14,6 +15,8 @@ _LOCALES = {"address": _PLACES, "person": f"{_PLACES} en_NG en_KE en_PK tr_TR"}
 @cache
 def dictionary(language: str) -> Mapping[str, str]:
     """Its keys are word forms in their own case: "bus" and "Seattle", but not "seattle"."""
+    from simplemma.strategies.dictionaries import StreamDictionaryFactory
+
     return StreamDictionaryFactory().get_dictionary(language)
 
 
@@ -31,7 +34,7 @@ def places() -> frozenset[str]:
 
 @cache
 def _listed(provider: str, *lists: str) -> frozenset[str]:
-    """In lower case. Faker is slow to import, so that waits for the first need."""
+    """In lower case."""
     locales = _LOCALES[provider].split()
     modules = (import_module(f"faker.providers.{provider}.{locale}") for locale in locales)
     entries = (getattr(module.Provider, name, ()) for module in modules for name in lists)

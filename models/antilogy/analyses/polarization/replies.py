@@ -4,8 +4,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from antilogy.analyses.statements import PINNED, TRIMMED
-from antilogy.core.replies import CampName, Reason, Reply
+from antilogy.core.replies import CampName, Pinned, Reason, Reply, Trimmed
 
 
 class PlacedStatement(BaseModel):
@@ -32,7 +31,7 @@ class Representative(BaseModel):
     text: str = Field(description="The writer's own words.")
     count: int = Field(description="How many statements it stands for.")
     reason: Reason | str | None = Field(default=None, description="Why a neutral takes no side.")
-    pinned: bool = Field(default=False, description=PINNED)
+    pinned: Pinned = False
 
 
 class Camp(BaseModel):
@@ -56,7 +55,7 @@ class CampSummary(BaseModel):
     repeated: list[Representative] = Field(default=[], description="The ten most copied texts.")
     duplicates: int = Field(default=0, description="How many statements repeat an earlier one.")
     shortened: int = Field(default=0, description="How many statements are `truncated`.")
-    trimmed: int = Field(default=0, description=TRIMMED)
+    trimmed: Trimmed = 0
     histogram: list[int] = Field(
         default=[], description="Those that speak to the context, in 11 bins of stance."
     )

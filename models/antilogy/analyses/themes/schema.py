@@ -4,9 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, StrictInt, model_validator
 
-from antilogy.analyses.statements import PINNED, TRIMMED
 from antilogy.core.limits import Limit
-from antilogy.core.replies import CampName, Reply
+from antilogy.core.replies import CampName, Pinned, Reply, Trimmed
 from antilogy.core.requests import Request, Text, Texts
 
 _Themes = Annotated[list[Text], Field(min_length=1, fail_fast=True), Limit("themes", "max_themes")]
@@ -38,7 +37,7 @@ class Quote(BaseModel):
     end: int
     text: str = Field(description="The writer's own words in that span.")
     camp: CampName | str | None = None
-    pinned: bool = Field(default=False, description=PINNED)
+    pinned: Pinned = False
 
 
 class Theme(BaseModel):
@@ -77,7 +76,7 @@ class ThemeSummary(BaseModel):
     unthemed: int = Field(description="How many answers raise none of them.")
     non_answers: int
     duplicates: int = Field(description="How many answers repeat an earlier one.")
-    trimmed: int = Field(default=0, description=TRIMMED)
+    trimmed: Trimmed = 0
 
 
 class ThemesReply(Reply, ThemeSummary):
