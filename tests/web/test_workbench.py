@@ -163,9 +163,10 @@ def test_nothing_in_an_audit_depends_on_the_models_answer(page, http):
     expect(shown.locator(".audited")).to_contain_text("Every row was checked")
 
 
-def test_a_half_rounds_up(page):
+def test_a_half_rounds_up_on_the_screen_as_in_the_report(page):
     shown = sort(page, "text\n" + "It is good\n" * 57 + "It is bad\n" * 143)
     expect(shown.locator("[aria-label=Camps] tr")).to_contain_text(["29%", "72%", "0%"])
+    assert "29%" in downloaded(page, "Report")[1]
 
 
 def test_a_neutrals_reason_can_be_corrected_each_way(page, http):

@@ -146,7 +146,7 @@ class GraphPresenter(Presenter):
         "Documents, folders, a table, or - for standard input.",
         prints="table.jsonl",
     )
-    layouts = {"rows": Layout(("propositions", "relations", "theses", "note", "decided_by"))}
+    layouts = {"rows": Layout(("propositions", "relations", "note", "theses", "decided_by"))}
     graph_formats = FORMATS
 
     def report(self, questions: Sequence[Result]) -> Iterable[str]:

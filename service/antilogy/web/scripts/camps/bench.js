@@ -29,7 +29,7 @@ function overview(parts) {
 }
 
 function filters({ summary }) {
-  const quotes = CAMPS.flatMap((name) => summary.camps[name].representatives);
+  const quotes = CAMPS.flatMap((name) => summary.camps[name].representatives).filter(({ count }) => count > 0);
   const quoted = ({ index, text }) => [index, text || "(empty)"];
   return [
     { name: "camp", label: "Camp", choices: CAMPS.map((name) => [name, capitalised(name)]) },

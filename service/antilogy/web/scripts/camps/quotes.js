@@ -21,7 +21,8 @@ function quote({ index, text, count, reason, moved, pinned }, camp, { review, ba
   const facts = [reason === "off_topic" && REASONS[reason], rowName(index)].filter(Boolean);
   const isAsShown = (row) => row.camp === camp;
   const move = ({ label, change }) => button(label, () => bar.correct(index, change, { isAsShown }));
-  const standing = ["Stands for ", linked(counted(count, "statement")), moved && " that you moved here"];
+  // Of two pins among the same statements, only the first stands for them.
+  const standing = count ? ["Stands for ", linked(counted(count, "statement")), moved && " that you moved here"] : "Pinned";
   const moves = html("div", { class: "actions" }, CHOICES.filter(({ holds }) => !holds({ camp, reason })).map(move));
   const correction = html("details", { class: "correction" }, html("summary", {}, "Correct its camp"), moves);
   const caption = [standing, facts.map((fact) => ` · ${fact}`)];
