@@ -32,6 +32,13 @@ def test_plain_english_does_not_load_the_model(monkeypatch):
     assert not any(map(is_foreign, ["Close the street — it’s unsafe.", "More buses", "👍", ""]))
 
 
+def test_no_text_is_answered_from_memory(monkeypatch):
+    asked = []
+    monkeypatch.setattr(language, "_ranker", lambda: lambda text: asked.append(text) or [("de", 1)])
+    assert is_foreign("Schließt die Straße!") and is_foreign("Schließt die Straße!")
+    assert len(asked) == 2
+
+
 @given(st.text(st.characters() | st.sampled_from("\x00\ud800")))
 def test_any_text_gets_an_answer(text):
     assert is_foreign(text) in (True, False)

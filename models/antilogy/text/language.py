@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from cachetools import TTLCache, cached
 from pydantic import BaseModel
 
 from antilogy.core.text import word_set
@@ -34,16 +33,7 @@ def language_of(text: str, expected: Sequence[str] = ("en",), among: Collection[
     sample = text[:_SAMPLE]
     if "en" in expected and _needs_no_check(sample):
         return "en"
-    return _identified(sample, tuple(expected), tuple(among))
-
-
-def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
-    return language_of(text, languages) not in languages
-
-
-# A text is asked about several times running. Keyed by a hash, so that no text is kept.
-@cached(TTLCache(4096, ttl=10), key=lambda *given: hash(given), lock=threading.Lock())
-def _identified(sample: str, expected: tuple[str, ...], among: tuple[str, ...]) -> str:
+    # No answer is cached, since a quick one would show that another owner had sent the text.
     with _MODEL_LOCK:
         ranking = _ranker()(sample)
     shares = {code: share for code, share in ranking if not among or code in among}
@@ -53,6 +43,10 @@ def _identified(sample: str, expected: tuple[str, ...], among: tuple[str, ...]) 
     if is_sure and ranking[0][0] not in ("pcm", "zxx"):  # Nigerian Pidgin, and no language at all.
         return language
     return max(expected, key=lambda code: shares.get(code, 0))
+
+
+def is_foreign(text: str, languages: Sequence[str] = ("en",)) -> bool:
+    return language_of(text, languages) not in languages
 
 
 def _needs_no_check(text: str) -> bool:

@@ -45,12 +45,12 @@ _SUBJECTS = word_set("trabajo trabajar empleo estado tiempo état voie lavoro st
 """Listed as stop words in Spanish, French or Italian, and yet what a comment may be about."""
 
 
-def content_words(text: str) -> list[str]:
+def content_words(text: str, language: str | None = None) -> list[str]:
     """In lower case and in order, with an empty string wherever a phrase is broken.
 
     Chinese has no spaces, so there a word is a whole run of characters.
     """
-    ignored = _stop_words(language_of(text, among=_LANGUAGES))
+    ignored = _stop_words(language or language_of(text, among=_LANGUAGES))
     text = _ELIDED.sub(" ", unicodedata.normalize("NFC", text.lower().replace("’", "'")))
     words, end = [], 0
     for match in _WORD.finditer(text):
@@ -65,22 +65,24 @@ def content_words(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """In Chinese, each pair of characters counts as one."""
-    stemmer = _stemmer(language_of(text, among=_LANGUAGES))
+    language = language_of(text, among=_LANGUAGES)
+    stemmer = _stemmer(language)
     return {
         stem
-        for word in filter(None, content_words(text))
+        for word in filter(None, content_words(text, language))
         for stem in (_runs(word, 2) if _HAN.match(word) else [stemmer.stemWord(word)])
     }
 
 
 def terms(text: str) -> dict[Term, str]:
     """Its words and short phrases, each with its spelling."""
-    words, found = content_words(text), dict[Term, str]()
+    language = language_of(text, among=_LANGUAGES)
+    words, found = content_words(text, language), dict[Term, str]()
     for word in filter(_HAN.match, words):
         found |= {tuple(run): run for length in _HAN_TERMS for run in _runs(word, length)}
     spaced = ["" if _HAN.match(word) else word for word in words]
     phrases = [(word,) for word in spaced if word] + list(filter(all, pairwise(spaced)))
-    stemmer = _stemmer(language_of(text, among=_LANGUAGES))
+    stemmer = _stemmer(language)
     return found | {tuple(stemmer.stemWords(phrase)): " ".join(phrase) for phrase in phrases}
 
 
