@@ -17,8 +17,8 @@ from antilogy.text.names import name_spans
 _ADDRESSEE = r"""(?:
     (?i:(?:mrs?|ms|dr|cllr|prof|mme|sra?)\b\.?)
   | (?i:all|there|everyone|team|sirs?|madam|or|and|at|the|of|council(?:l?ors?)?|members?|committee
-      |officers?|planning|colleagues|zusammen|damen|und|herren|madame|monsieur|mesdames|messieurs
-      |et|l[ea]|à|a|tous|todos|señor(?:a|es|as)?|y|o)\b
+      |officers?|planning|colleagues|residents?|zusammen|damen|und|herren|madame|monsieur|mesdames
+      |messieurs|et|l[ea]|à|a|tous|todos|señor(?:a|es|as)?|y|o)\b
   | (?!(?:God|Lord|No|Not|Yes|Stop)\b)\p{Lu}\p{Ll}[\p{L}'’-]{0,30}+ | \p{Lu}\. | @\w{1,30}+ | [/&]
 )"""
 _GREETING = regex.compile(

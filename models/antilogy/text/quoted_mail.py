@@ -7,6 +7,7 @@ from itertools import groupby
 import quotequail
 
 from antilogy.core.text import Span
+from antilogy.text.courtesies import greeting_spans, signature_spans
 
 # quotequail's patterns backtrack, so it is shown only a few short lines at a time.
 _LONGEST_HEADER, _MOST_HEADERS = 300, 10
@@ -73,7 +74,8 @@ def _tagged(text: str) -> Iterator[Span]:
 
 def _quoted_lines(lines: list[re.Match[str]]) -> Iterator[Span]:
     texts = [" ".join(line[0].split()) for line in lines]
-    marked = _marked(texts)
+    text, marked = lines[0].string, _marked(texts)
+    greeted = max((end for _, end in greeting_spans(text)), default=0)
     yield from (lines[number].span() for number in marked)
     number = 0
     while number < len(lines):
@@ -81,14 +83,22 @@ def _quoted_lines(lines: list[re.Match[str]]) -> Iterator[Span]:
         if end == number:
             number += 1
             continue
-        # Nothing shows where an unmarked message ends. With no reply above it, it is the comment.
-        if number and end not in marked:
-            if not _ANSWERS_WITHIN.search(lines[0].string, 0, lines[number].start()):
-                end = len(lines)
-            yield lines[number].start(), lines[end - 1].end()
+        start, stop = lines[number].start(), lines[end - 1].end()
+        # An unmarked message runs to the end. With no reply above it, it may be the comment.
+        if end not in marked and text[greeted:start].strip():
+            yield start, stop if _ANSWERS_WITHIN.search(text, 0, start) else lines[-1].end()
             return
-        yield lines[number].start(), lines[end - 1].end()
+        is_replied_to = end not in marked and _is_attribution(" ".join(texts[number:end]))
+        yield start, stop + (_letter_length(text[stop:]) if is_replied_to else 0)
         number = end
+
+
+def _letter_length(text: str) -> int:
+    """Of a letter that opens the text, from its greeting to its signature, if a reply follows."""
+    if not any(greeting_spans(text)):
+        return 0
+    _, end = next(signature_spans(text, has_footer=False), (0, 0))
+    return end if text[end:].strip() else 0
 
 
 def _marked(lines: list[str]) -> set[int]:
