@@ -35,6 +35,12 @@ def test_short_texts_are_detected(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("start", ["BMI", "MZ", "ID3", "OTTO", "PAR1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_text_may_start_as_a_binary_format_does(start, encoding):
+    assert decode(f"{start}: {SAMPLE}".encode(encoding)) == f"{start}: {SAMPLE}"
+
+
 def test_a_late_accent_counts():
     text = "It is a plan. " * 20_000 + "A café’s."
     assert decode(text.encode()) == text
@@ -51,6 +57,7 @@ def test_a_stray_nul_is_replaced(encoding):
         (b"%PDF-1.7", "application/pdf"),
         (b"\x89PNG\r\n\x1a\n", "image/png"),
         (bytes(range(256)), "not text"),
+        (b"BM" + bytes(range(256)), "not text"),
     ],
 )
 def test_what_is_not_text_is_refused_with_its_cause(data, cause):

@@ -50,6 +50,29 @@ def test_text_comes_back_exactly(read, name, encoding):
     assert read(name, text.encode(encoding)) == text
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.html"])
+def test_a_guessed_encoding_is_named(tmp_path, name):
+    (path := tmp_path / name).write_bytes("The café’s plan is a good one.".encode("cp1252"))
+    assert "was read as cp1252" in read_document(path, limit=100).warnings[0]
+    assert not read_document(path, limit=100, encoding="cp1252").warnings
+    path.write_text("The café’s plan is a good one.")
+    assert not read_document(path, limit=100).warnings
+
+
+@pytest.mark.parametrize(
+    ("charset", "text", "encoding"),
+    [
+        ("unknown-8bit", "The café’s plan is a good one.", "cp1252"),
+        ("iso-8859-8-i", "אני מתנגד", "iso-8859-8"),
+        ("ks_c_5601-1987", "똠방각하", "cp949"),
+        ("Shift_JIS", "①反対です", "cp932"),
+    ],
+)
+def test_mail_is_read_in_what_its_charset_stands_for(read, charset, text, encoding):
+    mail = f"Content-Type: text/plain; charset={charset}\n\n{text}"
+    assert read("a.eml", mail.encode(encoding)) == text
+
+
 def test_word_keeps_tables_in_their_place(read):
     document = word(run("Before."))
     table = document.add_table(2, 2)

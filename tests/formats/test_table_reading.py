@@ -188,6 +188,7 @@ def test_json_values_may_straddle_reads(opened, padding):
 
 REFUSED = [
     ("a.csv", "", "empty"),
+    ("a.csv", "text\nNée\nCafé".encode()[:-1], "line 3, is not valid utf-8"),
     ("a.csv", "id,text\n1,Fine\n2,Yes, do it", "line 3: it has 3 cells"),
     ("a.csv", "id,text,note\n1,Fine,\n2,Do it, now,", "line 3: it has 4 cells"),
     ("a.csv", "id,text,\n1,Fine,\n2,Yes, do it", "line 3: it has 3 cells"),
@@ -199,7 +200,7 @@ REFUSED = [
     ("a.csv", "Al,Plant more trees in town\nBo,Ban cars", "line 1: it looks like data"),
     ("a.csv", "Plant more trees.\nBan cars.", "line 1: it looks like data"),
     ("a.csv", "Comments,\nwho,idea\nAl,Trees", "line 1: it could be a title"),
-    ("a.csv", b"GIF89a\x01\x00", "image/gif"),
+    ("a.csv", b"GIF89a\x01\x00", "not text"),
     ("a.csv", b"%PDF-1.7", "a PDF"),
     ("a.xls", b"\xd0\xcf\x11\xe0", "old or encrypted"),
     ("a.xls", "<html><table>", "HTML"),

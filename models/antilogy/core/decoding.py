@@ -6,7 +6,9 @@ from antilogy.core.text import storable
 
 
 def encoding_of(data: bytes) -> str:
-    # By default chardet sees only the start, and the first accent may come much later.
+    # chardet would take the "BM" of "BMI" for a bitmap's signature, and likewise "MZ" and "ID3".
+    data = data[:2].title() + data[2:]
+    # By default it sees only the start, and the first accent may come much later.
     found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False, compat_names=False)
     if found["encoding"] is None:
         raise ValueError(f"it seems to be {found['mime_type']}, not text")

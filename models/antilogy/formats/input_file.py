@@ -33,6 +33,8 @@ class InputFile:
         self.name = name or str(path)
         self.suffix = PurePath(self.name).suffix.lower()
         self.stated_encoding = encoding
+        self.warnings: list[str] = []
+        """Whole sentences, which name the file. Its reader adds to them."""
 
     def error(
         self, cause: str, where: str | None = None, remedy: Remedy | None = None
@@ -50,8 +52,6 @@ class InputFile:
         except Exception as error:
             if isinstance(error, OSError) and error.strerror:
                 raise self.error(error.strerror.lower()) from error
-            if isinstance(error, UnicodeDecodeError) and self.stated_encoding:
-                self.decoded(self.path.read_bytes())  # It fails too, and names the line.
             cause = str(error).partition("\n")[0][:_LONGEST_CAUSE] or type(error).__name__
             raise self.error(f"it seems to be damaged ({cause}); save it again") from error
 
@@ -97,9 +97,15 @@ class InputFile:
             "it is a zip archive, but not .xlsx or .docx; unpack it, or save it as one of those"
         )
 
-    def text(self) -> TextIO:
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
         """The decoded text, with its line endings as they are."""
-        return self.path.open(encoding=self.encoding, newline="")
+        try:
+            with self.path.open(encoding=self.encoding, newline="") as stream:
+                yield stream
+        except UnicodeDecodeError:
+            self.decoded(self.path.read_bytes())  # It fails too, and names the line.
+            raise
 
     def lines(self) -> Iterator[str]:
         """A NUL at either end of a line is padding, and is dropped. Others become U+FFFD."""
@@ -124,7 +130,14 @@ class InputFile:
     def decoded(self, data: bytes, declared: str | None = None) -> str:
         """The file's bytes, or those of a part of it, which may have declared its charset."""
         with self._decoding():
-            return decode(data, self.stated_encoding or declared)
+            known = self.stated_encoding or declared
+            encoding = known or encoding_of(data)
+            if not known and not encoding.startswith(("utf", "ascii")):
+                self.warnings.append(
+                    f"{self.name} is not valid UTF-8, and was read as {encoding}. "
+                    "If its letters look wrong, name its encoding."
+                )
+            return decode(data, encoding)
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:

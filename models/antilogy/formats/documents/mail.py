@@ -2,7 +2,6 @@
 
 import email.policy
 import re
-from dataclasses import replace
 from email.message import EmailMessage, MIMEPart
 from typing import NamedTuple
 
@@ -14,7 +13,15 @@ from antilogy.formats.input_file import InputFile
 MAIL_SUFFIX = ".eml"
 
 # What mail programs really write under these names. None is any charset at all.
-_CHARSETS = {"us-ascii": None, "iso-8859-1": "cp1252", "gb2312": "gb18030", "windows-874": "cp874"}
+_CHARSETS = {
+    **dict.fromkeys(("us-ascii", "unknown-8bit", "x-unknown")),
+    "iso-8859-1": "cp1252",
+    "iso-8859-8-i": "iso-8859-8",
+    "gb2312": "gb18030",
+    "ks_c_5601-1987": "cp949",
+    "shift_jis": "cp932",
+    "windows-874": "cp874",
+}
 
 
 class Mail(NamedTuple):
@@ -38,8 +45,9 @@ def read_mail(file: InputFile) -> Mail:
     bodies = (_shown(file, part) for part in parts if part is not None)
     body = next((body for body in bodies if not is_blank(body.text)), Document(text=""))
     if attached := _attachments(message):
-        warning = f"{file.name} has attachments, which were not read: {listed(attached)}."
-        body = replace(body, warnings=(storable(warning),))
+        file.warnings.append(
+            f"{file.name} has attachments, which were not read: {listed(attached)}."
+        )
     sender, subject = (storable(str(message.get(name, ""))) for name in ("from", "subject"))
     sent = getattr(message.get("date"), "datetime", None)
     return Mail(sender, sent.isoformat() if sent else "", subject, body)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from antilogy.core.errors import InvalidInputError
-from antilogy.core.text import is_blank
+from antilogy.core.text import is_blank, storable
 from antilogy.formats.documents.document import Document
 from antilogy.formats.documents.mail import MAIL_SUFFIX, read_mail, read_mhtml
 from antilogy.formats.documents.transcripts import is_transcript, read_transcript
@@ -34,7 +35,7 @@ def read_document(
         document = _reader(file)(file)
     if is_blank(document.text):
         raise file.error("it holds no text")
-    return document
+    return replace(document, warnings=tuple(map(storable, file.warnings)))
 
 
 def _read_plain(file: InputFile) -> Document:

@@ -5,7 +5,6 @@ Only the body and its styles are opened, so a missing picture or a dangling link
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from xml.etree.ElementTree import Element, fromstring
 from zipfile import ZipFile
 
@@ -38,9 +37,8 @@ def read_docx(file: InputFile) -> Document:
             [style for part in parts for style in fromstring(part).iterfind("{*}style")]
         )
     document = reader.document(root)
-    warnings = []
     if UNREADABLE in document.text:
-        warnings.append(
+        file.warnings.append(
             f"{file.name} has symbols or old equations that cannot be read, which show as "
             f"{UNREADABLE}. Type them as text."
         )
@@ -48,8 +46,8 @@ def read_docx(file: InputFile) -> Document:
         cause = "embeds another file, which cannot be read until Word has saved the document again"
         if not document.text:
             raise file.error(f"it only {cause}")
-        warnings.append(f"{file.name} {cause}.")
-    return replace(document, warnings=tuple(warnings))
+        file.warnings.append(f"{file.name} {cause}.")
+    return document
 
 
 class _Reader:

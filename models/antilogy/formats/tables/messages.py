@@ -26,7 +26,7 @@ def read_mails(files: Sequence[InputFile], provenance: Provenance) -> Contents:
                 raise
             provenance.skip([file.name], error.cause)
         else:
-            provenance.warnings += body.warnings
+            provenance.warnings += map(storable, file.warnings)
             rows.append([storable(file.name), sender, date, subject, body.text])
     return _contents(["file", "from", "date", "subject"], rows)
 

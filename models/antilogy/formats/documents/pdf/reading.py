@@ -38,7 +38,8 @@ def read_pdf(file: InputFile) -> Document:
     lines, asides = _in_order(pages)
     marred = [line.page for line in lines if UNREADABLE in line.text]
     marred += [page.lines[0].page for page in pages if page.unmapped]
-    return replace(assembled(lines, asides), warnings=tuple(_warnings(file.name, marred, scans)))
+    file.warnings += _warnings(file.name, marred, scans)
+    return assembled(lines, asides)
 
 
 def _warnings(name: str, marred: list[int], scans: list[int]) -> Iterator[str]:
