@@ -35,7 +35,7 @@ def test_plain_english_does_not_load_the_model(monkeypatch):
 def test_no_text_is_answered_from_memory(monkeypatch):
     asked = []
     monkeypatch.setattr(language, "_ranker", lambda: lambda text: asked.append(text) or [("de", 1)])
-    assert is_foreign("Schließt die Straße!") and is_foreign("Schließt die Straße!")
+    assert all(map(is_foreign, ["Schließt die Straße!"] * 2))
     assert len(asked) == 2
 
 
