@@ -213,6 +213,25 @@ def test_a_split_chunk_comes_back_once_when_its_parts_are_done(store):
     assert store.jobs.get(job.id, "desk").progress.done == 1
 
 
+def test_a_worker_cannot_succeed_with_rows_that_its_replacement_is_rewriting(store):
+    job = create(store, 2)
+    store.chunks.finish(store.chunks.claim(), "", failed=0)
+    slow, result = store.chunks.claim(), store.jobs.result(job.id, 0)
+    rows = [(StoredRow(number, "Secret", None, {}), None) for number in range(2)]
+    result.write("slow", rows, lambda _: IndexEntry("unread"))
+    change_chunks(store, leased_until=0)
+    replacement = store.chunks.claim()
+    result.write("replacement", rows[:1], lambda _: IndexEntry("unread"))
+    with pytest.raises(NotFoundError):
+        store.chunks.succeed(slow, {}, ["slow"])
+    store.chunks.release(slow)
+    assert store.chunks.claim() is None
+    result.write("replacement", rows, lambda _: IndexEntry("unread"))
+    store.chunks.succeed(replacement, {}, ["replacement"])
+    assert store.jobs.get(job.id, "desk").status == "succeeded"
+    assert len(list(result.all_rows())) == 2
+
+
 def test_totals_outlast_their_jobs(store):
     good = create(store, 3)
     assert read_activity(store.database).longest_wait > 0

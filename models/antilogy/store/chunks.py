@@ -4,7 +4,7 @@ A transaction that writes both a job and its chunks takes the job first, so none
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any
@@ -13,11 +13,11 @@ import sqlalchemy as sql
 from sqlalchemy import Connection
 
 from antilogy.core.batching import batches
-from antilogy.core.errors import AntilogyError
+from antilogy.core.errors import AntilogyError, NotFoundError
 from antilogy.core.records import FIRST_ROUND
 from antilogy.store.database import WHOLE_JOB, Database
 from antilogy.store.jobs import NewChunk, Spec, add_chunk, end, spec_of
-from antilogy.store.tables import chunks, jobs
+from antilogy.store.tables import chunks, jobs, results
 
 LEASE_SECONDS = 15
 _OLDEST_EVERY = 4
@@ -128,9 +128,14 @@ class Chunks:
         return {key for key in keys if self._update(key, leased_until=until)}
 
     def release(self, lease: Lease, *, delay: float = 0) -> None:
-        """Hand back a chunk that was not at fault, so the attempt does not count."""
+        """Hand back a chunk that was not at fault, so the attempt does not count.
+
+        One that another worker has taken over stays with that worker.
+        """
         until = self._database.now + delay if delay else 0
-        self._update(lease.key, leased_until=until, attempts=lease.attempts - 1)
+        own = chunks.update().where(_is(lease.key), chunks.c.attempts == lease.attempts)
+        with self._database.writing() as connection:
+            connection.execute(own.values(leased_until=until, attempts=lease.attempts - 1))
 
     def set_waiting(self, job_id: str, reason: str | None, *, replace: bool = True) -> None:
         """Say why an open job is not moving. Any progress clears that."""
@@ -199,10 +204,18 @@ class Chunks:
             _update_job(connection, lease.job, **progress)
             _close_if_finished(connection, lease.job, round)
 
-    def succeed(self, lease: Lease, summary: dict[str, Any]) -> None:
-        """Its result is stored, so its chunks go, in transactions that keep nobody waiting."""
+    def succeed(self, lease: Lease, summary: dict[str, Any], digests: Sequence[str] = ()) -> None:
+        """Its result is stored, so its chunks go, in transactions that keep nobody waiting.
+
+        `digests` are those of the results that this worker wrote. It fails if another worker has
+        begun to replace them.
+        """
         own = chunks.c.job == lease.job
+        stored = sql.select(results.c.digest).filter_by(job=lease.job).order_by(results.c.question)
         with self._database.writing() as connection:
+            _take_job(connection, lease.job)
+            if list(connection.scalars(stored)) != list(digests):
+                raise NotFoundError("Another worker has replaced this result.")
             end(connection, lease.job, "succeeded", summary=summary)
             _update(connection, lease.key, finished=True)
         numbers = self._database.scalars(sql.select(chunks.c.number).where(own))

@@ -35,12 +35,13 @@ def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers[Any]]:
     ]
 
 
-def conclude(jobs: Jobs, job_id: str, spec: Spec, languages: Languages) -> Fields:
-    """Store each question's rows, and give the job's summary."""
+def conclude(jobs: Jobs, job_id: str, spec: Spec, languages: Languages) -> tuple[Fields, list[str]]:
+    """Store each question's rows. Gives the job's summary, and the digest of each result."""
     analysis = analysis_named(spec.task)
-    summaries = []
+    summaries, digests = [], []
     for question, answers in enumerate(answers_of(jobs, job_id, spec)):
-        summary = _store(analysis, answers, jobs.result(job_id, question))
+        summary, digest = _store(analysis, answers, jobs.result(job_id, question))
+        digests.append(digest)
         foreign, failures = 0, list[Fields]()
         for row in answers.of_round(FIRST_ROUND):
             foreign += "warnings" in row.result
@@ -51,17 +52,20 @@ def conclude(jobs: Jobs, job_id: str, spec: Spec, languages: Languages) -> Field
             warnings + languages.row_warnings(foreign) + summary.get("warnings", [])
         )
         summaries.append(summary | ({"failures": failures} if failures else {}))
-    return combined(summaries, spec.provenance.questions)
+    return combined(summaries, spec.provenance.questions), digests
 
 
-def _store(analysis: Analysis[Any], answers: Answers[Any], stored: StoredResult) -> Fields:
+def _store(
+    analysis: Analysis[Any], answers: Answers[Any], stored: StoredResult
+) -> tuple[Fields, str]:
     summary, rows = analysis.conclude(answers)
+    digest = hashlib.sha256(json.dumps(summary).encode()).hexdigest()
     stored.write(
-        hashlib.sha256(json.dumps(summary).encode()).hexdigest(),
+        digest,
         ((StoredRow(row.number, row.sent, row.cells, row.result), row.vector) for row in rows),
         analysis.review(summary, stored).index_entry if analysis.review else _unindexed,
     )
-    return summary
+    return summary, digest
 
 
 def _unindexed(row: StoredRow) -> IndexEntry:

@@ -164,9 +164,8 @@ class JobRunner:
         rounds = analysis_named(lease.spec.task).rounds
         if not (round := next((round for round in rounds if round.name not in begun), None)):
             languages = self._loop.models.get(lease.spec.model, self._held[lease].done).languages
-            return self._chunks.succeed(
-                lease, conclude(self._jobs, lease.job, lease.spec, languages)
-            )
+            summary, digests = conclude(self._jobs, lease.job, lease.spec, languages)
+            return self._chunks.succeed(lease, summary, digests)
         questions = [((row, None) for row in round.json_rows(question)) for question in answers]
         with spooled(chunked(questions)) as inputs:
             self._chunks.start_round(lease, round.name, inputs)
