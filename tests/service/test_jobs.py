@@ -5,8 +5,10 @@ import json
 import openpyxl
 import pytest
 
+from antilogy.analyses.exports import MEDIA_TYPES
+from antilogy.analyses.registry import analysis_named
 from antilogy.jobs.submission import CHUNK_ROWS
-from support import jobs, servers
+from support import jobs, servers, surface
 from support.replies import close_to
 
 CONTEXT = "We should build the park"
@@ -236,3 +238,14 @@ def test_several_documents_get_one_report(http):
     files = [("file", (name, b"Build it because it is good.")) for name in ("a.md", "old/b.txt")]
     response = http.post("/jobs", data={"task": "argument-structure"}, files=files)
     assert ">old/b.txt</h2>" in jobs.result(http, response.headers["Location"], "html").text
+
+
+@pytest.mark.parametrize("task", surface.JOBS)
+def test_every_export_of_a_job_sent_as_json_is_given_or_refused(http, task):
+    jobs.ended(http, location := jobs.submit(http, task, **surface.JOBS[task]))
+    presenter = analysis_named(task).presenter
+    refused = {"html": not presenter.report, "txt": not presenter.describe}
+    for layout in presenter.layouts:
+        for format in MEDIA_TYPES:
+            reply = http.get(f"{location}/result", params={"format": format, "layout": layout})
+            assert reply.status_code == (422 if refused.get(format) else 200), format

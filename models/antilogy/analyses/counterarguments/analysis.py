@@ -249,6 +249,8 @@ def _passages(files: Files, file: File, reading: CandidateReading) -> Iterator[F
 
 
 def _citation(found: Fields) -> str:
+    if "file" not in found:  # It came as JSON, or in a single upload without `cite`.
+        return f"candidate {found['index'] + 1}"
     place = f"row {found['row']}" if found["row"] else f"characters {found['start']}–{found['end']}"
     more = (f"{name} {found[name]!r}" for name in ("column", "page") if found.get(name))
     return ", ".join([found["file"], place, *more])
