@@ -37,18 +37,46 @@ def test_a_database_from_a_newer_release_is_left_alone(store, settings):
         Store(settings, upgrade=True)
 
 
-def test_a_database_of_the_first_format_opens_whole(home, checkpoints, tiny_models):
-    for folder in checkpoints.values():
+def copy_to_postgres(path, url):
+    source, target, schema = sql.create_engine(f"sqlite:///{path}"), Database(url), sql.MetaData()
+    with source.connect() as reading, target.writing() as writing:
+        revision = reading.scalar(sql.text("select * from alembic_version"))
+        command.upgrade(configuration(writing), revision)
+        schema.reflect(reading)
+        for table in (table for table in schema.sorted_tables if table.name != "alembic_version"):
+            if rows := reading.execute(table.select()).mappings().all():
+                writing.execute(table.insert(), rows)
+        for table, key in (("examples", "id"), ("jobs", "serial"), ("alias_changes", "id")):
+            writing.exec_driver_sql(
+                f"select setval(pg_get_serial_sequence('{table}', '{key}'), 99)"
+            )
+    source.dispose()
+    target.close()
+
+
+def restore(fixture, settings, home):
+    """Gives the settings that open the fixture's database, in SQLite or Postgres."""
+    for folder in settings.checkpoints.values():
         shutil.copytree(folder, home / "checkpoints" / Checkpoint.open(folder).manifest.digest)
     with closing(sqlite3.connect(home / "antilogy.db")) as connection:
-        connection.executescript((FIRST_FORMAT / "database.sql").read_text())
-    with Store(Settings(checkpoints=checkpoints, job_expiry_hours=10**6)) as store:
+        connection.executescript((fixture / "database.sql").read_text())
+    own = {"job_expiry_hours": 10**6}
+    if settings.database_url:
+        own["database_url"] = settings.database_url
+        copy_to_postgres(home / "antilogy.db", settings.database_url)
+    return own
+
+
+def test_a_database_of_the_first_format_opens_whole(settings, home, checkpoints, tiny_models):
+    own = restore(FIRST_FORMAT, settings, home)
+    with Store(Settings(checkpoints=checkpoints, **own), upgrade=True) as store:
+        test_the_migrations_produce_the_schema(store)
         queued, finished = store.jobs.page("", 10, None).items
         assert [len(store.examples.all_for(name)) for name in ("doge", "ecase")] == [2, 1]
         assert store.schedules.all()[0].cron == "0 3 * * 0"
         assert store.schedules.claim().plan.model == "doge"
         assert store.registry.describe("doge").aliases == {"champion": 1, "stable": 1}
-    with servers.api_server(checkpoints=tiny_models, job_expiry_hours=10**6) as http:
+    with servers.api_server(checkpoints=tiny_models, **own) as http:
         rows = jobs.result(http, f"/jobs/{finished.id}").json()["statements"]
         assert [(row["camp"], row["representative"]) for row in rows] == [
             ("for", 0),
@@ -64,34 +92,10 @@ def test_a_database_of_the_first_format_opens_whole(home, checkpoints, tiny_mode
     assert (row["id"], row["relation"]) == ("kept", "opposed")
 
 
-def copy_to_postgres(path, url):
-    """At the second format's revision."""
-    source, target, schema = sql.create_engine(f"sqlite:///{path}"), Database(url), sql.MetaData()
-    with source.connect() as reading, target.writing() as writing:
-        command.upgrade(configuration(writing), "0004")
-        schema.reflect(reading)
-        for table in (table for table in schema.sorted_tables if table.name != "alembic_version"):
-            if rows := reading.execute(table.select()).mappings().all():
-                writing.execute(table.insert(), rows)
-        for table, key in (("examples", "id"), ("jobs", "serial"), ("alias_changes", "id")):
-            writing.exec_driver_sql(
-                f"select setval(pg_get_serial_sequence('{table}', '{key}'), 99)"
-            )
-    source.dispose()
-    target.close()
-
-
 def test_a_database_of_the_second_format_opens_whole(settings, home, checkpoints, tiny_models):
     """`results.json` is what that release answered, just before its database was dumped."""
     released = json.loads((SECOND_FORMAT / "results.json").read_text())
-    for folder in checkpoints.values():
-        shutil.copytree(folder, home / "checkpoints" / Checkpoint.open(folder).manifest.digest)
-    with closing(sqlite3.connect(home / "antilogy.db")) as connection:
-        connection.executescript((SECOND_FORMAT / "database.sql").read_text())
-    own = {"job_expiry_hours": 10**6}
-    if settings.database_url:
-        own["database_url"] = settings.database_url
-        copy_to_postgres(home / "antilogy.db", settings.database_url)
+    own = restore(SECOND_FORMAT, settings, home)
     with Store(Settings(checkpoints=checkpoints, **own), upgrade=True) as store:
         test_the_migrations_produce_the_schema(store)
     with servers.api_server(checkpoints=tiny_models, **own) as http:
