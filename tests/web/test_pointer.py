@@ -20,7 +20,7 @@ def press_twice(page, control, *, between):
     """A double click or tap on one spot, whose first half has had its effect before the second."""
     control.scroll_into_view_if_needed()
     box = control.bounding_box()
-    spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+    spot = {"x": box["x"] + box["width"] / 4, "y": box["y"] + box["height"] / 2}
     browser, start = page.context.new_cdp_session(page), page.evaluate("Date.now()") / 1000
     for count in (1, 2):
         moment = {"timestamp": start + count / 4}
@@ -33,7 +33,6 @@ def press_twice(page, control, *, between):
                 event = {"type": kind, "button": "left", "clickCount": count, **spot, **moment}
                 browser.send("Input.dispatchMouseEvent", event)
         between()
-    page.wait_for_load_state("networkidle")
 
 
 def places(controls):
@@ -56,8 +55,14 @@ def test_a_rows_buttons_stay_where_they_are_whatever_is_pressed(open_page, http,
 
 def test_a_double_tap_on_against_saves_against_once(phone, http):
     sort(phone)
-    against = button(read_rows(phone).first, "Against")
+    rows = read_rows(phone)
+    against = button(rows.first, "Against")
+    against.scroll_into_view_if_needed()
+    before = against.bounding_box()
     press_twice(phone, against, between=lambda: expect_counts(phone, 1, 2, 2))
+    assert against.bounding_box() == pytest.approx(before, abs=1)
+    rows.last.press("x")  # Saves are made in turn, so this one comes after any second.
+    expect(rows.last).to_contain_text("Left out")
     row = rows_of(http, phone)[0]
     assert (row["camp"], row["revision"]) == ("against", 1)
 
@@ -81,8 +86,8 @@ def test_a_double_press_in_an_audit_labels_one_row(open_page, http, device):
 def test_a_double_click_keeps_a_result(page, http):
     shown = sort(page)
     before = places(shown.locator(".heading button"))
-    kept = lambda: expect(shown).to_contain_text("Kept until you delete it")  # noqa: E731
-    press_twice(page, button(shown, "Keep"), between=kept)
+    keep = button(shown, "Keep")
+    press_twice(page, keep, between=lambda: expect(shown).to_contain_text("Kept until you delete"))
     assert http.get(job_path(page)).json()["keep"]
     assert places(shown.locator(".heading button")) == before
 
@@ -100,4 +105,6 @@ def test_arrow_keys_add_no_theme_and_a_double_click_removes_one(page, http):
     before = places(chips)
     press_twice(page, chips.first, between=lambda: expect(counts).to_have_text(["5", "2"]))
     assert places(chips) == before
+    button(row, "Pin").click()
+    expect(button(row, "Pin")).to_have_attribute("aria-pressed", "true")
     assert len(rows_of(http, page)[-1]["themes"]) == 1
