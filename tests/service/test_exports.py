@@ -117,7 +117,7 @@ def test_each_question_of_a_job_gets_what_it_would_alone(http, upload):
     ("task", "options", "header"),
     [
         ("embeddings", {}, "note: Q2 Road?"),
-        ("argument-structure", {}, "note: Q2 Road?"),
+        ("argument-structure", {}, "note: Q2 Road?,theses: Q2 Road?,decided_by: Q2 Road?"),
         (
             "counterarguments",
             {"statement": "It is good"},
