@@ -1,10 +1,12 @@
-"""Cuts a stream into consecutive lists, holding only one at a time."""
+"""Sorts values into lists. Consecutive ones are held only one at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+K = TypeVar("K")
 
 
 def batches(values: Iterable[T], count: int) -> Iterator[list[T]]:
@@ -31,6 +33,14 @@ def batches_by_length(
             batch, total = [], 0
     if batch:
         yield batch
+
+
+def grouped(pairs: Iterable[tuple[K, T]]) -> defaultdict[K, list[T]]:
+    """The values under each key, in order."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return groups
 
 
 def runs(values: Iterable[T], continues: Callable[[T, T], bool]) -> Iterator[list[T]]:

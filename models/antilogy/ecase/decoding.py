@@ -53,7 +53,7 @@ def thesis_shares(windows: Sequence[Window | Excerpt], logits: Sequence[Array]) 
         own = table[..., SUPPORT].diagonal() - table[..., NONE].diagonal()
         for member, margin in zip(window.members.tolist(), own, strict=False):
             margins[member].append(margin)
-    return {member: float(1 + np.tanh(np.mean(each) / 2)) / 2 for member, each in margins.items()}
+    return {member: float(1 + np.tanh(np.mean(seen) / 2)) / 2 for member, seen in margins.items()}
 
 
 def link_shares(

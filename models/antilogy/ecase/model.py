@@ -62,7 +62,7 @@ class Ecase:
     ) -> Plan[Scores]:
         """Given propositions that fit are read together, whatever line breaks they hold."""
         texts = [text[start:end] for start, end in spans]
-        tokens = [self.tokenizer.encode(each) for each in texts]
+        tokens = [self.tokenizer.encode(words) for words in texts]
         paragraphs, most = paragraph_numbers(text, spans), self.settings.proposition_tokens
         propositions = [
             Proposition(
@@ -76,15 +76,15 @@ class Ecase:
             )
             for index, (start, end) in enumerate(spans)
         ]
-        cut = [each[:most] for each in tokens]
-        lengths = [len(each) for each in cut]
+        cut = [ids[:most] for ids in tokens]
+        lengths = [len(ids) for ids in cut]
         is_whole = is_given and not sections_of(texts, lengths, [0] * len(texts), self.settings)
         is_whole |= heads is not None
         sections = [] if is_whole else sections_of(texts, lengths, paragraphs, self.settings)
         is_marked = self.settings.paragraph_marks and not (is_whole or sections) and any(paragraphs)
         if is_marked:
             cut = with_paragraph_marks(cut, paragraphs, self.tokenizer, self.settings)
-        covering = windows([len(text) for text in cut], self.settings, heads, sections)
+        covering = windows([len(ids) for ids in cut], self.settings, heads, sections)
 
         def finish(outputs: list[Arrays]) -> Scores:
             logits = [output["relations"] for output in outputs]
@@ -115,9 +115,9 @@ class Ecase:
 
     def plan_joins(self, outline: Sequence[OutlineEntry], threshold: float | None) -> Plan[Joins]:
         claims = [Claim(e.id, e.section, self.tokenizer.encode(e.text)) for e in outline]
-        anchors = [each.id for each in sorted(outline, key=lambda each: -each.thesis)]
+        anchors = [entry.id for entry in sorted(outline, key=lambda entry: -entry.thesis)]
         covering = excerpts(claims, anchors, self.tokenizer, self.settings)
-        unlinked = {each.id: each.unlinked for each in outline}
+        unlinked = {entry.id: entry.unlinked for entry in outline}
         # The outline does not show which claim a section argued for.
         odds = self.calibration.conclusion_odds
         favoured = {entry.id: odds for entry in outline if entry.concludes}

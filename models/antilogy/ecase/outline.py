@@ -62,7 +62,7 @@ def sections_of(
 def by_paragraph(
     texts: Sequence[str], lengths: Sequence[int], paragraphs: Sequence[int], settings: EcaseSettings
 ) -> list[range]:
-    """With the long ones cut."""
+    """A section for each paragraph, or several for a long one."""
     found: list[range] = []
     for _, members in groupby(range(len(texts)), paragraphs.__getitem__):
         first, *rest = members
@@ -80,9 +80,7 @@ def with_paragraph_marks(
 ) -> list[Tokens]:
     """For a document that is read whole, since the tokenizer drops line breaks."""
     mark = tokenizer.encode(_BREAK) if settings.paragraph_marks else ()
-    opens = (
-        index > 0 and number != paragraphs[index - 1] for index, number in enumerate(paragraphs)
-    )
+    opens = (before != own for before, own in pairwise([*paragraphs[:1], *paragraphs]))
     return [
         (mark * new + text)[: settings.proposition_tokens]
         for text, new in zip(tokens, opens, strict=True)
@@ -98,8 +96,8 @@ def _cuts(texts: Sequence[str], lengths: Sequence[int], settings: EcaseSettings)
     cuts = {0, len(texts)}
     for part in range(1, parts):
         cut = int(np.searchsorted(ends, ends[-1] * part / parts)) + 1
-        near = (each for each in (cut, cut - 1, cut + 1) if 0 < each < len(texts))
-        cuts.add(next((each for each in near if final_stop(texts[each - 1])), cut))
+        near = (place for place in (cut, cut - 1, cut + 1) if 0 < place < len(texts))
+        cuts.add(next((place for place in near if final_stop(texts[place - 1])), cut))
     return sorted(cuts)
 
 

@@ -1,11 +1,12 @@
 """Finds a document's main claims, and joins its sections' graphs under them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 from pydantic import BaseModel
 
+from antilogy.core.batching import grouped
 from antilogy.core.graphs import reached, with_roles
 from antilogy.core.replies import Graph, Proposition, Relation
 from antilogy.ecase import decoding
@@ -29,13 +30,13 @@ class OutlineEntry(BaseModel):
 
 
 class Draft(Graph):
-    """The first reading. With an outline, it holds only the links within each section."""
+    """The first pass's graph. With an outline, it holds only the links within each section."""
 
     outline: list[OutlineEntry]
 
 
 class Joins(BaseModel):
-    """The second reading, which is of the outline."""
+    """The theses, and the links between sections, from a second pass over the outline."""
 
     theses: list[int]
     relations: list[Relation]
@@ -43,13 +44,11 @@ class Joins(BaseModel):
 
 def main_root(relations: Sequence[Relation]) -> list[int]:
     """The thesis of a short document: the claim that most propositions lead to, if any."""
-    into: dict[int, list[Relation]] = defaultdict(list)
-    for relation in relations:
-        into[relation.target].append(relation)
-    sources = {target: [each.source for each in links] for target, links in into.items()}
+    into = grouped((link.target, link) for link in relations)
+    sources = grouped((link.target, link.source) for link in relations)
 
     def weight(root: int) -> tuple[int, float]:
-        return len(reached(root, sources)), sum(each.probability for each in into[root])
+        return len(reached(root, sources)), sum(link.probability for link in into[root])
 
     roots = sorted(into.keys() - {relation.source for relation in relations})
     return [max(roots, key=weight)] if roots else []
@@ -58,9 +57,7 @@ def main_root(relations: Sequence[Relation]) -> list[int]:
 def conclusions(sections: Sequence[range], relations: Sequence[Relation]) -> set[int]:
     """The main root of each section that has links."""
     numbers = {index: number for number, section in enumerate(sections) for index in section}
-    within: dict[int, list[Relation]] = defaultdict(list)
-    for relation in relations:
-        within[numbers[relation.source]].append(relation)
+    within = grouped((numbers[link.source], link) for link in relations)
     return {root for links in within.values() for root in main_root(links)}
 
 
@@ -83,16 +80,16 @@ def joins(
 ) -> Joins:
     """`favoured` multiplies some sources' odds of linking to a thesis."""
     best = max(thesis.values())
-    theses = [e for e, share in thesis.items() if best >= _POSSIBLE and share >= _RESTATED * best]
+    theses = [claim for claim in thesis if best >= _POSSIBLE and thesis[claim] >= _RESTATED * best]
     shares = np.where(np.isin(candidates.sources, theses)[:, None], 0, shares)
-    drawn = {each: shares[candidates.targets == each].sum() for each in theses}
+    drawn = {claim: shares[candidates.targets == claim].sum() for claim in theses}
     pooled = _pooled(candidates, shares, drawn)
     factors = [favoured.get(source, 1) for source in candidates.sources.tolist()]
     odds = np.where(np.isin(candidates.targets, theses), factors, 1)[:, None]
     pooled = odds * pooled / (1 + (odds - 1) * pooled.sum(-1, keepdims=True))
-    relations = [each for each in decoding.relations(candidates, pooled, least) if each.probability]
-    linked = Counter(each.target for each in relations)
-    theses.sort(key=lambda each: (-linked[each], -thesis[each]))
+    relations = [link for link in decoding.relations(candidates, pooled, least) if link.probability]
+    linked = Counter(link.target for link in relations)
+    theses.sort(key=lambda claim: (-linked[claim], -thesis[claim]))
     return Joins(theses=theses if linked.keys() & drawn else [], relations=relations)
 
 
@@ -101,9 +98,8 @@ def _pooled(candidates: Candidates, shares: Array, drawn: dict[int, float]) -> A
 
     `drawn` is how much each statement draws in all, so that the links gather at the same one.
     """
-    pairs_of: dict[int, list[int]] = defaultdict(list)
-    for pair in np.flatnonzero(np.isin(candidates.targets, list(drawn))):
-        pairs_of[candidates.sources[pair]].append(int(pair))
+    into_theses = np.flatnonzero(np.isin(candidates.targets, list(drawn)))
+    pairs_of = grouped((candidates.sources[pair], int(pair)) for pair in into_theses)
     pooled, targets = shares.copy(), candidates.targets.tolist()
     for pairs in pairs_of.values():
         chosen = max(pairs, key=lambda pair: shares[pair].sum() * drawn[targets[pair]])
@@ -113,7 +109,7 @@ def _pooled(candidates: Candidates, shares: Array, drawn: dict[int, float]) -> A
 
 
 def joined_graph(draft: Graph, found: Joins) -> Graph:
-    within = (each for each in draft.relations if each.source not in found.theses)
+    within = (link for link in draft.relations if link.source not in found.theses)
     relations = decoding.acyclic([*within, *found.relations])
     return Graph(
         propositions=with_roles(draft.propositions, relations, found.theses),

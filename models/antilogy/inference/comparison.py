@@ -3,17 +3,13 @@
 import math
 import time
 from dataclasses import dataclass, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
-from antilogy.inference.families import FAMILIES
-from antilogy.inference.loading import Loaded, load
+from antilogy.inference.loading import Loaded, loaded_in_fp32, trial_of
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.precision import Answers, Difference, Precision, answers_to
-from antilogy.runtime.sequences import TokenSequence, together
+from antilogy.runtime.sequences import TokenSequence
 
 _FP32_ERROR = 0.001
 _BATCHES_TIMED = 8
@@ -55,7 +51,7 @@ def compare_with_cpu(
 
     Raises InferenceError if the model fails on a sample.
     """
-    found = _measure(checkpoint, loaded)
+    found = _measure(loaded)
     if (settings.backend, loaded.backend.device, loaded.precision) == ("onnx", "cpu", "fp32"):
         on_cpu = on_cpu or found
     on_cpu = on_cpu or measure_on_cpu(checkpoint, settings)
@@ -69,16 +65,13 @@ def compare_with_cpu(
 
 
 def measure_on_cpu(checkpoint: Checkpoint, settings: Settings) -> Measurement:
-    """The build is large and is not needed again, so it is deleted."""
-    info = ModelInfo(name="the reference", version=0, digest=checkpoint.manifest.digest)
-    exact = {"backend": "onnx", "device": "cpu", "precision": "fp32", "token_budget": None}
-    with TemporaryDirectory() as scratch:
-        settings = settings.model_copy(update=exact | {"home": Path(scratch)})
-        return _measure(checkpoint, load(checkpoint, info, settings))
+    reference = settings.model_copy(update={"backend": "onnx", "token_budget": None})
+    with loaded_in_fp32(checkpoint, reference) as loaded:
+        return _measure(loaded)
 
 
-def _measure(checkpoint: Checkpoint, loaded: Loaded) -> Measurement:
-    trial = together(FAMILIES[checkpoint.manifest.task].samples(loaded.model))
+def _measure(loaded: Loaded) -> Measurement:
+    trial = trial_of(loaded.manifest, loaded.model)
     answers = answers_to(trial, loaded.backend, loaded.batching)
     batch_tokens = loaded.batching.token_budget * loaded.batching.lanes
     sequences = _varied(trial.sequences, tokens=_BATCHES_TIMED * batch_tokens)
@@ -91,7 +84,7 @@ def _measure(checkpoint: Checkpoint, loaded: Loaded) -> Measurement:
 
 def _varied(samples: list[TokenSequence], *, tokens: int) -> list[TokenSequence]:
     """Copies with two tokens changed, since equal sequences would be run only once."""
-    vocabulary = sorted({token for each in samples for token in each.ids})
+    vocabulary = sorted({token for sample in samples for token in sample.ids})
     copies = range(math.ceil(tokens / sum(map(len, samples))))
     changes = [[vocabulary[at] for at in divmod(copy, len(vocabulary))] for copy in copies]
     return list(

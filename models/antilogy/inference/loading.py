@@ -3,10 +3,10 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from weakref import WeakValueDictionary
@@ -76,16 +76,19 @@ def batching_for(family: FamilyName, device: str, settings: Settings) -> tuple[B
         return Batching(settings.token_budget or first_card().token_budget), threads
     has_lanes = FAMILIES[family].reads_short_texts and settings.backend == "onnx"
     lanes = threads // 2 + 1 if has_lanes else 1
-    each = threads - lanes + 1
-    budget = settings.token_budget or _CPU_TOKENS * min(each, 4)
-    return Batching(budget, pads=False, lanes=lanes), each
+    batch_threads = threads - lanes + 1
+    budget = settings.token_budget or _CPU_TOKENS * min(batch_threads, 4)
+    return Batching(budget, pads=False, lanes=lanes), batch_threads
+
+
+def trial_of(manifest: Manifest, model: Model) -> Trial:
+    """The family's sample requests, whose answers show whether the model works."""
+    return together(FAMILIES[manifest.task].samples(model))
 
 
 def load(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> Loaded:
-    if settings.backend == "onnx":
-        loaded = load_onnx(checkpoint, partial(_model, checkpoint, info), settings)
-    else:
-        loaded = _load_torch(checkpoint, info, settings)
+    loader = _load_onnx if settings.backend == "onnx" else _load_torch
+    loaded = loader(checkpoint, info, settings)
     what = (info.name, settings.backend, loaded.backend.device, loaded.precision)
     log.info("Loaded %s with %s on %s in %s", *what)
     return loaded
@@ -98,17 +101,17 @@ def _load_torch(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> 
         from antilogy.inference.torch_loading import choose_device, load_torch
     manifest, device = checkpoint.manifest, choose_device(settings.device)
     model = _model(checkpoint, info, checkpoint.tokenizer_file())
-    batching, _ = batching_for(manifest.task, device, settings)
+    batching, threads = batching_for(manifest.task, device, settings)
     with allocating(device):
         backend, precision = load_torch(
             checkpoint,
-            together(FAMILIES[manifest.task].samples(model)),
+            trial_of(manifest, model),
             batching,
             device=device,
             precision=choose_precision(manifest, device, settings.precision),
-            threads=settings.threads or usable_cores(),
+            threads=threads,
         )
-    return Loaded(model, backend, batching, precision, checkpoint.manifest)
+    return Loaded(model, backend, batching, precision, manifest)
 
 
 def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Model:
@@ -120,15 +123,10 @@ def _model(checkpoint: Checkpoint, info: ModelInfo, tokenizer_file: Path) -> Mod
     return family.model(info, tokenizer, settings, family.calibration(**calibration))
 
 
-def load_onnx(
-    checkpoint: Checkpoint, model_with: Callable[[Path], Model], settings: Settings
-) -> Loaded:
-    """A reduced precision has to hold up on this machine. `model_with` takes a tokenizer's file."""
-    device = cuda.choose_device(settings.device)
-    batching, threads = batching_for(checkpoint.manifest.task, device, settings)
-
-    def trial_of(model: Model) -> Trial:
-        return together(FAMILIES[checkpoint.manifest.task].samples(model))
+def _load_onnx(checkpoint: Checkpoint, info: ModelInfo, settings: Settings) -> Loaded:
+    """A reduced precision has to hold up on this machine."""
+    manifest, device = checkpoint.manifest, cuda.choose_device(settings.device)
+    batching, threads = batching_for(manifest.task, device, settings)
 
     def opened(precision: Precision) -> tuple[Path, Loaded]:
         with allocating("cpu"):
@@ -136,12 +134,12 @@ def load_onnx(
                 checkpoint,
                 settings.home,
                 precision,
-                lambda at: trial_of(model_with(at)),
-                careful=FAMILIES[checkpoint.manifest.task].needs_careful_int8,
+                lambda tokenizer: trial_of(manifest, _model(checkpoint, info, tokenizer)),
+                careful=FAMILIES[manifest.task].needs_careful_int8,
             )
         backend = OnnxBackend(folder / MODEL, device=device, threads=threads)
-        model = model_with(folder / TOKENIZER)
-        return folder, Loaded(model, backend, batching, precision, checkpoint.manifest)
+        model = _model(checkpoint, info, folder / TOKENIZER)
+        return folder, Loaded(model, backend, batching, precision, manifest)
 
     def reduced(precision: Precision) -> Loaded | str:
         """The loaded model, or the reason why this precision cannot be used."""
@@ -153,14 +151,13 @@ def load_onnx(
             return f"it cannot be built ({error})"
         where = cuda.first_card() if device == "cuda" else cpu_kind()
         machine = f"{onnxruntime.__version__} {where}"
-        trial = trial_of(loaded.model)
+        trial = trial_of(manifest, loaded.model)
         return fault(folder, loaded.backend, batching, trial, machine=machine) or loaded
 
-    if (precision := choose_precision(checkpoint.manifest, device, settings.precision)) != "fp32":
+    if (precision := choose_precision(manifest, device, settings.precision)) != "fp32":
         if isinstance(outcome := reduced(precision), Loaded):
             return outcome
-        task = checkpoint.manifest.task
-        log.warning("Using fp32 for %s, because in %s %s.", task, precision, outcome)
+        log.warning("Using fp32 for %s, because in %s %s.", manifest.task, precision, outcome)
     return opened("fp32")[1]
 
 
@@ -175,18 +172,23 @@ def choose_precision(manifest: Manifest, device: str, wanted: str) -> Precision:
     return reduced if wanted == reduced or (wanted == "auto" and is_harmless) else "fp32"
 
 
-def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
-    """Answer one sample before registering: correct hashes do not prove that a model works."""
+@contextmanager
+def loaded_in_fp32(checkpoint: Checkpoint, settings: Settings) -> Iterator[Loaded]:
+    """On the CPU. The build is large and is not needed again, so it is deleted."""
     info = ModelInfo(name="the checkpoint", version=0, digest=checkpoint.manifest.digest)
     with TemporaryDirectory() as scratch:
-        try:
-            plain = {"home": Path(scratch), "device": "cpu", "precision": "fp32"}
-            quick = settings.model_copy(update=plain)
-            loaded = load(checkpoint, info, quick)
+        plain = {"home": Path(scratch), "device": "cpu", "precision": "fp32"}
+        yield load(checkpoint, info, settings.model_copy(update=plain))
+
+
+def try_out(checkpoint: Checkpoint, settings: Settings) -> None:
+    """Answer one sample before registering: correct hashes do not prove that a model works."""
+    try:
+        with loaded_in_fp32(checkpoint, settings) as loaded:
             plan, *_ = FAMILIES[checkpoint.manifest.task].samples(loaded.model)
             finish(plan, loaded.run(plan.sequences))
-        except (InferenceError, ValueError, KeyError, SafetensorError) as error:
-            raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error
+    except (InferenceError, ValueError, KeyError, SafetensorError) as error:
+        raise CheckpointError(f"{checkpoint.folder} cannot answer: {error}") from error
 
 
 class LoadedModels:

@@ -73,8 +73,8 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
     """A batch that fails, for want of memory or because of one row, is tried in halves."""
     try:
         outputs = backend.run(padded(batch))
-        finite = [np.isfinite(each).reshape(len(batch), -1).all(1) for each in outputs.values()]
-        rows = [{name: each[at] for name, each in outputs.items()} for at in range(len(batch))]
+        finite = [np.isfinite(array).reshape(len(batch), -1).all(1) for array in outputs.values()]
+        rows = [{name: array[at] for name, array in outputs.items()} for at in range(len(batch))]
     except Exception as error:
         if len(batch) == 1:
             log.exception("The backend failed on a sequence of %d tokens", len(batch[0]))

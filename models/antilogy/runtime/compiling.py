@@ -35,7 +35,7 @@ def compile_into(
             return
         if precision == "int8":
             layers = [
-                each for each in graph.linear_layers() if not each.weight.shape[1] % int8.BLOCK
+                layer for layer in graph.linear_layers() if not layer.weight.shape[1] % int8.BLOCK
             ]
             inputs = list(dict.fromkeys(layer.input for layer in layers))
             int8.quantise(graph, layers, _watch(graph, draft, trial(), inputs, folder), careful)
@@ -58,7 +58,7 @@ def _watch(
         row = backend.run(padded([sequence]))
         inner = [row.pop(name) for name in values]
         outputs.append({name: batch[0] for name, batch in row.items()})
-        seen += [[each.reshape(-1, each.shape[-1]) for each in inner]] * (number % 2)
+        seen += [[value.reshape(-1, value.shape[-1]) for value in inner]] * (number % 2)
     record_expected(folder, trial.finish(outputs))
     return dict(zip(values, map(np.vstack, zip(*seen, strict=True)), strict=True))
 

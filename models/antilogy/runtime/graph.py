@@ -1,6 +1,5 @@
 """A checkpoint's ONNX graph with its weights at hand, to be rewritten and saved."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -13,6 +12,7 @@ from google.protobuf.message import DecodeError
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from onnx.external_data_helper import uses_external_data
 
+from antilogy.core.batching import grouped
 from antilogy.core.errors import CheckpointError
 from antilogy.runtime.checkpoint import GRAPH, Checkpoint
 from antilogy.runtime.sequences import Array
@@ -44,7 +44,7 @@ class Graph:
             self._model = onnx.load(path, load_external_data=False)
         except DecodeError as error:
             raise CheckpointError(f"{path} is not an ONNX graph.") from error
-        tensors = {each.name: each for each in self._model.graph.initializer}
+        tensors = {tensor.name: tensor for tensor in self._model.graph.initializer}
         self._weights = {name: weight for name, weight in checkpoint.weights() if name in tensors}
         for name in tensors.keys() - self._weights.keys():
             if uses_external_data(tensors[name]):
@@ -82,7 +82,7 @@ class Graph:
 
     def add(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
         """A new node's output. It enters the graph with the next `replace`."""
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         self._added.append(helper.make_node(operator, names, [next(self._names)], **attributes))
         return str(self._added[-1].output[0])
 
@@ -100,7 +100,7 @@ class Graph:
         model.CopyFrom(self._model)
         model.opset_import.add(domain="com.microsoft", version=1)
         model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in showing)
-        needed, kept = {each.name for each in model.graph.output}, []
+        needed, kept = {output.name for output in model.graph.output}, []
         for node in reversed(self._nodes):
             if not needed.isdisjoint(node.output):
                 needed.update(node.input)
@@ -115,11 +115,7 @@ class Graph:
         return name
 
     def _readers(self) -> dict[str, list[NodeProto]]:
-        readers = defaultdict(list)
-        for node in self._nodes:
-            for name in node.input:
-                readers[name].append(node)
-        return readers
+        return grouped((name, node) for node in self._nodes for name in node.input)
 
     def _halve_tables(self, *, exact: bool) -> None:
         """Embeddings are most of a model. Many are published in fp16, and lose nothing by it."""
@@ -133,7 +129,7 @@ class Graph:
             if not exact or np.array_equal(half, table):
                 self._weights[name] = half
                 for node in nodes:
-                    axis = {each.name: each.i for each in node.attribute}
+                    axis = {attribute.name: attribute.i for attribute in node.attribute}
                     rows = self.add("Gather", *node.input, **axis)
                     self.replace([node], self.add("Cast", rows, to=TensorProto.FLOAT))
 

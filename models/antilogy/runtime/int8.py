@@ -73,7 +73,7 @@ def _prepare(graph: Graph, name: str, sample: Array, weight: Array, *, careful: 
         largest = max(float(np.abs(_rotated(sample * smoothing)).max()), 1e-12)
         scaled, step = rotated, largest / _LARGEST
     else:
-        lowest, highest = (graph.add(each, rotated, _LAST) for each in ("ReduceMin", "ReduceMax"))
+        lowest, highest = (graph.add(op, rotated, _LAST) for op in ("ReduceMin", "ReduceMax"))
         largest = graph.add("Max", graph.add("Neg", lowest), highest, np.array(1e-12, np.float32))
         scaled, step = graph.add("Mul", rotated, graph.add("Reciprocal", largest)), 1 / _LARGEST
     integers = graph.add("QuantizeLinear", scaled, np.array(step, np.float32), _ZERO)

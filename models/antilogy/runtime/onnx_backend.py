@@ -18,8 +18,8 @@ class OnnxBackend:
         options.intra_op_num_threads = threads
         self.device = device
         self._session = open_session(model, options, device=device)
-        self._inputs = [each.name for each in self._session.get_inputs()]
-        self._outputs = [each.name for each in self._session.get_outputs()]
+        self._inputs = [value.name for value in self._session.get_inputs()]
+        self._outputs = [value.name for value in self._session.get_outputs()]
 
     def run(self, inputs: Arrays) -> Arrays:
         """Binding keeps a run's arrays on the card, with one copy each way."""

@@ -20,9 +20,9 @@ _DOOMED = ".deleted"
 def prune(home: Path, wanted: Collection[str]) -> None:
     """Keep those with the `wanted` digests, and the few others that were loaded last."""
     with suppress(OSError):  # The folder is read-only, or another process is pruning it.
-        builds = [each for each in home.glob("built/*") if each.is_dir() and not each.suffix]
-        builds.sort(key=lambda each: each.stat().st_mtime, reverse=True)
-        for folder in [each for each in builds if _digest(each) not in wanted][_SPARE_BUILDS:]:
+        builds = [path for path in home.glob("built/*") if path.is_dir() and not path.suffix]
+        builds.sort(key=lambda build: build.stat().st_mtime, reverse=True)
+        for folder in [build for build in builds if _digest(build) not in wanted][_SPARE_BUILDS:]:
             if time.time() - folder.stat().st_mtime > _RECENT_SECONDS:
                 log.info("Deleting the unused build %s", folder.name)
                 # A build is taken to be whole if its folder is there.

@@ -28,7 +28,7 @@ def line_numbering(text: str) -> list[Span]:
 
 def inline_numbering(text: str, language: Conventions) -> list[Span]:
     """The numbers that count up, as in "1. It is cheap. 2. It is safe."."""
-    numbers = [each for each in _NUMBER.finditer(text) if not _is_ordinal(each, language)]
+    numbers = [found for found in _NUMBER.finditer(text) if not _is_ordinal(found, language)]
     return [number.span() for run in _runs(numbers) if _is_list(run) for number in run]
 
 
@@ -56,8 +56,8 @@ def _follows(last: re.Match[str], number: re.Match[str]) -> bool:
     """In "1. I prefer option 2. It is cheap. 2. I object.", only the later 2 starts an item."""
     if number[1] not in _successors(last[1]):
         return False
-    rival = _NUMBER.search(number.string, number.end(), number.end() + _FURTHEST)
-    return _is_after(_AFTER_STOP, number) or not rival or rival[1] != number[1]
+    namesake = _NUMBER.search(number.string, number.end(), number.end() + _FURTHEST)
+    return _is_after(_AFTER_STOP, number) or not namesake or namesake[1] != number[1]
 
 
 def _successors(label: str) -> Iterator[str]:

@@ -60,16 +60,11 @@ def quoted_spans(text: str) -> Iterator[Span]:
 def _tagged(text: str) -> Iterator[Span]:
     """A tag that is never closed quotes nothing."""
     opened: list[int] = []
-    outermost: list[Span] = []
     for tag in _TAG.finditer(text):
         if not (tag[1] or tag[2]):
             opened.append(tag.start())
         elif opened:
-            start = opened.pop()
-            while outermost and outermost[-1][0] > start:
-                outermost.pop()
-            outermost.append((start, tag.end()))
-    return iter(outermost)
+            yield opened.pop(), tag.end()
 
 
 def _quoted_lines(lines: list[re.Match[str]]) -> Iterator[Span]:

@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
+from antilogy.core.batching import grouped
 from antilogy.core.graphs import reached
 from antilogy.core.replies import Relation
 
@@ -73,9 +74,7 @@ class _Forest:
 
 def _parents(relations: Sequence[Relation]) -> dict[int, int]:
     """Each source's lowest target. A parent is listed before its children."""
-    targets: Neighbours = defaultdict(list)
-    for relation in relations:
-        targets[relation.source].append(relation.target)
+    targets = grouped((link.source, link.target) for link in relations)
     parents: dict[int, int] = {}
     depths: dict[int, int] = defaultdict(int)
     for node in TopologicalSorter(targets).static_order():
@@ -87,14 +86,10 @@ def _parents(relations: Sequence[Relation]) -> dict[int, int]:
 
 def _arguments(relations: Sequence[Relation], roots: list[int]) -> list[list[int]]:
     """The roots, grouped by the connected part of the graph that they belong to."""
-    neighbours: Neighbours = defaultdict(list)
-    for relation in relations:
-        neighbours[relation.source].append(relation.target)
-        neighbours[relation.target].append(relation.source)
+    ends = [(link.source, link.target) for link in relations]
+    neighbours = grouped([*ends, *((target, source) for source, target in ends)])
     first_root: dict[int, int] = {}
-    groups: Neighbours = defaultdict(list)
     for root in roots:
         if root not in first_root:
             first_root |= dict.fromkeys(reached(root, neighbours), root)
-        groups[first_root[root]].append(root)
-    return list(groups.values())
+    return list(grouped((first_root[root], root) for root in roots).values())

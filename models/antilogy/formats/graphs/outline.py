@@ -16,16 +16,16 @@ def write(text: str, reply: StructureReply) -> str:
         "Other claims" if reply.theses else "Claims": roots[len(reply.theses) :],
     }
     lists = {
-        heading: [_item(*each) for root in listed for each in root.walk()]
+        heading: [_item(depth, node) for root in listed for depth, node in root.walk()]
         for heading, listed in parts.items()
     }
-    lists["Not linked"] = [f"- {_numbered(each)}\n" for each in unlinked(reply)]
+    lists["Not linked"] = [f"- {_numbered(proposition)}\n" for proposition in unlinked(reply)]
     return "\n".join(f"## {name}\n\n{''.join(items)}" for name, items in lists.items() if items)
 
 
 def _item(depth: int, node: Node) -> str:
     label = f"**{node.label.title()}** " * bool(depth)
-    others = "".join(f" *({each.type}s {each.target})*" for each in node.others)
+    others = "".join(f" *({link.type}s {link.target})*" for link in node.others)
     return f"{'  ' * depth}- {label}{_numbered(node.proposition)}{others}\n"
 
 

@@ -1,9 +1,9 @@
 """Turns the grid into pixels: boxes, and arrows in the gaps between its rows and columns."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from antilogy.core.batching import grouped
 from antilogy.core.replies import Proposition, Relation
 from antilogy.formats.graphs.labels import one_line, wrapped
 from antilogy.formats.graphs.layout import Slot
@@ -35,9 +35,7 @@ class Box(NamedTuple):
 def boxes(
     propositions: Sequence[Proposition], slots: Mapping[int, Slot], *, top: int, gap: int
 ) -> dict[int, Box]:
-    rows: dict[int, list[Proposition]] = defaultdict(list)
-    for proposition in propositions:
-        rows[slots[proposition.id].row].append(proposition)
+    rows = grouped((slots[proposition.id].row, proposition) for proposition in propositions)
     placed = {}
     for _, row in sorted(rows.items()):
         labels = [_label(proposition) for proposition in row]
@@ -67,10 +65,8 @@ _ATTACK = _Look("#b3261e", "6 4", "m-9 5h18v3h-18z", "m-4 0h8", 1)
 
 
 def arrows(relations: Sequence[Relation], boxes: Mapping[int, Box]) -> Iterator[str]:
-    outgoing: dict[int, list[Relation]] = defaultdict(list)
-    for relation in sorted(relations, key=lambda relation: boxes[relation.target].x):
-        outgoing[relation.source].append(relation)
-    for source, leaving in outgoing.items():
+    left_to_right = sorted(relations, key=lambda link: boxes[link.target].x)
+    for source, leaving in grouped((link.source, link) for link in left_to_right).items():
         first = boxes[source].x + (WIDTH - _SIGN_SPACING * (len(leaving) - 1)) // 2
         for place, relation in enumerate(leaving):
             start = first + place * _SIGN_SPACING

@@ -1,10 +1,10 @@
 """An argument map in SVG. It has no ids and no style sheet, so a page can inline several."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from antilogy.core.batching import grouped
 from antilogy.core.replies import Proposition, Relation, StructureReply
 from antilogy.formats.graphs import layout, trees
 from antilogy.formats.graphs.labels import one_line
@@ -68,9 +68,7 @@ def write(text: str, reply: StructureReply) -> str:
 
 def _panels(reply: StructureReply) -> Iterator[_Panel]:
     """In one piece, a long argument would be many screens wide. Each branch is drawn by itself."""
-    into: dict[int, list[Relation]] = defaultdict(list)
-    for relation in reply.relations:
-        into[relation.target].append(relation)
+    into = grouped((link.target, link) for link in reply.relations)
 
     def panel(caption: str, targets: Iterable[trees.Node]) -> _Panel:
         relations = [link for target in targets for link in into[target.proposition.id]]

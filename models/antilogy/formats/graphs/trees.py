@@ -1,9 +1,9 @@
 """Arranges a graph for reading from the top down: the thesis first, and each source beneath it."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from antilogy.core.batching import grouped
 from antilogy.core.replies import Graph, Proposition, Relation
 
 LONG = 15
@@ -33,15 +33,12 @@ class Node:
 
 def trees(graph: Graph) -> list[Node]:
     """Each linked proposition is there once, beneath its likeliest target."""
-    leaving: dict[int, list[Relation]] = defaultdict(list)
-    for relation in sorted(graph.relations, key=lambda each: -each.probability):
-        leaving[relation.source].append(relation)
-    beneath: dict[int, list[int]] = defaultdict(list)
-    for source, (likeliest, *_) in sorted(leaving.items()):
-        beneath[likeliest.target].append(source)
-    claims = sorted({each.target for each in graph.relations} - {*leaving, *graph.theses})
-    roots = [Node(graph.propositions[each], "thesis") for each in graph.theses]
-    roots += [Node(graph.propositions[each], "claim") for each in claims]
+    likeliest_first = sorted(graph.relations, key=lambda link: -link.probability)
+    leaving = grouped((link.source, link) for link in likeliest_first)
+    beneath = grouped((leaving[source][0].target, source) for source in sorted(leaving))
+    claims = sorted({link.target for link in graph.relations} - {*leaving, *graph.theses})
+    roots = [Node(graph.propositions[thesis], "thesis") for thesis in graph.theses]
+    roots += [Node(graph.propositions[claim], "claim") for claim in claims]
     waiting = [(root.proposition.id, root, 1) for root in roots]
     for target, parent, depth in waiting:  # It grows, since one chain may be too long to recurse.
         for source in beneath[target]:
@@ -55,9 +52,9 @@ def trees(graph: Graph) -> list[Node]:
 
 
 def unlinked(graph: Graph) -> list[Proposition]:
-    linked = {end for each in graph.relations for end in (each.source, each.target)}
+    linked = {end for link in graph.relations for end in (link.source, link.target)}
     shown = linked | set(graph.theses)
-    return [each for each in graph.propositions if each.id not in shown]
+    return [proposition for proposition in graph.propositions if proposition.id not in shown]
 
 
 def is_long(graph: Graph) -> bool:

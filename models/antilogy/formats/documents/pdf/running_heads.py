@@ -1,10 +1,10 @@
 """Removes page numbers, and running heads and feet."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from antilogy.core.batching import grouped
 from antilogy.formats.documents.pdf.lines import (
     FOOTNOTE,
     NUMBER,
@@ -165,11 +165,8 @@ def _set_apart(rows: list[_Row], height: float) -> int:
 
 
 def _recurring(rows: list[_Row]) -> set[object]:
-    pages: defaultdict[object, set[int]] = defaultdict(set)
-    for row in rows:
-        for sign in _signs(row):
-            pages[sign].add(row.lines[0].page)
-    return {sign for sign, found in pages.items() if len(found) > 1}
+    pages = grouped((sign, row.lines[0].page) for row in rows for sign in _signs(row))
+    return {sign for sign, found in pages.items() if len(set(found)) > 1}
 
 
 def _signs(row: _Row) -> set[object]:

@@ -11,7 +11,7 @@ export function forest({ relations, theses }) {
   function grow(id, link) {
     if (seen.has(id)) return { id, link, branches: [], isRepeat: true };
     seen.add(id);
-    return { id, link, branches: (into.get(id) ?? []).map((each) => grow(each.source, each)) };
+    return { id, link, branches: (into.get(id) ?? []).map((branch) => grow(branch.source, branch)) };
   }
 
   return [...theses, ...claims].flatMap((id) => (seen.has(id) ? [] : grow(id)));

@@ -6,10 +6,10 @@ import { textFields } from "../forms.js";
 export function offerSamples(panel, samples, picker) {
   const form = panel.querySelector("form");
   const all = Object.values(samples);
-  const isUsers = ({ name, value }) => value.trim() && all.every((each) => each[name] !== value);
+  const isUsers = ({ name, value }) => value.trim() && all.every((sample) => sample[name] !== value);
   const holdsUsersWork = () =>
     textFields(form).some(isUsers) ||
-    picker?.files.some((file) => !all.some((each) => each.files?.includes(file)));
+    picker?.files.some((file) => !all.some((sample) => sample.files?.includes(file)));
   const load = async (sample) => {
     const words = "The example would replace what you have entered in this form.";
     if (holdsUsersWork() && !(await agreed("Replace your text?", words, "Use the example"))) return;
