@@ -170,3 +170,8 @@ def test_a_field_that_is_not_utf_8_is_refused(http):
     content = _FORM % '{"column": "Réponse"}'.encode("latin-1")
     reply = http.post("/tables/preview", content=content, headers=_MULTIPART)
     assert (reply.status_code, "UTF-8" in reply.json()["detail"]) == (400, True)
+
+
+def test_a_field_past_its_limit_is_too_large(http):
+    reply = http.post("/tables/preview", content=_FORM % (b" " * 2**22), headers=_MULTIPART)
+    assert (reply.status_code, "Send it as JSON" in reply.json()["detail"]) == (413, True)
