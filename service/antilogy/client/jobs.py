@@ -1,15 +1,15 @@
-"""What the client needs from a way to an answer, and how it runs a job to its end."""
+"""Runs a job to its end, and reads its result."""
 
 import json
 import logging
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from antilogy.client.reviews import Review, Reviewer
+from antilogy.client.reviews import Review
 from antilogy.core.errors import (
     AntilogyError,
     ConflictError,
@@ -17,46 +17,21 @@ from antilogy.core.errors import (
     UnavailableError,
     error_from,
 )
-from antilogy.core.records import Fields, Job, Page, Progress
+from antilogy.core.records import Job, Progress
 from antilogy.core.review import JobChanges
 from antilogy.core.validation import validated
 from antilogy.formats.output import replacing
 
 if TYPE_CHECKING:
-    from antilogy.analyses.reading import Files
+    from antilogy.client.in_process import InProcess
+    from antilogy.client.over_http import OverHttp
+
+Transport: TypeAlias = "InProcess | OverHttp"
 
 log = logging.getLogger(__name__)
 
 _OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
-
-
-class Transport(Protocol):
-    poll_seconds: float
-    keeps_jobs: bool
-    """Whether a job can outlast the client."""
-
-    def ask(self, route: str, fields: dict[str, object]) -> dict[str, Any]: ...
-
-    def start(self, task: str, fields: Mapping[str, object]) -> Job: ...
-
-    def upload(self, task: str, files: "Files", options: Fields) -> Job: ...
-
-    def job(self, job_id: str) -> Job: ...
-
-    def export(
-        self, job_id: str, format: str, layout: str, group_by: str | None, masked: bool
-    ) -> Iterator[bytes]: ...
-
-    def page(self, cursor: int | None) -> Page[Job]: ...
-
-    def change(self, job_id: str, changes: JobChanges) -> Job: ...
-
-    def reviewer(self, job_id: str, question: int) -> Reviewer: ...
-
-    def delete(self, job_id: str) -> None: ...
-
-    def close(self) -> None: ...
 
 
 class JobResult:

@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 class OverHttp:
     poll_seconds, keeps_jobs = 0.5, True
+    """A job on a server can outlast its client."""
 
     def __init__(self, url: str, api_key: str | None, timeout: float) -> None:
         headers = {b"Authorization": f"Bearer {api_key.strip()}".encode()} if api_key else {}
@@ -79,8 +80,8 @@ class OverHttp:
         body = changes.model_dump(exclude_unset=True)
         return self.send(Job.model_validate, "PATCH", f"jobs/{job_id}", body)
 
-    def reviewer(self, job_id: str, question: int) -> "_Reviewer":
-        return _Reviewer(self, job_id, question)
+    def reviewer(self, job_id: str, question: int) -> "RemoteReview":
+        return RemoteReview(self, job_id, question)
 
     def send(
         self,
@@ -142,7 +143,9 @@ class _LazyFile:
 
 
 @dataclass(frozen=True)
-class _Reviewer:
+class RemoteReview:
+    """`JobReview`'s methods, through its routes."""
+
     http: OverHttp
     job_id: str
     question: int

@@ -1,33 +1,23 @@
 """Reading, correcting and auditing a job's result."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 from antilogy.core.records import Fields
-from antilogy.core.review import Audit, AuditRequest, Group, Groups, RowPage, SampledRow
+from antilogy.core.review import AuditRequest, Group, SampledRow
 from antilogy.core.validation import validated
 
+if TYPE_CHECKING:
+    from antilogy.client.over_http import RemoteReview
+    from antilogy.jobs.reviewing import JobReview
+
 _PAGE = 1_000
-
-
-class Reviewer(Protocol):
-    def rows(self, filters: Fields, limit: int, cursor: int | None) -> RowPage: ...
-
-    def correct(
-        self, index: int, correction: Fields | None, revision: int | None, blind: bool | None
-    ) -> Fields: ...
-
-    def edit(self, parts: str, id: int, edit: Fields | None) -> None: ...
-
-    def audit(self, request: AuditRequest) -> Audit: ...
-
-    def groups(self) -> Groups: ...
 
 
 class Review:
     """One question of a finished job. The job's summary and exports follow each change at once."""
 
-    def __init__(self, reviewer: Callable[[], Reviewer]) -> None:
+    def __init__(self, reviewer: Callable[[], "JobReview | RemoteReview"]) -> None:
         self._reviewer = reviewer
 
     def rows(self, **filters: Any) -> Iterator[Fields]:
