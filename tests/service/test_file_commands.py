@@ -203,3 +203,11 @@ def test_real_exports_come_back_whole(run, corpora, tmp_path):
 def test_a_report_that_cannot_be_made_is_refused_before_any_reading(run):
     result = run("dichotomy", "absent.csv", "--output", "report.html", status=1)
     assert "dichotomy has no HTML report" in result.stderr
+
+
+def test_a_wrong_group_by_is_named_and_leaves_no_job(run, http, tmp_path):
+    (tmp_path / "survey.csv").write_text(SURVEY)
+    options = ["--context", CONTEXT, "--group-by", "age", "--url", http.base_url]
+    before = [job["id"] for job in http.get("/jobs").json()["items"] if job["name"]]
+    assert "has no column 'age'" in run("polarization", "survey.csv", *options, status=1).stderr
+    assert [job["id"] for job in http.get("/jobs").json()["items"] if job["name"]] == before

@@ -12,18 +12,18 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.exports import check_format
-from antilogy.analyses.reading import Files, column_finder
+from antilogy.analyses.reading import Files
 from antilogy.cli.audit import AuditTable
 from antilogy.cli.documents import graph_outputs
 from antilogy.cli.options import show_json, warn
 from antilogy.cli.paths import Output, files_named, format_of, writing
 from antilogy.client import Client, JobResult
 from antilogy.core.errors import Failure, InvalidInputError, error_from
-from antilogy.core.records import Fields, Job
+from antilogy.core.records import Fields
 from antilogy.core.settings import load_settings
 from antilogy.formats.output import check_output
 from antilogy.jobs.results import model_summaries
-from antilogy.jobs.submission import JobInput, from_files
+from antilogy.jobs.submission import from_files
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Run:
             return show_json(route.reply.model_validate(self.client.ask(route.path, request)))
         with files_named(arguments) as files:
             outputs = self._outputs(files)
-            audit = self._check_table(files)
+            audit = self._audit_table(files)
             with self._job(files) as result:
                 _report_trouble(result)
                 if audit:
@@ -81,27 +81,16 @@ class Run:
             stream.writelines(blocks)
             stream.flush()
 
-    def _check_table(self, files: Files) -> AuditTable | None:
-        """A wrong --group-by shows before the work, and an audit need not wait for the model."""
-        inputs = [file.path for file in files.files]
-
-        def read() -> JobInput:
-            return from_files(self.analysis, Files(files.files, files.limit), self.options)
-
-        if self.group_by:
-            given = read()
-            finder = column_finder(
-                given.rows[0].columns,
-                given.provenance,
-                lambda: (cells or () for _, cells in read().rows[0].entries),
-            )
-            finder.column(self.group_by)
+    def _audit_table(self, files: Files) -> AuditTable | None:
+        """An audit need not wait for the model."""
         if not (self.audit or self.audit_table):
             return None
+        inputs = [file.path for file in files.files]
         path = self.audit_table or Path(f"{inputs[0].stem}.audit.csv")
         if any(path.resolve() == output.resolve() for output in self.paths):
             raise InvalidInputError(f"--output would replace the audit's {path}. Choose another.")
-        table = AuditTable(path, read())
+        given = from_files(self.analysis, Files(files.files, files.limit), self.options)
+        table = AuditTable(path, given)
         if path.exists() or not self.audit:
             table.read()
         if self.audit:
@@ -120,7 +109,7 @@ class Run:
             bar.update(line, completed=progress.done, total=progress.total)
 
         job = self.client.job_from_files(
-            self.analysis.name, files, self.options, accepted=_report_files, progress=show
+            self.analysis.name, files, self.options, accepted=self._check_job, progress=show
         )
         try:
             with job as result:
@@ -129,12 +118,13 @@ class Run:
         finally:
             bar.stop()
 
-
-def _report_files(job: Job) -> None:
-    """A wrong column should show before the work."""
-    if read := job.provenance:
-        for line in (*(table.description for table in read.tables), *read.warnings):
-            warn(line)
+    def _check_job(self, result: JobResult) -> None:
+        """A wrong column or --group-by should show before the work."""
+        if read := result.job.provenance:
+            for line in (*(table.description for table in read.tables), *read.warnings):
+                warn(line)
+        if self.group_by:
+            result.update(group_by=self.group_by)
 
 
 def _report_trouble(result: JobResult) -> None:

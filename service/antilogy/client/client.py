@@ -184,12 +184,12 @@ class Client:
         files: "Files",
         options: Mapping[str, Any],
         *,
-        accepted: Callable[[Job], object],
+        accepted: Callable[[JobResult], object],
         progress: Callable[[Progress], object] | None = None,
     ) -> AbstractContextManager[JobResult]:
         """The same for the command line's files. It is internal, like `Files`."""
-        accepted(job := self._transport.upload(task, files, {**options}))
-        return awaited(self._transport, job, progress)
+        job = self._transport.upload(task, files, {**options})
+        return awaited(self._transport, job, progress, accepted)
 
     def jobs(self) -> Iterator[Job]:
         """This key's, newest first."""

@@ -81,11 +81,15 @@ class JobResult:
 
 @contextmanager
 def awaited(
-    transport: Transport, job: Job, progress: Callable[[Progress], object] | None
+    transport: Transport,
+    job: Job,
+    progress: Callable[[Progress], object] | None,
+    accepted: Callable[[JobResult], object] = lambda result: None,
 ) -> Iterator[JobResult]:
     """The job's result, which is deleted after the block unless it has been kept."""
     result, is_kept = JobResult(transport, job), False
     try:
+        accepted(result)
         result.job = succeeded(transport, result.job, progress)
         yield result
     except _OUTAGES as error:  # Hours of work may be there for the asking.
