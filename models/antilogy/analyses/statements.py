@@ -1,14 +1,13 @@
 """What camps and themes share: their rows are people's statements."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from pydantic import Field, StrictBool
 
 from antilogy.analyses.analysis import Analysis
-from antilogy.analyses.presenting import Presenter, Result
 from antilogy.analyses.reading import Files, QuestionRows
 from antilogy.analyses.review import Review
 from antilogy.analyses.rounds import Options, TextRow
@@ -50,13 +49,6 @@ class StatementsAnalysis(Analysis[Options]):
 
     def read(self, files: Files, reading: ColumnChoice) -> list[QuestionRows]:
         return [rows.sent_as(lambda text: text or BLANK_CELL) for rows in files.texts(reading)]
-
-
-class StatementsPresenter(Presenter):
-    has_groups = True
-
-    def lists(self, result: Result) -> Mapping[str, Iterable[object]]:
-        return {"statements": (row.result for row in result.rows())}
 
 
 class StatementCorrection(Correction):

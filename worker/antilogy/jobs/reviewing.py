@@ -47,9 +47,8 @@ class JobReview:
         if not (review := review_of(jobs, self._job, question)):
             raise InvalidInputError(f"A job of {self._spec.task} has no rows to review.")
         self._review, self._stored = review, review.stored
-        self._options = options_of_each(self._spec.options, self._spec.provenance.questions)[
-            question
-        ]
+        of_each = options_of_each(self._spec.options, self._spec.provenance.questions)
+        self._options = of_each[question]
 
     def rows(self, filters: Fields, limit: int, cursor: int | None) -> RowPage:
         asked = _known(self._review.row_filter, filters, "have")

@@ -1,14 +1,12 @@
 """What people raised and how often, for a reader who never saw the tool."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
 
 from antilogy.analyses.presenting import Command, Layout, Result, own_table
 from antilogy.analyses.quoting import Quoter, keyword_in
-from antilogy.analyses.reading import group_name
 from antilogy.analyses.rounds import AnsweredRow
-from antilogy.analyses.statements import StatementsPresenter
+from antilogy.analyses.statement_reports import StatementsPresenter, section_fields
 from antilogy.analyses.themes.schema import ThemeSummary
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
@@ -66,54 +64,37 @@ class ThemesPresenter(StatementsPresenter):
         "themes": own_table((*_THEME_COLUMNS, *CAMPS, *_QUOTE_COLUMNS), _themes),
     }
 
-    def overview(self, result: Result) -> Fields:
-        if result.group_by is None:
-            return result.summary
-        ids = [theme["id"] for theme in result.summary["themes"]]
-        groups = {
-            name: {"answers": group.answers, "themes": [group.themes[id] for id in ids]}
-            for name, group in (tally(result).groups if result.group_by else {}).items()
-        }
-        return result.summary | {"groups": groups}
+    def counts(self, answer: Fields) -> Mapping[str | int, int]:
+        """An answer adds to each of its themes, by id."""
+        if answer["reason"] or answer.get("status") == "excluded":
+            return {}
+        return {"size": 1, **{mention["id"]: 1 for mention in answer["themes"]}}
+
+    def group_fields(self, counts: Counter[str | int], summary: Fields) -> Fields:
+        raised = [counts[theme["id"]] for theme in summary["themes"]]
+        return {"answers": counts["size"], "themes": raised}
 
     def describe(self, result: Result) -> Iterator[str]:
         return _lines(self.overview(result), result.group_by)
 
     def report(self, questions: Sequence[Result]) -> Iterator[str]:
-        sections, provenance = [_section(result) for result in questions], questions[0].provenance
+        sections, provenance = (
+            [self._section(result) for result in questions],
+            questions[0].provenance,
+        )
         return render("themes.html", sections=sections, provenance=provenance, most=_MOST)
 
-
-@dataclass
-class Group:
-    answers: int = 0
-    themes: Counter[int] = field(default_factory=Counter)
-
-
-@dataclass
-class Tally:
-    """What the summary does not hold, from one pass over the rows."""
-
-    answers: int = 0
-    failed: int = 0
-    groups: dict[str, Group] = field(default_factory=lambda: defaultdict(Group))
-
-
-def tally(result: Result, visit: Callable[[AnsweredRow], None] = lambda row: None) -> Tally:
-    found, column = Tally(), result.group_column()
-    for row in result.rows():
-        cells, answer = row.cells, row.result
-        found.failed += "error" in answer
-        if "themes" not in answer or answer["reason"] or answer.get("status") == "excluded":
-            continue
-        found.answers += 1
-        ids = [mention["id"] for mention in answer["themes"]]
-        if cells and column is not None:
-            group = found.groups[group_name(column, cells)]
-            group.answers += 1
-            group.themes.update(ids)
-        visit(row)
-    return found
+    def _section(self, result: Result) -> Fields:
+        """The arguments of the template's `section`."""
+        summary = ThemeSummary(**result.summary)
+        excerpts = _Excerpts(summary, is_masked=result.masked)
+        tally, quoter = self.tally(result, excerpts.visit), excerpts.quoter
+        excerpts.mask()
+        return section_fields(result, tally, quoter, _MOST["groups"]) | {
+            "options": result.options,
+            "summary": summary,
+            "unthemed": {number: quoter.quotation(number) for number in excerpts.unthemed},
+        }
 
 
 class _Excerpts:
@@ -155,26 +136,6 @@ class _Excerpts:
                 quote.text = quoter.quotation(quote.index, quote.text)
 
 
-def _section(result: Result) -> Fields:
-    """The arguments of the template's `section`."""
-    summary = ThemeSummary(**result.summary)
-    excerpts = _Excerpts(summary, is_masked=result.masked)
-    counted, quoter = tally(result, excerpts.visit), excerpts.quoter
-    excerpts.mask()
-    groups = sorted(counted.groups.items(), key=lambda group: -group[1].answers)
-    return {
-        "question": result.question,
-        "options": {"context": None, "themes": None} | result.options,
-        "reply": {"model": result.model, "warnings": result.summary["warnings"]},
-        "summary": summary,
-        "review": result.summary.get("review"),
-        "tally": counted,
-        "groups": [(quoter.label(name), group) for name, group in groups[: _MOST["groups"]]],
-        "unthemed": {number: quoter.quotation(number) for number in excerpts.unthemed},
-        "masked": result.masked,
-    }
-
-
 def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     summary = ThemeSummary(**overview)
     for theme in summary.themes:
@@ -189,6 +150,7 @@ def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
     if groups := overview.get("groups"):
         yield ""
         rows = (
-            [one_line(name, 40), each["answers"], *each["themes"]] for name, each in groups.items()
+            [one_line(name, 40), group["answers"], *group["themes"]]
+            for name, group in groups.items()
         )
         yield from aligned([group_by or "", "answers", *(str(t.id) for t in summary.themes)], rows)
