@@ -15,8 +15,8 @@ from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.store.store import Store
 from antilogy.worker.batch_loop import BatchLoop
-from antilogy.worker.local_queue import MOST_TASKS, LocalQueue
-from antilogy.worker.messages import Task
+from antilogy.worker.local_queue import MOST_REQUESTS, LocalQueue
+from antilogy.worker.messages import DirectRequest
 from support.servers import wait_until
 
 PATIENCE = 120
@@ -31,7 +31,7 @@ def registry(checkpoints):
 @pytest.fixture
 def queue(registry):
     loop = BatchLoop(LoadedModels(registry.artifacts.get, Settings()), Settings())
-    with closing(LocalQueue(loop, limit=2 * MOST_TASKS)) as made:
+    with closing(LocalQueue(loop, limit=2 * MOST_REQUESTS)) as made:
         yield made
 
 
@@ -39,8 +39,8 @@ def queue(registry):
 def tasks(registry):
     statements, document = '{"context": "a", "texts": ["good"]}', '{"text": "Build it."}'
     return (
-        Task(kind="embeddings", model=registry.resolve("doge"), request=statements),
-        Task(kind="argument-structure", model=registry.resolve("ecase"), request=document),
+        DirectRequest(kind="embeddings", model=registry.resolve("doge"), request=statements),
+        DirectRequest(kind="argument-structure", model=registry.resolve("ecase"), request=document),
     )
 
 
@@ -62,7 +62,7 @@ def test_a_loaded_model_answers_while_another_is_built(queue, tasks, monkeypatch
     loaded, unbuilt = tasks
     first = queue.submit(loaded).result(PATIENCE)
     started, released = held(monkeypatch, compiling, "compile_into")
-    waiting = [queue.submit(unbuilt) for _ in range(MOST_TASKS + 1)]
+    waiting = [queue.submit(unbuilt) for _ in range(MOST_REQUESTS + 1)]
     assert started.wait(PATIENCE)
     assert queue.submit(loaded).result(PATIENCE).reply() == first.reply()
     assert not any(each.done() for each in waiting)
@@ -82,7 +82,7 @@ def test_a_text_that_is_being_tokenised_holds_up_no_other(queue, tasks, monkeypa
 
 def test_those_that_wait_fill_the_queue_until_they_leave(queue, tasks, monkeypatch):
     _, released = held(monkeypatch, compiling, "compile_into")
-    waiting = [queue.submit(tasks[1]) for _ in range(2 * MOST_TASKS)]
+    waiting = [queue.submit(tasks[1]) for _ in range(2 * MOST_REQUESTS)]
     with pytest.raises(QueueFullError):
         queue.submit(tasks[0])
     assert all(each.cancel() for each in waiting[1:])

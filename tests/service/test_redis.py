@@ -13,7 +13,7 @@ import rq
 
 from antilogy.core.errors import UnavailableError
 from antilogy.core.replies import ModelInfo
-from antilogy.worker.messages import Task
+from antilogy.worker.messages import DirectRequest
 from antilogy.worker.redis_queue import RedisQueue, open_queue
 from antilogy.worker.rq_worker import BatchWorker
 from support import servers
@@ -129,7 +129,9 @@ def test_foreign_and_corrupt_jobs_are_discarded_and_a_signal_ends_cleanly(servic
     [("requirepass", "new", "refused the password"), ("maxmemory", 1, "is out of memory")],
 )
 def test_a_redis_that_refuses_is_not_called_unreachable(option, value, cause):
-    task = Task(kind="dichotomy", model=ModelInfo(name="doge", version=1, digest=""), request="{}")
+    task = DirectRequest(
+        kind="dichotomy", model=ModelInfo(name="doge", version=1, digest=""), request="{}"
+    )
     with servers.redis_server() as url, redis.from_url(url) as operator:
         operator.config_set(option, value)
         with closing(RedisQueue(url, limit=1, deadline_seconds=1)) as queue:

@@ -21,7 +21,7 @@ from antilogy.store import tables
 from antilogy.store.activity import read_activity
 from antilogy.store.jobs import Jobs, NewChunk
 from antilogy.store.rows import IndexEntry, StoredRow
-from antilogy.store.schedules import Result, RetrainingPlan
+from antilogy.store.schedules import RetrainingPlan, RunResult
 from support.servers import wait_until
 
 
@@ -322,7 +322,7 @@ def test_a_model_is_retrained_by_one_run_at_a_time(store):
     assert store.schedules.claim() is None
     store.schedules.release(run)
     assert store.schedules.claim() == run
-    store.schedules.finish(run, Result(verdict="skipped", reason=""))
+    store.schedules.finish(run, RunResult(verdict="skipped", reason=""))
     assert store.schedules.claim().schedule == "second"
 
 

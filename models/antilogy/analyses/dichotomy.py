@@ -30,13 +30,13 @@ class DichotomyRequest(Request, Statements):
     """Two statements and the context in which to compare them."""
 
 
-class Pair(Statements, InputRow):
+class PairRow(Statements, InputRow):
     columns = ("id", "context", "x", "y")
     id: ItemId | None = Field(default=None, description="Echoed in the result.")
 
 
 class BatchRequest(Request):
-    items: Annotated[list[Pair], Limit("entries", "max_pairs")] = Field(
+    items: Annotated[list[PairRow], Limit("entries", "max_pairs")] = Field(
         min_length=1, fail_fast=True
     )
 
@@ -48,7 +48,7 @@ class PairColumns(TableOptions):
     y_column: NameOrNumber | None = Field(default=None, description="Default: y.")
 
 
-def _compare(model: Doge, options: Request, rows: list[Pair]) -> Plan[list[Dichotomy]]:
+def _compare(model: Doge, options: Request, rows: list[PairRow]) -> Plan[list[Dichotomy]]:
     encode = cache(model.tokenizer.encode)
     return together(model.plan_pair(pair, encode) for pair in rows)
 
@@ -81,7 +81,7 @@ class PairsPresenter(Presenter):
 
 class Dichotomies(Analysis[Request]):
     name, options, rows_field, reading = "dichotomy", Request, "items", PairColumns
-    rounds = (Round(Pair, Dichotomy, _compare),)
+    rounds = (Round(PairRow, Dichotomy, _compare),)
     presenter = PairsPresenter()
     routes = (
         Route(

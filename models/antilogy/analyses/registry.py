@@ -29,7 +29,7 @@ def analysis_named(task: object) -> Analysis[Any]:
     for analysis in ANALYSES:
         if analysis.name == task:
             return analysis
-    raise InvalidInputError(f"task must be one of {', '.join(each.name for each in ANALYSES)}.")
+    raise InvalidInputError(f"task must be one of {', '.join(known.name for known in ANALYSES)}.")
 
 
 def routes() -> dict[str, tuple[Analysis[Any], Route]]:

@@ -75,7 +75,7 @@ class Space:
 
     def _fit_words(self, bags: Sequence[set[str]], ignored: set[str]) -> None:
         uses = Counter(word for bag in bags for word in sorted(bag - ignored))
-        common = [each for each in uses.most_common(_MOST_WORDS) if each[1] >= _FEWEST_USES]
+        common = [(word, n) for word, n in uses.most_common(_MOST_WORDS) if n >= _FEWEST_USES]
         self._columns = {word: column for column, (word, _) in enumerate(common)}
         self._rarity = np.log([(1 + len(bags)) / count for _, count in common], dtype=np.float32)
         self._usual_words = self._tf_idf(bags).mean(0)

@@ -37,8 +37,8 @@ def subject_words(text: str) -> set[str]:
     return stems(text) - _empty_words()
 
 
-class Emptiness(NamedTuple):
-    """The vectors of `EMPTY_TEXTS`."""
+class EmptyTexts(NamedTuple):
+    """The vectors of `EMPTY_TEXTS`, to compare a text's with."""
 
     vectors: Array
 

@@ -8,7 +8,10 @@ from antilogy.core.replies import Proposition, Relation
 def reached(start: int, neighbours: Mapping[int, Iterable[int]]) -> set[int]:
     """`start`, and every node that a path leads to from it."""
     seen, frontier = {start}, {start}
-    while frontier := {each for node in frontier for each in neighbours.get(node, ())} - seen:
+    while (
+        frontier := {neighbour for node in frontier for neighbour in neighbours.get(node, ())}
+        - seen
+    ):
         seen |= frontier
     return seen
 
@@ -19,4 +22,7 @@ def with_roles(
     """A premise supports or attacks something. A claim is a thesis, or is only a target."""
     roles = {link.target: "claim" for link in relations}
     roles |= {link.source: "premise" for link in relations} | dict.fromkeys(theses, "claim")
-    return [each.model_copy(update={"role": roles.get(each.id, "none")}) for each in propositions]
+    return [
+        proposition.model_copy(update={"role": roles.get(proposition.id, "none")})
+        for proposition in propositions
+    ]

@@ -57,24 +57,24 @@ class DocumentExample(Strict):
     )
 
     def located(self) -> tuple[str, list[Span]]:
-        strings = [each for each in self.propositions if isinstance(each, str)]
+        strings = [part for part in self.propositions if isinstance(part, str)]
         if self.text is None:
             if len(strings) < len(self.propositions):
                 raise ValueError("needs text, since its propositions are spans")
             return joined(strings)
         spans = [(0, 0)]
-        for index, each in enumerate(self.propositions):
-            if isinstance(each, str):
-                start = self.text.find(each, spans[-1][1])
-                each = Extent(start=start, end=start + len(each))
-            fits = spans[-1][1] <= each.start < each.end <= len(self.text)
-            if not fits or is_blank(self.text[each.start : each.end]):
+        for index, part in enumerate(self.propositions):
+            if isinstance(part, str):
+                start = self.text.find(part, spans[-1][1])
+                part = Extent(start=start, end=start + len(part))
+            fits = spans[-1][1] <= part.start < part.end <= len(self.text)
+            if not fits or is_blank(self.text[part.start : part.end]):
                 raise ValueError(f"has no propositions[{index}] in its text, after the one before")
-            if each.id not in (None, index):
+            if part.id not in (None, index):
                 raise ValueError(
-                    f"has the id {each.id} at propositions[{index}]; number them from 0"
+                    f"has the id {part.id} at propositions[{index}]; number them from 0"
                 )
-            spans.append((each.start, each.end))
+            spans.append((part.start, part.end))
         return self.text, spans[1:]
 
     @model_validator(mode="after")

@@ -1,4 +1,4 @@
-"""Runs short tasks on threads that are used again, since a new one is slow to warm up.
+"""Makes short calls on threads that are used again, since a new one is slow to warm up.
 
 The standard executors would keep the process alive while a backend hangs or a model is built.
 """
@@ -8,25 +8,25 @@ from queue import Empty, SimpleQueue
 from threading import Semaphore, Thread
 
 _IDLE_SECONDS = 1
-_tasks: SimpleQueue[Callable[[], object]] = SimpleQueue()
+_calls: SimpleQueue[Callable[[], object]] = SimpleQueue()
 _idle = Semaphore(0)
 
 
-def start(task: Callable[[], object]) -> None:
-    """It never waits behind another task. Raises `RuntimeError` if no more threads can start."""
+def start(call: Callable[[], object]) -> None:
+    """It never waits behind another call. Raises `RuntimeError` if no more threads can start."""
     if not _idle.acquire(blocking=False):
-        Thread(target=_serve, name="antilogy-tasks", daemon=True).start()
-    _tasks.put(task)
+        Thread(target=_serve, name="antilogy-calls", daemon=True).start()
+    _calls.put(call)
 
 
 def _serve() -> None:
     while True:
         try:
-            task = _tasks.get(timeout=_IDLE_SECONDS)
+            call = _calls.get(timeout=_IDLE_SECONDS)
         except Empty:
-            if _idle.acquire(blocking=False):  # Otherwise a task is on its way.
+            if _idle.acquire(blocking=False):  # Otherwise a call is on its way.
                 return
         else:
-            task()
-            del task  # It holds a user's text.
+            call()
+            del call  # It holds a user's text.
             _idle.release()

@@ -27,7 +27,7 @@ class Examples:
         shared = {"model": model, "owner": owner, "created_at": time.time()}
         insert = examples.insert().returning(examples.c.id, sort_by_parameter_order=True)
         with self._database.writing() as connection:
-            rows = [shared | {"example": each.model_dump()} for each in given]
+            rows = [shared | {"example": example.model_dump()} for example in given]
             return list(connection.scalars(insert, rows))
 
     def correct(self, model: str, owner: str, example: Example, *, withdrawn: bool) -> int | None:

@@ -45,7 +45,7 @@ class Spec:
 
     @property
     def text_column(self) -> str | None:
-        return ", ".join(name for each in self.provenance.tables for name in each.columns) or None
+        return ", ".join(name for table in self.provenance.tables for name in table.columns) or None
 
 
 _SPEC = TypeAdapter(Spec)

@@ -58,7 +58,7 @@ class IndexEntry(NamedTuple):
         return {"status": self.status, "certainty": self.certainty, **searched}
 
 
-class Search(NamedTuple):
+class RowSearch(NamedTuple):
     tags: Sequence[Sequence[str]] = ()
     """A row must have a tag from each of these lists."""
     status: str | None = None
@@ -101,7 +101,7 @@ class RowReader:
         sampled = self._select().where(_ROWS.sample_place >= 0)
         return self._read(sampled.order_by(_ROWS.sample_place))
 
-    def page(self, search: Search, limit: int, after: int | None) -> list[StoredRow]:
+    def page(self, search: RowSearch, limit: int, after: int | None) -> list[StoredRow]:
         """`after` is the last row of the page before, which need not match any longer."""
         order = [_ROWS.certainty, _ROWS.number] if search.by_doubt else [_ROWS.number]
         query = self._select().where(*_conditions(search)).order_by(*order).limit(limit)
@@ -111,7 +111,7 @@ class RowReader:
         last = self._database.rows(place)
         return self._read(query.where(sql.tuple_(*order) > tuple(last[0]))) if last else []
 
-    def count(self, search: Search) -> int:
+    def count(self, search: RowSearch) -> int:
         query = sql.select(sql.func.count()).where(self._own(result_rows), *_conditions(search))
         return self._database.scalars(query)[0]
 
@@ -155,7 +155,7 @@ class RowReader:
         return [StoredRow(*row) for row in self._database.rows(query)]
 
 
-def _conditions(search: Search) -> Iterator[ColumnElement[bool]]:
+def _conditions(search: RowSearch) -> Iterator[ColumnElement[bool]]:
     for tags in search.tags:
         has = (_ROWS.tags.contains(_joined([tag]), autoescape=True) for tag in tags)
         yield sql.or_(sql.false(), *has)

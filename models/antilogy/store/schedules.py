@@ -30,7 +30,7 @@ class RetrainingPlan(BaseModel):
     overrides: list[str] = []
 
 
-class Result(BaseModel):
+class RunResult(BaseModel):
     verdict: RunVerdict
     reason: str
     candidate: int | None = None
@@ -111,7 +111,7 @@ class Schedules:
     def release(self, run: Run) -> None:
         self._update(run, leased_until=0, attempts=run.attempts - 1)
 
-    def finish(self, run: Run, result: Result) -> None:
+    def finish(self, run: Run, result: RunResult) -> None:
         self._update(run, **result.model_dump(), finished_at=time.time())
 
     def runs(self, name: str, limit: int) -> list[Run]:

@@ -64,7 +64,7 @@ class Store:
             for name, folder in bundled().items()
             if name not in get_args(FamilyName)
         }
-        return [each for each in self.registry.champions() if each.digest not in optional]
+        return [model for model in self.registry.champions() if model.digest not in optional]
 
     def check_ready(self) -> None:
         for folder in self.folders:

@@ -13,7 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from antilogy.api.context import Parts
+from antilogy.api.context import Components
 from antilogy.api.gate import Gate
 from antilogy.api.metrics import Metrics
 from antilogy.api.observer import Observer
@@ -36,7 +36,7 @@ _IDLE_SECONDS = 75
 """Longer than clients and proxies keep a connection, or one would close just as it is reused."""
 
 
-def create_app(parts: Parts) -> FastAPI:
+def create_app(components: Components) -> FastAPI:
     app = FastAPIOffline(
         title="Antilogy",
         summary="Finds disagreement in text.",
@@ -46,13 +46,13 @@ def create_app(parts: Parts) -> FastAPI:
         static_url="/static/docs",
         swagger_ui_parameters={"validatorUrl": None},  # Or the page would ask swagger.io.
     )
-    app.state.parts = parts
+    app.state.components = components
     app.include_router(inference.create_routes())
     for module in (jobs, reviews, files, examples, models, health):
         app.include_router(module.routes)
     page.add_page(app)
-    app.add_middleware(Gate, settings=parts.settings)
-    app.add_middleware(Observer, metrics=parts.metrics)
+    app.add_middleware(Gate, settings=components.settings)
+    app.add_middleware(Observer, metrics=components.metrics)
     handle_errors(app)
     return app
 
@@ -61,12 +61,12 @@ def serve(settings: Settings) -> None:
     """The address is claimed first, so a clash shows before any download."""
     # uvicorn finishes its requests and raises the signal again, which would skip our own closing.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with _bound(settings) as listener, _parts(settings) as parts:
+    with _bound(settings) as listener, _components(settings) as components:
         listener.listen()
         host, port = listener.getsockname()[:2]
         log.info("Listening on http://%s:%d", f"[{host}]" if ":" in host else host, port)
         config = uvicorn.Config(
-            create_app(parts),
+            create_app(components),
             loop="uvloop",
             http=HttpProtocol,
             log_config=None,
@@ -78,7 +78,7 @@ def serve(settings: Settings) -> None:
 
 
 @contextmanager
-def _parts(settings: Settings) -> Iterator[Parts]:
+def _components(settings: Settings) -> Iterator[Components]:
     with Store(settings, busy=True) as store:
         limit, deadline = settings.queue_limit, settings.deadline_seconds
         queue: Queue
@@ -94,7 +94,7 @@ def _parts(settings: Settings) -> Iterator[Parts]:
             dispatcher = Dispatcher(store.registry, queue, settings.deadline_seconds)
             eraser = Repeating("erasing", store.database.erase_deleted, pause=_ERASING_SECONDS)
             try:
-                yield Parts(settings, store, dispatcher, metrics, wake)
+                yield Components(settings, store, dispatcher, metrics, wake)
             finally:
                 eraser.stop()
 

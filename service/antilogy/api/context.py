@@ -1,4 +1,4 @@
-"""What a route can ask for: the service's parts, and who is calling."""
+"""What a route can ask for: the service's components, and who is calling."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ LARGEST_ID = 2**31 - 1
 
 
 @dataclass(frozen=True)
-class Parts:
+class Components:
     settings: Settings
     store: Store
     dispatcher: Dispatcher
@@ -27,9 +27,9 @@ class Parts:
     wake_jobs: Callable[[], None]
 
 
-async def _parts(http: Request) -> Parts:
-    parts: Parts = http.app.state.parts
-    return parts
+async def _components(http: Request) -> Components:
+    components: Components = http.app.state.components
+    return components
 
 
 async def _caller(http: Request) -> Caller:
@@ -43,7 +43,7 @@ async def _admin(caller: Annotated[Caller, Depends(_caller)]) -> Caller:
     return caller
 
 
-Service = Annotated[Parts, Depends(_parts)]
+Service = Annotated[Components, Depends(_components)]
 Anyone = Annotated[Caller, Depends(_caller)]
 Admin = Annotated[Caller, Depends(_admin)]
 PageSize = Annotated[int, Query(ge=1, le=1000)]

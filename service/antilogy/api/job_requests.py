@@ -23,7 +23,7 @@ from antilogy.core.validation import validated
 from antilogy.jobs.submission import JobInput, from_fields, from_files
 
 _MOST_FILES = 10_000
-_Task = Annotated[str, Field(json_schema_extra={"enum": [each.name for each in ANALYSES]})]
+_Task = Annotated[str, Field(json_schema_extra={"enum": [kind.name for kind in ANALYSES]})]
 
 
 class JobRequest(Strict):

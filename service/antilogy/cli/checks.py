@@ -29,13 +29,13 @@ _OLDEST_REDIS = (6, 2)
 _OLDEST_DRIVER = 580
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     subject: str
     is_well: bool
     detail: str
 
 
-def findings(settings: Settings, models: Sequence[str] | None) -> Iterator[Finding]:
+def findings(settings: Settings, models: Sequence[str] | None) -> Iterator[Diagnosis]:
     yield _checked("Antilogy", _versions)
     for folder in (Folder(settings.home, "ANTILOGY_HOME"), temporary_folder()):
         yield _checked(folder.setting, partial(_disk, folder))
@@ -62,13 +62,13 @@ def _usual(store: Store, settings: Settings) -> list[str]:
     return list(dict.fromkeys([*(model.name for model in store.usual_models()), *settings.preload]))
 
 
-def _checked(subject: str, check: Callable[[], str]) -> Finding:
+def _checked(subject: str, check: Callable[[], str]) -> Diagnosis:
     try:
-        return Finding(subject, True, check())
+        return Diagnosis(subject, True, check())
     except AntilogyError as error:
-        return Finding(subject, False, error.detail)
+        return Diagnosis(subject, False, error.detail)
     except (OSError, ValueError, subprocess.SubprocessError) as error:
-        return Finding(subject, False, str(error))
+        return Diagnosis(subject, False, str(error))
 
 
 def _versions() -> str:

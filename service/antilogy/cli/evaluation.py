@@ -71,7 +71,7 @@ def evaluate(
 def _local(model: str, stack: ExitStack) -> _Subject:
     name = model.partition("@")[0].partition(":")[0]
     with open_store() as store:
-        if any(each.name == name for each in store.registry.models()):
+        if any(known.name == name for known in store.registry.models()):
             folder = store.registry.artifacts.get(store.registry.resolve(model).digest).folder
             return _Subject(
                 stack.enter_context(open_client(None, None, **_UNLIMITED)), model, folder

@@ -48,7 +48,7 @@ def precision(
         f"{', '.join(found.beyond_chance) or 'none'}."
     )
     if record:
-        listed = [each for each in manifest.harmless_precisions if each != reduced]
+        listed = [other for other in manifest.harmless_precisions if other != reduced]
         update = {"harmless_precisions": listed + [reduced] * found.is_harmless}
         write_manifest(manifest.model_copy(update=update), checkpoint.folder)
     sys.exit(not found.is_harmless)

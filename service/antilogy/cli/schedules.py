@@ -50,7 +50,11 @@ def list_schedules() -> None:
     """Show the schedules, and the verdicts of their latest runs."""
     with open_store() as store:
         schedules = store.schedules.all()
-        runs = [run for each in schedules for run in store.schedules.runs(each.name, _RUNS_SHOWN)]
+        runs = [
+            run
+            for schedule in schedules
+            for run in store.schedules.runs(schedule.name, _RUNS_SHOWN)
+        ]
     rows = (
         [
             s.name,

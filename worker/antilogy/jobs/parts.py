@@ -43,7 +43,7 @@ class LongChunkSubmitter(Submitter):
     """What its parts gave. Empty until it has been split."""
 
     def outputs(self, model: str | None, sequences: list[TokenSequence]) -> Results:
-        unknown = [each for each in dict.fromkeys(sequences) if each not in self.known]
+        unknown = [sequence for sequence in dict.fromkeys(sequences) if sequence not in self.known]
         if not self.known and sum(map(len, unknown)) > 2 * _PART_TOKENS:
             raise SplitError(model, unknown)
         return self.known | super().outputs(model, unknown)
@@ -71,7 +71,7 @@ def results_of(outputs: Iterable[str]) -> Results:
 
 def _read(part: str) -> tuple[str | None, list[TokenSequence]]:
     fields = json.loads(part)
-    return fields["model"], [_sequence(*each) for each in fields["sequences"]]
+    return fields["model"], [_sequence(*stored) for stored in fields["sequences"]]
 
 
 def _written(results: Results) -> str:

@@ -29,7 +29,7 @@ from antilogy.core.validation import validated
 from antilogy.formats.tables import Cell, Column
 from antilogy.jobs.results import model_summaries, review_of
 from antilogy.store.jobs import Jobs, Spec
-from antilogy.store.rows import Search, StoredRow
+from antilogy.store.rows import RowSearch, StoredRow
 
 M = TypeVar("M", bound=Strict)
 
@@ -57,7 +57,7 @@ class JobReview:
             raise InvalidInputError("group needs a grouping. Set the job's group_by first.")
         own = asked.model_dump(exclude=set(RowFilter.model_fields), exclude_none=True)
         tags = [self._review.tags_for(name, value) for name, value in own.items()]
-        search = Search(tags, asked.status, asked.group, asked.q, asked.order == "doubt")
+        search = RowSearch(tags, asked.status, asked.group, asked.q, asked.order == "doubt")
         found = self._stored.page(search, limit + 1, cursor)
         is_whole = cursor is None and len(found) <= limit
         return RowPage(

@@ -215,7 +215,7 @@ def answer_chunk(
         except AntilogyError as error:
             results[index] = failure(error)
     for indexes in slices({index: len(str(sent[index])) + 1 for index in valid}):
-        for index, result in zip(indexes, answer([valid[each] for each in indexes]), strict=True):
+        for index, result in zip(indexes, answer([valid[n] for n in indexes]), strict=True):
             warnings = languages.warnings(valid[index]) if is_first else []
             results[index] = result | ({"warnings": warnings} if warnings else {})
     return [results[index] for index in range(len(sent))]

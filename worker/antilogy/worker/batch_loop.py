@@ -133,7 +133,9 @@ class Submitter:
 def unexpected(error: Exception, request_id: str) -> InferenceError:
     """Logs it without its message, which may quote a user's text."""
     fields = {"request_id": request_id}
-    log.error("A task failed", exc_info=without_message(error), extra={"fields": fields})
+    log.error(
+        "A request or a chunk failed", exc_info=without_message(error), extra={"fields": fields}
+    )
     return InferenceError(
         f"The worker failed on this request ({type(error).__name__}). See its log."
     )

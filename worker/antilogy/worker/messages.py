@@ -17,8 +17,8 @@ from antilogy.store.registry import Registry
 T = TypeVar("T")
 
 
-class Task(BaseModel):
-    """One direct request, with the version of each model settled."""
+class DirectRequest(BaseModel):
+    """A request that its caller waits for, with the version of each model settled."""
 
     kind: str
     """Its route."""
@@ -38,9 +38,9 @@ class Outcome(BaseModel):
     """The reply as JSON."""
     error: Failure | None = None
     seconds: float = 0
-    """From the worker's taking the task to its answer."""
+    """From the worker's taking the request to its answer."""
     batch: int = 0
-    """The most tasks that it shared a cycle with, itself included."""
+    """The most requests that it shared a cycle with, itself included."""
 
     @classmethod
     def failure(cls, error: AntilogyError) -> "Outcome":
@@ -53,7 +53,7 @@ class Outcome(BaseModel):
 
 
 class Queue(Protocol):
-    def submit(self, task: Task) -> Future[Outcome]:
+    def submit(self, direct: DirectRequest) -> Future[Outcome]:
         """Cancelling the future drops the work."""
 
     def check_ready(self) -> None:
@@ -97,7 +97,7 @@ class Dispatcher:
         model = self.registry.resolve(request.model or analysis.family, analysis.family)
         others = pinned_models(direct_rounds(analysis), model, self.registry)
         body = request.model_dump_json()
-        task = Task(
+        direct = DirectRequest(
             kind=route.path,
             model=model,
             other_models=others,
@@ -106,5 +106,5 @@ class Dispatcher:
             owner=owner,
         )
         if deadline := self.deadline_seconds:  # Just short of it, so that the reason arrives.
-            task.loading_seconds = max(deadline - 1, deadline / 2)
-        return self.queue.submit(task)
+            direct.loading_seconds = max(deadline - 1, deadline / 2)
+        return self.queue.submit(direct)

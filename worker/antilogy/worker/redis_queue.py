@@ -1,8 +1,8 @@
 """The queue on Redis, and what the API and the workers agree on there.
 
-A task is an RQ job, whose key expires with its caller's deadline. So a missing key means that
-nobody is waiting, no clocks need agree, and no text outlives its request. The outcome is pushed to
-the inbox of the API process that asked, which needs one blocking read for all its callers.
+A direct request is an RQ job, whose key expires with its caller's deadline. So a missing key means
+that nobody is waiting, no clocks need agree, and no text outlives its request. The outcome is
+pushed to the inbox of the API process that asked, which needs one blocking read for all callers.
 """
 
 import math
@@ -24,7 +24,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from antilogy.core.errors import Remedy, UnavailableError
-from antilogy.worker.messages import Outcome, Task, check_room, deliver
+from antilogy.worker.messages import DirectRequest, Outcome, check_room, deliver
 
 QUEUE = "antilogy"
 FUNCTION = "antilogy.answer"
@@ -77,7 +77,7 @@ class RedisQueue:
         self._thread = threading.Thread(target=self._read, name="antilogy-inbox", daemon=True)
         self._thread.start()
 
-    def submit(self, task: Task) -> Future[Outcome]:
+    def submit(self, direct: DirectRequest) -> Future[Outcome]:
         # If the workers have gone since, `_reconcile` says so just as soon.
         if time.monotonic() - self._was_ready > _CHECK_SECONDS:
             self.check_ready()
@@ -87,7 +87,7 @@ class RedisQueue:
         self._pending[job_id] = future
         future.add_done_callback(partial(self._forget, job_id))
         try:
-            self._enqueue(job_id, task)
+            self._enqueue(job_id, direct)
         except BaseException:
             future.cancel()
             raise
@@ -119,15 +119,15 @@ class RedisQueue:
         self._fail(list(self._pending), stopping)
         self._redis.close()
 
-    def _enqueue(self, job_id: str, task: Task) -> None:
+    def _enqueue(self, job_id: str, direct: DirectRequest) -> None:
         try:
             check_room(self._queue.count, self._limit)
             with self._redis.pipeline() as pipeline:
                 self._queue.enqueue_call(
                     FUNCTION,
-                    args=(self._inbox, task.model_dump_json()),
+                    args=(self._inbox, direct.model_dump_json()),
                     job_id=job_id,
-                    description=task.kind,  # RQ's default would store and log the user's text.
+                    description=direct.kind,  # RQ's default would store and log the user's text.
                     ttl=self._ttl,
                     failure_ttl=self._ttl,
                     pipeline=pipeline,

@@ -20,8 +20,8 @@ from rq.worker import WorkerStatus
 
 from antilogy.core.errors import UnavailableError
 from antilogy.core.repeating import Repeating
-from antilogy.worker.local_queue import MOST_TASKS, LocalQueue
-from antilogy.worker.messages import Outcome, Task
+from antilogy.worker.local_queue import MOST_REQUESTS, LocalQueue
+from antilogy.worker.messages import DirectRequest, Outcome
 from antilogy.worker.redis_queue import FUNCTION, INBOX_SECONDS, open_queue, outage
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ _BEAT_SECONDS = 1
 _LEASE_SECONDS = 6
 _WORKER_TTL = 16  # From this RQ derives a blocking read of one second, and its socket's timeout.
 
-TaskKey = tuple[str, str]
+RequestKey = tuple[str, str]
 """A job's id, and the inbox that its outcome goes to."""
 
 
@@ -46,7 +46,7 @@ class BatchWorker(SimpleWorker):
             log_job_description=False,
         )
         self._queue, self._local, self._stopping = queue, local, stopping
-        self._running: dict[TaskKey, Future[Outcome]] = {}
+        self._running: dict[RequestKey, Future[Outcome]] = {}
 
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
@@ -63,7 +63,7 @@ class BatchWorker(SimpleWorker):
         )
 
     def teardown(self) -> None:
-        """Each task in hand is finished, or expires with its caller's deadline."""
+        """Each request in hand is finished, or expires with its caller's deadline."""
         while self._running:
             time.sleep(0.05)
         self._delivery.stop()
@@ -102,7 +102,7 @@ class BatchWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
         """Start this job and the others that wait. `_deliver` ends them."""
-        self._admit([job.id, *self._take(MOST_TASKS - 1 - len(self._running))])
+        self._admit([job.id, *self._take(MOST_REQUESTS - 1 - len(self._running))])
 
     def _has_room(self) -> bool:
         if not self._local.wait_for_room(_BEAT_SECONDS):
@@ -127,11 +127,11 @@ class BatchWorker(SimpleWorker):
             for job_id in job_ids:
                 pipeline.hget(Job.key_for(job_id), "data")
                 pipeline.pttl(Job.key_for(job_id))
-            found, tasks = pipeline.execute(), {}
+            found, admitted = pipeline.execute(), {}
             for job_id, data, left in zip(job_ids, found[::2], found[1::2], strict=True):
                 key = Job.key_for(job_id)
                 if read := _read(job_id, data):
-                    tasks[job_id, read[0]] = read[1]
+                    admitted[job_id, read[0]] = read[1]
                     pipeline.hset(key, mapping=started)
                     # Had it expired just now, the line above would have brought it back for ever.
                     pipeline.pexpire(key, max(left, 1))
@@ -139,17 +139,17 @@ class BatchWorker(SimpleWorker):
                     pipeline.delete(key)
                 pipeline.lrem(self._queue.intermediate_queue_key, 1, job_id)
             pipeline.execute()
-        for task_key, task in tasks.items():
+        for request_key, direct in admitted.items():
             try:
-                future = self._local.submit(task)
+                future = self._local.submit(direct)
             except UnavailableError as error:
                 future = Future()
                 future.set_result(Outcome.failure(error))
-            self._running[task_key] = future
+            self._running[request_key] = future
             future.add_done_callback(lambda _: self._delivery.wake())
 
     def _deliver(self) -> None:
-        """Send the outcomes, and drop the tasks that nobody awaits any more."""
+        """Send the outcomes, and drop the requests that nobody awaits any more."""
         running = self._running.copy()
         outcomes = {key: future.result() for key, future in running.items() if future.done()}
         try:
@@ -160,7 +160,7 @@ class BatchWorker(SimpleWorker):
         for key in ended:
             self._running.pop(key).cancel()
 
-    def _send(self, outcomes: dict[TaskKey, Outcome]) -> None:
+    def _send(self, outcomes: dict[RequestKey, Outcome]) -> None:
         """In one transaction."""
         with self.connection.pipeline() as pipeline:
             for (job_id, inbox), outcome in outcomes.items():
@@ -171,7 +171,7 @@ class BatchWorker(SimpleWorker):
                 pipeline.hincrby(self.key, count)
             pipeline.execute()
 
-    def _abandoned(self, keys: list[TaskKey]) -> list[TaskKey]:
+    def _abandoned(self, keys: list[RequestKey]) -> list[RequestKey]:
         """Those whose jobs are gone. To look at each delivery would cost more than delivering."""
         if time.monotonic() < self._next_look:
             return []
@@ -192,19 +192,19 @@ class BatchWorker(SimpleWorker):
             pipeline.execute()
 
 
-def _read(job_id: str, data: bytes | None) -> tuple[str, Task] | None:
-    """The inbox and the task in a job's `data`, unless it has expired or is not one of ours."""
+def _read(job_id: str, data: bytes | None) -> tuple[str, DirectRequest] | None:
+    """The inbox and the request in a job's `data`, unless it has expired or is not one of ours."""
     with suppress(Exception):  # A corrupt job can raise anything, and must not end the loop.
-        function, _, (inbox, task), _ = JSONSerializer.loads(zlib.decompress(data or b""))
+        function, _, (inbox, direct), _ = JSONSerializer.loads(zlib.decompress(data or b""))
         if function == FUNCTION:
-            return str(inbox), Task.model_validate_json(task)
+            return str(inbox), DirectRequest.model_validate_json(direct)
     if data:
-        log.warning("Discarded job %s, which is not a task", job_id)
+        log.warning("Discarded job %s, which is not a direct request", job_id)
     return None
 
 
 def _stop(stopping: threading.Event, signum: int) -> None:
-    log.info("Finishing the tasks in hand. Signal again to stop at once.")
+    log.info("Finishing the requests in hand. Signal again to stop at once.")
     stopping.set()
     signal.signal(signum, signal.SIG_DFL)
 

@@ -66,7 +66,7 @@ def _name_jobs() -> None:
     connection = op.get_bind()
     for job in connection.execute(jobs.select()).all():
         tables, documents = ((job.provenance or {}).get(key, []) for key in ("tables", "documents"))
-        names = [*(each["file"] for each in tables), *documents, job.options.get("context") or ""]
-        column = ", ".join(name for each in tables for name in each["columns"])
+        names = [*(table["file"] for table in tables), *documents, job.options.get("context") or ""]
+        column = ", ".join(name for table in tables for name in table["columns"])
         named = {"name": names[0][:200] or None, "text_column": column or None}
         connection.execute(jobs.update().where(jobs.c.id == job.id).values(named))

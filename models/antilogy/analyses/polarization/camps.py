@@ -35,18 +35,18 @@ _FIRMEST = 100
 
 @dataclass
 class _Best:
-    """The entries with the highest keys so far."""
+    """The statements with the highest keys so far."""
 
     size: int
     _heap: list[tuple[float, int, Placed]] = field(default_factory=list)
 
-    def offer(self, key: float, entry: Placed) -> None:
+    def offer(self, key: float, row: Placed) -> None:
         keep = heapq.heappush if len(self._heap) < self.size else heapq.heappushpop
-        keep(self._heap, (key, -entry.number, entry))
+        keep(self._heap, (key, -row.number, row))
 
     @property
-    def entries(self) -> list[Placed]:
-        return [entry for *_, entry in sorted(self._heap, reverse=True)]
+    def rows(self) -> list[Placed]:
+        return [row for *_, row in sorted(self._heap, reverse=True)]
 
 
 def stance_counts(answer: Fields) -> dict[str, int]:
@@ -66,7 +66,7 @@ def spread(counts: Counter[str]) -> Fields:
     return {"histograms": histograms, "histogram": histogram, "polarization": index}
 
 
-class Summarised(NamedTuple):
+class Camps(NamedTuple):
     summary: CampSummary
     originals: dict[int, int]
     """For each duplicate, the statement that it repeats."""
@@ -74,46 +74,46 @@ class Summarised(NamedTuple):
     """For each statement in turn, the one that it counts towards."""
 
 
-def summarise(statements: Callable[[], Iterable[Placed]], context: str = "") -> Summarised:
+def summarise(statements: Callable[[], Iterable[Placed]], context: str = "") -> Camps:
     """Duplicates count in their camp like any statement. Blanks count only as non-answers."""
 
     def written() -> Iterable[Placed]:
-        return (each for each in statements() if each.text)
+        return (row for row in statements() if row.text)
 
-    originals = duplicates((each.number, _panel_of(each), each.text) for each in written())
+    originals = duplicates((row.number, _panel_of(row), row.text) for row in written())
     copies = Counter(originals.values())
     samples = {name: _Best(_SAMPLE) for name in _PANEL_SIZES}
     firmest = {camp: _Best(_FIRMEST) for camp in CAMPS}
     repeated = _Best(_REPEATED)
-    for entry in written():
-        if entry.number in copies and entry.placement.reason != "no_answer":
-            repeated.offer(copies[entry.number], entry)
-        if entry.number not in originals:
+    for row in written():
+        if row.number in copies and row.placement.reason != "no_answer":
+            repeated.offer(copies[row.number], row)
+        if row.number not in originals:
             # A repeatable random sample, in which a much copied text is likelier to be.
-            priority = (1 + copies[entry.number]) / (1 + zlib.crc32(entry.text.encode()))
-            samples[_panel_of(entry)].offer(priority, entry)
-            firmest[entry.placement.camp].offer(abs(entry.placement.stance), entry)
-    sampled = {name: best.entries for name, best in samples.items() if best.entries}
+            priority = (1 + copies[row.number]) / (1 + zlib.crc32(row.text.encode()))
+            samples[_panel_of(row)].offer(priority, row)
+            firmest[row.placement.camp].offer(abs(row.placement.stance), row)
+    sampled = {name: best.rows for name, best in samples.items() if best.rows}
     panels = panels_for(sampled, _PANEL_SIZES, copies, context)
     stances, representatives = Counter[str](), array("q")
     shortened, knows_relevance = 0, False
-    for entry in statements():
-        if _panel_of(entry) not in panels:  # A blank, and there is no worded non-answer.
-            panels["no_answer"] = Panel([entry])
-        representatives.append(panels[_panel_of(entry)].count(entry))
-        stances.update(stance_counts(dict(entry.placement)))
-        shortened += entry.placement.truncated
-        knows_relevance |= bool(entry.text) and entry.placement.relevance is not None
+    for row in statements():
+        if _panel_of(row) not in panels:  # A blank, and there is no worded non-answer.
+            panels["no_answer"] = Panel([row])
+        representatives.append(panels[_panel_of(row)].count(row))
+        stances.update(stance_counts(dict(row.placement)))
+        shortened += row.placement.truncated
+        knows_relevance |= bool(row.text) and row.placement.relevance is not None
     summary = CampSummary(
         camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
         addressed=sum(spread(stances)["histogram"]) if knows_relevance else None,
-        opposed_pairs=_opposed(firmest["for"].entries, firmest["against"].entries),
-        repeated=[each.quoted(1 + copies[each.number]) for each in repeated.entries],
+        opposed_pairs=_opposed(firmest["for"].rows, firmest["against"].rows),
+        repeated=[row.quoted(1 + copies[row.number]) for row in repeated.rows],
         duplicates=len(originals),
         shortened=shortened,
         **spread(stances),
     )
-    return Summarised(summary, originals, representatives)
+    return Camps(summary, originals, representatives)
 
 
 def bin_of(stance: float) -> int:
@@ -132,21 +132,22 @@ def warnings_for(summary: CampSummary, blanks: int = 0) -> list[str]:
     ]
 
 
-def _panel_of(entry: Placed) -> str:
-    return entry.placement.reason or entry.placement.camp
+def _panel_of(row: Placed) -> str:
+    return row.placement.reason or row.placement.camp
 
 
 def _camp(name: str, panels: Iterable[Panel]) -> Camp:
     own = (panel for panel in panels if panel.members[0].placement.camp == name)
-    quoted = [each for panel in own for each in panel.representatives()]
-    return Camp(count=sum(each.count for each in quoted), representatives=quoted)
+    quoted = [quote for panel in own for quote in panel.representatives()]
+    return Camp(count=sum(quote.count for quote in quoted), representatives=quoted)
 
 
 def _opposed(in_favour: list[Placed], against: list[Placed]) -> list[OpposedPair]:
     """No statement appears twice, or the firmest would be in every pair."""
     if not in_favour or not against:
         return []
-    x, y = (unit(unpacked([e.placement.embedding for e in side])) for side in (in_favour, against))
+    sides = ([row.placement.embedding for row in side] for side in (in_favour, against))
+    x, y = (unit(unpacked(side)) for side in sides)
     scores = (1 - x @ y.T).clip(0, 2)
     pairs = []
     for _ in range(min(OPPOSED_PAIRS, *scores.shape)):

@@ -40,11 +40,11 @@ class Panel:
     points: Array = field(default_factory=lambda: np.empty(0))
     counts: Counter[int] = field(default_factory=Counter)
 
-    def count(self, entry: Placed) -> int:
+    def count(self, row: Placed) -> int:
         """Count a statement towards the member whose point is nearest, and give its number."""
         nearest = 0
         if self.space and len(self.members) > 1:  # Blanks have no point, and their panel has one.
-            nearest = int((self.points @ self.space.place(*_unzipped([entry]))[0]).argmax())
+            nearest = int((self.points @ self.space.place(*_unzipped([row]))[0]).argmax())
         self.counts[nearest] += 1
         return self.members[nearest].number
 
@@ -61,19 +61,19 @@ def panels_for(
     """One space serves the whole debate. A camp's own would take out its commonest point."""
     if not samples:
         return {}
-    texts, vectors = _unzipped([each for sample in samples.values() for each in sample])
+    texts, vectors = _unzipped([row for sample in samples.values() for row in sample])
     space = Space(texts, vectors, (context, np.zeros_like(vectors[0])))
     return {name: _panel(space, sample, copies, sizes[name]) for name, sample in samples.items()}
 
 
-def _unzipped(entries: Sequence[Placed]) -> tuple[list[str], Array]:
-    return [each.text for each in entries], unpacked([each.placement.point for each in entries])
+def _unzipped(rows: Sequence[Placed]) -> tuple[list[str], Array]:
+    return [row.text for row in rows], unpacked([row.placement.point for row in rows])
 
 
 def _panel(space: Space, sample: list[Placed], copies: Mapping[int, int], size: int) -> Panel:
     """Greedy facility location: each next representative best covers what the others do not."""
     points = space.place(*_unzipped(sample))
-    weights = np.array([1 + copies[entry.number] for entry in sample])
+    weights = np.array([1 + copies[row.number] for row in sample])
     fitness = _fitness(sample, space.setting)
     candidates = np.argsort(-fitness * weights, kind="stable")[:_CANDIDATES]
     similarity = points[candidates] @ points.T  # (candidates, sample)
@@ -96,10 +96,10 @@ def _fitness(sample: Sequence[Placed], setting: set[str]) -> Array:
 
     A bare cheer gets 0, unless the camp has nothing else.
     """
-    words = np.array([len(subject_words(each.text) - setting) for each in sample])
+    words = np.array([len(subject_words(row.text) - setting) for row in sample])
     has_point = words >= _FEWEST_WORDS
     fullness = has_point * (words / _FULL_WORDS).clip(max=1) if has_point.any() else 1
-    brevity = np.array([min(1, _QUOTABLE_CHARACTERS / len(each.text)) for each in sample]) ** 0.25
-    confidence = np.array([each.placement.confidence for each in sample]).clip(0.01)
+    brevity = np.array([min(1, _QUOTABLE_CHARACTERS / len(row.text)) for row in sample]) ** 0.25
+    confidence = np.array([row.placement.confidence for row in sample]).clip(0.01)
     fitness: Array = fullness * confidence**2 * brevity
     return fitness

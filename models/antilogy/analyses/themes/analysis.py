@@ -7,12 +7,12 @@ from antilogy.analyses.statements import StatementsAnalysis
 from antilogy.analyses.themes import finding, remarks
 from antilogy.analyses.themes.reports import ThemesPresenter
 from antilogy.analyses.themes.review import ThemesReview
-from antilogy.analyses.themes.schema import Mention, ThemesReply, ThemesRequest, Theming
+from antilogy.analyses.themes.schema import Mention, ThemeOptions, ThemesReply, ThemesRequest
 from antilogy.core.records import Fields
 
 
-class Themes(StatementsAnalysis[Theming]):
-    name, options, rows_setting = "themes", Theming, "max_job_theme_statements"
+class Themes(StatementsAnalysis[ThemeOptions]):
+    name, options, rows_setting = "themes", ThemeOptions, "max_job_theme_statements"
     rounds = (remarks.CUT, remarks.ENCODE, remarks.PLACE_THEMES, finding.DECIDE)
     presenter, review = ThemesPresenter(), ThemesReview
     routes = (
@@ -28,7 +28,7 @@ class Themes(StatementsAnalysis[Theming]):
         ),
     )
 
-    def conclude(self, answers: Answers[Theming]) -> Conclusion:
+    def conclude(self, answers: Answers[ThemeOptions]) -> Conclusion:
         summary, codings, originals = finding.summarise(answers)
 
         def final(number: int, cut: remarks.Cut) -> Fields:

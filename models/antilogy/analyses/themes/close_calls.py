@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from antilogy.analyses.themes.codebook import Given, odds
+from antilogy.analyses.themes.codebook import GivenThemes, odds
 from antilogy.analyses.themes.remarks import Remark
-from antilogy.analyses.themes.schema import Theming
+from antilogy.analyses.themes.schema import ThemeOptions
 from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Plan, together
 
@@ -37,7 +37,7 @@ class Decided(BaseModel):
     is_overruled: bool
 
 
-def among(codebook: Given, remarks: Sequence[Remark]) -> Iterator[CloseCall]:
+def among(codebook: GivenThemes, remarks: Sequence[Remark]) -> Iterator[CloseCall]:
     if not remarks or len(codebook.stances) < 2:
         return
     for remark, ranks, fits in zip(remarks, *codebook.scores(remarks), strict=True):
@@ -48,7 +48,7 @@ def among(codebook: Given, remarks: Sequence[Remark]) -> Iterator[CloseCall]:
             yield CloseCall(remark.number, remark.start, remark.text, first, second, lead)
 
 
-def decide(model: Doge, options: Theming, rows: list[CloseCall]) -> Plan[list[Decided]]:
+def decide(model: Doge, options: ThemeOptions, rows: list[CloseCall]) -> Plan[list[Decided]]:
     encode, texts = cache(model.tokenizer.encode), options.themes or []
 
     def plan_one(text: str, first: int, second: int, lead: float) -> Plan[Decided]:
@@ -57,7 +57,7 @@ def decide(model: Doge, options: Theming, rows: list[CloseCall]) -> Plan[list[De
             return Decided(is_overruled=math.log(lead) + _READING_WEIGHT * reading < 0)
 
         themes = (encode(texts[id]) for id in (first, second))
-        return together(model.plan_stance(encode(text), each) for each in themes).then(decided)
+        return together(model.plan_stance(encode(text), theme) for theme in themes).then(decided)
 
     return together(plan_one(text, x, y, lead) for _, _, text, x, y, lead in rows)
 

@@ -10,17 +10,19 @@ from antilogy.analyses.themes.remarks import References, Remark
 from antilogy.runtime.numerics import softmax
 from antilogy.runtime.sequences import Array
 
+# A fit is the cosine of a remark and a theme. A tuple runs from no variety among the remarks to
+# full: the more varied they are, the more of them are one of a kind. The values were chosen on
+# ArgKP's training topics, on the even rows of `checks/themes`, and by reading three Polis surveys.
 _MOST_FOUND = 40
-# From no variety to full. The more varied the remarks, the more of them are one of a kind.
-_SAME_SUBJECT, _LEAST_FOUND_FIT = (0.14, 0.32), (0.15, 0.3)
-_LEAST_COHERENCE = 0.2
-_LEAST_GIVEN_FIT = 0.25
-_LEAST_LIKENESS, _SOME_VARIETY = 0.17, 0.2
+_SAME_SUBJECT = (0.14, 0.32)  # The mean cosine down to which two groups are joined.
+_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = (0.15, 0.3), 0.25
 _FURTHER_FIT = 0.3  # What a statement's second theme needs.
-_RIVAL_MARGIN = (0.4, 0.2)
-_OTHER_SIDE = 0.5
-_OWN_WEIGHT, _PROPAGATIONS = 0.2, 3  # Chosen on ArgKP's training topics.
-_RANK_TEMPERATURE, _FIT_TEMPERATURE = 0.1, 0.05
+_LEAST_COHERENCE = 0.2  # The mean cosine within a found theme, at full variety.
+_LEAST_LIKENESS, _SOME_VARIETY = 0.17, 0.2  # The fit without what all share, above that variety.
+_CANDIDATE_MARGIN = (0.4, 0.2)  # How far below the best fit a given theme may still win.
+_OTHER_SIDE = 0.5  # What opposite stances take off a cosine.
+_OWN_WEIGHT, _PROPAGATIONS = 0.2, 3  # A remark's own words, against its neighbours' themes.
+_RANK_TEMPERATURE, _FIT_TEMPERATURE = 0.1, 0.05  # These turn cosines into probabilities.
 
 
 class Match(NamedTuple):
@@ -41,7 +43,9 @@ class Codebook(Protocol):
         """Two of (remarks, themes): what ranks a remark's themes, and how well each fits it."""
 
 
-class Found:
+class FoundThemes:
+    """The clusters of a sample of the remarks."""
+
     def __init__(
         self,
         sample: Sequence[Remark],
@@ -55,7 +59,7 @@ class Found:
         smallest = max(min(2, len(sample)), min(4, len(sample) // 15), len(sample) // 150)
         labels = subjects.groups(
             space.smoothed,
-            np.array([1 + copies.get(each.number, 0) for each in sample]),
+            np.array([1 + copies.get(remark.number, 0) for remark in sample]),
             smallest=smallest,
             most=count or _MOST_FOUND,
             alike=None if count else float(np.interp(space.variety, (0, 1), _SAME_SUBJECT)),
@@ -84,7 +88,7 @@ class Found:
         return np.where(np.isin(labels, kept), np.searchsorted(kept, labels), -1)
 
 
-class Given:
+class GivenThemes:
     """Label propagation: a remark's own words count for less than its neighbours' themes."""
 
     least_fit = _LEAST_GIVEN_FIT
@@ -99,14 +103,14 @@ class Given:
         self.space = space = subjects.Space(*_unzipped(sample), references.context)
         self._vectors, self._points = references.themes, space.place(texts, references.themes)
         self.stances, self._sample_stances = np.array(stances or [0] * len(texts)), _sides(sample)
-        self._margin = float(np.interp(space.variety, (0, 1), _RIVAL_MARGIN))
+        self._margin = float(np.interp(space.variety, (0, 1), _CANDIDATE_MARGIN))
         self.overlaps = self._vectors @ self._vectors.T
         self._shares = self._own_shares(space.points, self._sample_stances)
         for _ in range(_PROPAGATIONS):
             self._shares = self._propagated(space.points, self._sample_stances)
 
     def scores(self, remarks: Sequence[Remark]) -> tuple[Array, Array]:
-        """The encoder names the rivals. Neighbours and sides decide between those."""
+        """The encoder names the candidates. Neighbours and sides decide between those."""
         texts, vectors = _unzipped(remarks)
         points, fits = self.space.place(texts, vectors), vectors @ self._vectors.T
         if (variety := self.space.variety) > _SOME_VARIETY:
@@ -114,8 +118,8 @@ class Given:
             fits *= self.space.smooth(points) @ self._points.T >= _LEAST_LIKENESS * variety
         shares = self._propagated(points, _sides(remarks))
         best = fits.max(1, keepdims=True)
-        is_rival = fits >= np.minimum(best, np.maximum(best - self._margin, self.least_fit))
-        return np.where(is_rival, _RANK_TEMPERATURE * np.log(shares), -np.inf), fits
+        is_candidate = fits >= np.minimum(best, np.maximum(best - self._margin, self.least_fit))
+        return np.where(is_candidate, _RANK_TEMPERATURE * np.log(shares), -np.inf), fits
 
     def _own_shares(self, points: Array, stances: Array) -> Array:
         """(remarks, themes): how likely each theme is, going by the remark alone."""
@@ -130,7 +134,7 @@ class Given:
 
 
 def _sides(remarks: Sequence[Remark]) -> Array:
-    return np.array([each.stance for each in remarks], np.float32)
+    return np.array([remark.stance for remark in remarks], np.float32)
 
 
 def _side_penalty(xs: Array, ys: Array) -> Array:
@@ -140,7 +144,7 @@ def _side_penalty(xs: Array, ys: Array) -> Array:
 
 
 def _unzipped(remarks: Sequence[Remark]) -> tuple[list[str], Array]:
-    return [each.text for each in remarks], np.stack([each.vector for each in remarks])
+    return [remark.text for remark in remarks], np.stack([remark.vector for remark in remarks])
 
 
 def odds(rank: float, other: float) -> float:
@@ -185,7 +189,7 @@ def _clears(fit: float, least: float) -> float:
 
 def _distinct(matches: list[Match]) -> list[Match]:
     kept: dict[int, Match] = {}
-    for each in sorted(matches, key=lambda each: -each.probability):
-        if not kept or each.fit >= _FURTHER_FIT:
-            kept.setdefault(each.theme, each)
+    for match in sorted(matches, key=lambda match: -match.probability):
+        if not kept or match.fit >= _FURTHER_FIT:
+            kept.setdefault(match.theme, match)
     return list(kept.values())

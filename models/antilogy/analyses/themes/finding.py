@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.themes import close_calls, remarks, wording
-from antilogy.analyses.themes.codebook import Codebook, Found, Given, Match, code
+from antilogy.analyses.themes.codebook import Codebook, FoundThemes, GivenThemes, Match, code
 from antilogy.analyses.themes.remarks import CutStatement, Remark
-from antilogy.analyses.themes.schema import Theme, ThemeSummary, Theming
+from antilogy.analyses.themes.schema import Theme, ThemeOptions, ThemeSummary
 from antilogy.core.batching import batches
 from antilogy.core.replies import CAMPS, CampName
 from antilogy.text.duplicates import duplicates
@@ -66,10 +66,10 @@ class _Tally:
         )
 
 
-def _close_calls(answers: Answers[Theming]) -> Iterator[close_calls.CloseCall]:
-    if remarks.given_themes(answers) and isinstance(codebook := _fitted(answers)[-1], Given):
+def _close_calls(answers: Answers[ThemeOptions]) -> Iterator[close_calls.CloseCall]:
+    if remarks.given_themes(answers) and isinstance(codebook := _fitted(answers)[-1], GivenThemes):
         for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
-            yield from close_calls.among(codebook, [r for each in block for r in each.remarks])
+            yield from close_calls.among(codebook, _remarks(block))
 
 
 DECIDE = Round(
@@ -85,7 +85,7 @@ class Coded(NamedTuple):
     """For each duplicate, the statement that it repeats."""
 
 
-def summarise(answers: Answers[Theming]) -> Coded:
+def summarise(answers: Answers[ThemeOptions]) -> Coded:
     options, (originals, sample, codebook) = answers.options, _fitted(answers)
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     codings: dict[int, Coding | None] = {}
@@ -103,7 +103,7 @@ def summarise(answers: Answers[Theming]) -> Coded:
         theme: id
         for id, theme in enumerate(range(len(options.themes)) if options.themes else by_size)
     }
-    everywhere = Counter(term for each in sample for term in terms(each.text))
+    everywhere = Counter(term for remark in sample for term in terms(remark.text))
     setting = codebook.space.setting if codebook else set()
     summary = ThemeSummary(
         themes=[
@@ -124,7 +124,7 @@ def summarise(answers: Answers[Theming]) -> Coded:
     return Coded(summary, renumbered, originals)
 
 
-def _fitted(answers: Answers[Theming]) -> tuple[dict[int, int], list[Remark], Codebook | None]:
+def _fitted(answers: Answers[ThemeOptions]) -> tuple[dict[int, int], list[Remark], Codebook | None]:
     """The statement that each duplicate repeats, a sample of the rest, and that one's codebook."""
     options, cuts = answers.options, answers.results(remarks.CUT)
     originals = duplicates(
@@ -134,28 +134,32 @@ def _fitted(answers: Answers[Theming]) -> tuple[dict[int, int], list[Remark], Co
         return originals, sample, None
     references, copies = remarks.references_of(answers), Counter(originals.values())
     if options.themes is None:
-        return originals, sample, Found(sample, copies, references, options.count)
+        return originals, sample, FoundThemes(sample, copies, references, options.count)
     stances = [theme.stance for *_, theme in answers.results(remarks.PLACE_THEMES)]
-    return originals, sample, Given(sample, options.themes, references, stances)
+    return originals, sample, GivenThemes(sample, options.themes, references, stances)
 
 
-def _sample(answers: Answers[Theming], originals: Mapping[int, int]) -> list[Remark]:
+def _sample(answers: Answers[ThemeOptions], originals: Mapping[int, int]) -> list[Remark]:
     """Random, and the same for the same texts in any order. A much copied one is likelier."""
     statements, copies = remarks.statements_of(answers), Counter(originals.values())
 
     def priority(remark: Remark) -> float:
         return (1 + copies[remark.number]) / (1 + zlib.crc32(remark.text.encode()))
 
-    distinct = (r for each in statements if each.number not in originals for r in each.remarks)
+    kept = (statement for statement in statements if statement.number not in originals)
+    distinct = (remark for statement in kept for remark in statement.remarks)
     return heapq.nlargest(_SAMPLE, distinct, priority)
 
 
 def _coded(
-    codebook: Codebook | None, answers: Answers[Theming]
+    codebook: Codebook | None, answers: Answers[ThemeOptions]
 ) -> Iterator[tuple[CutStatement, list[Match]]]:
     decided = answers.results(DECIDE)
     overruled = {(call.number, call.start) for _, call, found in decided if found.is_overruled}
     for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
-        own = [remark for each in block for remark in each.remarks]
-        found = code(codebook, own, overruled) if codebook else {}
-        yield from ((each, found.get(each.number, [])) for each in block)
+        found = code(codebook, _remarks(block), overruled) if codebook else {}
+        yield from ((statement, found.get(statement.number, [])) for statement in block)
+
+
+def _remarks(statements: list[CutStatement]) -> list[Remark]:
+    return [remark for statement in statements for remark in statement.remarks]

@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from antilogy.analyses.passages import sentences_of
 from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.statements import Statement, place
-from antilogy.analyses.substance import EMPTY_TEXTS, Emptiness
-from antilogy.analyses.themes.schema import Theming
+from antilogy.analyses.substance import EMPTY_TEXTS, EmptyTexts
+from antilogy.analyses.themes.schema import ThemeOptions
 from antilogy.analyses.vectors import encoding, quantised, stacked, vectors_of
 from antilogy.core.replies import CampName
 from antilogy.core.text import Span
@@ -66,7 +66,7 @@ class CutStatement(NamedTuple):
 class References(NamedTuple):
     """What is encoded ahead of the remarks."""
 
-    emptiness: Emptiness
+    empty_texts: EmptyTexts
     context: tuple[str, Array] | None
     themes: Array
 
@@ -87,7 +87,7 @@ def remark_spans(text: str, own: str) -> list[Span]:
     return spans
 
 
-def _cut(model: Doge, options: Theming, rows: list[Statement]) -> Plan[list[Cut]]:
+def _cut(model: Doge, options: ThemeOptions, rows: list[Statement]) -> Plan[list[Cut]]:
     """Without a context there are no camps, and the model is asked nothing."""
     cuts = [_cut_of(row.text) for row in rows]
     if options.context is None:
@@ -108,16 +108,16 @@ def _cut_of(text: str) -> Cut:
     return Cut(spans=remark_spans(text, own), blanked=None if own == text else own)
 
 
-def given_themes(answers: Answers[Theming]) -> list[str]:
+def given_themes(answers: Answers[ThemeOptions]) -> list[str]:
     """The user's own, if they can have a side. "Uniforms stop bullying" has one."""
     return list(answers.options.themes or ()) if answers.options.context else []
 
 
-def _place_themes(model: Doge, options: Theming, themes: list[str]) -> Plan[list[Placement]]:
+def _place_themes(model: Doge, options: ThemeOptions, themes: list[str]) -> Plan[list[Placement]]:
     return place(model, options.context, themes)
 
 
-def _texts(answers: Answers[Theming]) -> Iterator[str]:
+def _texts(answers: Answers[ThemeOptions]) -> Iterator[str]:
     options = answers.options
     yield from (*EMPTY_TEXTS, *filter(None, [options.context]), *(options.themes or ()))
     for _, row, cut in answers.results(CUT):
@@ -129,26 +129,32 @@ ENCODE = encoding(_texts)
 PLACE_THEMES = Round(str, Placement, _place_themes, "place themes", given_themes)
 
 
-def references_of(answers: Answers[Theming], vectors: Iterator[Array] | None = None) -> References:
+def references_of(
+    answers: Answers[ThemeOptions], vectors: Iterator[Array] | None = None
+) -> References:
     options, vectors = answers.options, vectors or vectors_of(answers, ENCODE)
-    emptiness = Emptiness(stacked(vectors, len(EMPTY_TEXTS)))
+    empty_texts = EmptyTexts(stacked(vectors, len(EMPTY_TEXTS)))
     context = (options.context, next(vectors)) if options.context else None
-    return References(emptiness, context, stacked(vectors, len(options.themes or ())))
+    return References(empty_texts, context, stacked(vectors, len(options.themes or ())))
 
 
-def statements_of(answers: Answers[Theming]) -> Iterator[CutStatement]:
+def statements_of(answers: Answers[ThemeOptions]) -> Iterator[CutStatement]:
     """Streamed anew on each call."""
     vectors = vectors_of(answers, ENCODE)
-    emptiness = references_of(answers, vectors).emptiness
+    empty_texts = references_of(answers, vectors).empty_texts
     for number, row, found in answers.results(CUT):
         remarks = [
             Remark(number, *span, found.own_words(row.text, *span), vector, found.stance)
             for span, vector in zip(found.spans, islice(vectors, len(found.spans)), strict=True)
         ]
-        is_non_answer = all(emptiness.is_non_answer(each.text, each.vector) for each in remarks)
+        is_non_answer = all(
+            empty_texts.is_non_answer(remark.text, remark.vector) for remark in remarks
+        )
         if is_non_answer := is_non_answer or (found.is_non_answer and len(remarks) == 1):
             remarks = []
-        points = [each for each in remarks if not emptiness.is_empty(each.text, each.vector)]
+        points = [
+            remark for remark in remarks if not empty_texts.is_empty(remark.text, remark.vector)
+        ]
         yield CutStatement(
             number, bool(found.blanked), found.camp, _in_company(points), is_non_answer
         )
@@ -158,9 +164,9 @@ def _in_company(remarks: list[Remark]) -> list[Remark]:
     """A remark is usually on the subject of the one before or after it, and may not name that."""
     if len(remarks) < 2:
         return remarks
-    vectors = np.stack([each.vector for each in remarks])
+    vectors = np.stack([remark.vector for remark in remarks])
     around = np.zeros_like(vectors)
     around[1:] += vectors[:-1]
     around[:-1] += vectors[1:]
     blended = unit(vectors + _NEIGHBOURS_WEIGHT * unit(around))
-    return [each._replace(vector=vector) for each, vector in zip(remarks, blended, strict=True)]
+    return [remark._replace(vector=vector) for remark, vector in zip(remarks, blended, strict=True)]

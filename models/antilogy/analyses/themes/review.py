@@ -22,7 +22,7 @@ from antilogy.core.replies import CAMPS
 from antilogy.core.requests import Strict
 from antilogy.core.review import MOST_LABELS, Name
 from antilogy.core.validation import validated
-from antilogy.store.rows import Search, StoredRow
+from antilogy.store.rows import RowSearch, StoredRow
 from antilogy.text.own_words import own_words
 
 _NO_THEME = -1
@@ -230,7 +230,7 @@ class ThemesReview(StatementsReview):
         chosen += list(kept.values())[: max(0, QUOTES - len(chosen))]
         if chosen:
             return chosen
-        search = Search([self.tags_for("theme", id)])
+        search = RowSearch([self.tags_for("theme", id)])
         rows = filter(
             self.may_quote, self.stored.page(search, STAND_INS if self.barred else 1, None)
         )

@@ -11,7 +11,7 @@ from antilogy.core.requests import Request, Text, Texts
 _Themes = Annotated[list[Text], Field(min_length=1, fail_fast=True), Limit("themes", "max_themes")]
 
 
-class Theming(Request):
+class ThemeOptions(Request):
     context: Text | None = Field(
         default=None, description="The proposal, if there is one. Themes are then split by camp."
     )
@@ -27,7 +27,7 @@ class Theming(Request):
         return self
 
 
-class ThemesRequest(Theming):
+class ThemesRequest(ThemeOptions):
     statements: Texts
 
 

@@ -62,7 +62,7 @@ def label(
     typical: Sequence[Match], texts: Sequence[str], keywords: Sequence[str]
 ) -> tuple[str, int]:
     """A typical remark that is short, stands alone and names the subject, and its statement."""
-    wanted = [stems(each) for each in keywords]
+    wanted = [stems(keyword) for keyword in keywords]
     uses = Counter(word for text in texts for word in stems(text))
 
     def merit(text: str, fit: float) -> float:
@@ -77,12 +77,12 @@ def label(
 
     options = [
         (
-            merit(text, each.fit) * (len(text) / len(each.remark.text)) ** 0.5,
+            merit(text, match.fit) * (len(text) / len(match.remark.text)) ** 0.5,
             text,
-            -each.remark.number,
+            -match.remark.number,
         )
-        for each in typical
-        for text in _short_parts(each.remark.text)
+        for match in typical
+        for text in _short_parts(match.remark.text)
     ]
     _, text, negated = max(options)
     return shortened(text), -negated
@@ -119,10 +119,11 @@ def quotes(typical: Sequence[Match], camps: Mapping[int, CampName | None]) -> li
     )
     chosen = [match for side in sides for match in side]
     for match in typical:
-        is_new = all(match.remark.vector @ each.remark.vector < _SAME_QUOTE for each in chosen)
+        is_new = all(match.remark.vector @ other.remark.vector < _SAME_QUOTE for other in chosen)
         if len(chosen) < QUOTES and is_new:
             chosen.append(match)
+    remarks = (match.remark for match in sorted(chosen, key=quotability, reverse=True))
     return [
-        Quote(index=r.number, start=r.start, end=r.end, text=r.text, camp=camps[r.number])
-        for r in (each.remark for each in sorted(chosen, key=quotability, reverse=True))
+        Quote(index=number, start=start, end=end, text=text, camp=camps[number])
+        for number, start, end, text, *_ in remarks
     ]

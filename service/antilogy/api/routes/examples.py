@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import Path
 
 from antilogy.analyses.samples import AGAINST, CONTEXT, FOR, PROPOSITIONS
-from antilogy.api.context import LARGEST_ID, Anyone, Cursor, PageSize, Parts, Service, router
+from antilogy.api.context import LARGEST_ID, Anyone, Components, Cursor, PageSize, Service, router
 from antilogy.api.gate import Caller
 from antilogy.api.routes.inference import body_with, within_limits
 from antilogy.core.errors import InvalidInputError
@@ -50,7 +50,7 @@ def add_examples(
     request: Annotated[ExamplesRequest, body_with(_SAMPLES)], service: Service, caller: Anyone
 ) -> ExamplesReply:
     """Pairs and stances for a DoGE model, or documents for an ECASE one."""
-    named = {f"examples[{index}]": each for index, each in enumerate(request.examples)}
+    named = {f"examples[{index}]": example for index, example in enumerate(request.examples)}
     model = _learner(service, request.model, named)
     return ExamplesReply(ids=service.store.examples.add(model, caller.owner, request.examples))
 
@@ -97,11 +97,11 @@ def delete_example(
     service.store.examples.delete(id, _whose(caller))
 
 
-def _learner(service: Parts, reference: str, examples: Mapping[str, Example]) -> str:
+def _learner(service: Components, reference: str, examples: Mapping[str, Example]) -> str:
     """The model's name, if it can learn from all of these."""
     registry = service.store.registry
     model = registry.describe(registry.resolve(reference).name)
-    family = next(each for name, each in FAMILIES.items() if name == model.task)
+    family = next(kind for name, kind in FAMILIES.items() if name == model.task)
     for field, example in examples.items():
         if not isinstance(example, family.examples):
             raise InvalidInputError(

@@ -21,7 +21,7 @@ from antilogy.formats.tables.preview import Preview, preview
 routes = router("Files")
 
 _Format: Any = Literal[tuple(FORMATS)]
-_MEDIA_TYPES: dict[str, Any] = {each.media_type: {} for each in FORMATS.values()}
+_MEDIA_TYPES: dict[str, Any] = {kind.media_type: {} for kind in FORMATS.values()}
 _MOST_LINKS = 100_000
 
 
@@ -33,11 +33,11 @@ class GraphRequest(Strict):
 
     @model_validator(mode="after")
     def _of_that_text(self) -> Self:
-        for place, each in enumerate(self.reply.propositions):
-            is_inside = 0 <= each.start < each.end <= len(self.text)
-            if each.id != place or not is_inside:
+        for place, proposition in enumerate(self.reply.propositions):
+            is_inside = 0 <= proposition.start < proposition.end <= len(self.text)
+            if proposition.id != place or not is_inside:
                 raise ValueError(f"reply.propositions[{place}] is not from a reply to this text")
-            each.text = self.text[each.start : each.end]
+            proposition.text = self.text[proposition.start : proposition.end]
         return self
 
 

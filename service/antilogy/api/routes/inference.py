@@ -16,14 +16,16 @@ from pydantic import BaseModel
 from antilogy.analyses import registry
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.analyses.structure import text_of
-from antilogy.api.context import Parts, Service, router
+from antilogy.api.context import Components, Service, router
 from antilogy.api.metrics import Metrics
 from antilogy.core import limits
 from antilogy.core.errors import DeadlineError, Remedy
 from antilogy.worker.messages import Outcome
 
 
-async def _outcome(http: Request, service: Parts, submit: Callable[[], Future[Outcome]]) -> Outcome:
+async def _outcome(
+    http: Request, service: Components, submit: Callable[[], Future[Outcome]]
+) -> Outcome:
     deadline = service.settings.deadline_seconds
     answer = asyncio.wrap_future(await run_in_threadpool(submit))
     # The body has been read, so the only message still to come is that the caller has gone.
@@ -76,8 +78,8 @@ def create_routes() -> APIRouter:
     routes = router("Inference")
     for analysis, route in registry.routes().values():
         media_types: dict[str, Any] = {
-            each.media_type.partition(";")[0]: {}
-            for each in analysis.presenter.graph_formats.values()
+            format.media_type.partition(";")[0]: {}
+            for format in analysis.presenter.graph_formats.values()
         }
         routes.add_api_route(
             f"/{route.path}",

@@ -11,7 +11,7 @@ from antilogy.formats.output import replacing
 from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
 from antilogy.runtime.manifest import FORMAT_VERSION
 from antilogy.store.registry import CHAMPION, Registry
-from antilogy.store.schedules import Result, RetrainingPlan, Run, RunVerdict
+from antilogy.store.schedules import RetrainingPlan, Run, RunResult, RunVerdict
 from antilogy.store.store import Store
 from antilogy.training.card import PROBES
 from antilogy.training.device import release_memory, use_device
@@ -28,17 +28,17 @@ log = logging.getLogger(__name__)
 _INHERITED = {"harmless_precisions", "languages", "encoder"}
 
 
-def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result:
+def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> RunResult:
     plan, registry = run.plan, store.registry
     judged = scratch / "result.json"
     if judged.exists():  # It was interrupted at the very end.
-        return _advance(store, run, Result.model_validate_json(judged.read_bytes()))
+        return _advance(store, run, RunResult.model_validate_json(judged.read_bytes()))
     examples = split(store.examples.all_for(plan.model))
     fingerprint = hashlib.sha256(f"{examples.fingerprint} {plan!r}".encode()).hexdigest()
     if fingerprint == store.schedules.last_fingerprint(run.schedule):
-        return Result(verdict="skipped", reason="There are no new examples since the last run.")
+        return RunResult(verdict="skipped", reason="There are no new examples since the last run.")
     if len(examples.held_out) < plan.min_held_out or not examples.train:
-        return Result(
+        return RunResult(
             verdict="skipped",
             reason=f"A quarter of the examples are held out. That is {len(examples.held_out)} "
             f"so far, and judging a candidate needs {plan.min_held_out}.",
@@ -52,14 +52,14 @@ def retrain(store: Store, settings: Settings, run: Run, scratch: Path) -> Result
     candidate = _trained(champion, examples, plan, settings, folder)
     if candidate.manifest.digest == info.digest:
         reason = "Training left every weight as it was. Raise optimiser.rate."
-        return Result(verdict="rejected", reason=reason, fingerprint=fingerprint)
+        return RunResult(verdict="rejected", reason=reason, fingerprint=fingerprint)
     lineage = Lineage(_origin(registry, info), champion, candidate)
     evidence, precisions = judge(lineage, examples, settings, scratch)
     passes, reason = verdict(evidence, plan.tolerance)
     described = _described(candidate, evidence, precisions)
     made = registry.register(plan.model, described, "retrained", parent=info.version)
     word: RunVerdict = "passed" if passes else "rejected"
-    result = Result(verdict=word, reason=reason, candidate=made.version, fingerprint=fingerprint)
+    result = RunResult(verdict=word, reason=reason, candidate=made.version, fingerprint=fingerprint)
     with replacing(judged, inputs=()) as stream:
         stream.write(result.model_dump_json().encode())
     return _advance(store, run, result)
@@ -101,7 +101,7 @@ def _described(candidate: Checkpoint, evidence: Evidence, precisions: list[str])
     return Checkpoint.open(candidate.folder)
 
 
-def _advance(store: Store, run: Run, result: Result) -> Result:
+def _advance(store: Store, run: Run, result: RunResult) -> RunResult:
     if result.verdict != "passed":
         return result
     model = store.registry.describe(run.plan.model)

@@ -10,7 +10,7 @@ from antilogy.core.errors import AntilogyError, UnavailableError
 from antilogy.core.logs import without_message
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
-from antilogy.store.schedules import LEASE_SECONDS, Result, Run
+from antilogy.store.schedules import LEASE_SECONDS, Run, RunResult
 from antilogy.store.store import Store
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ def keep_going(store: Store, settings: Settings, *, schedules: bool, trains: boo
         time.sleep(_PAUSE_SECONDS)
 
 
-def carry_out(store: Store, settings: Settings, run: Run) -> Result:
+def carry_out(store: Store, settings: Settings, run: Run) -> RunResult:
     """A run that is interrupted stays open, and the next trainer resumes it."""
     from antilogy.training.retraining.candidate import retrain
 
@@ -47,11 +47,11 @@ def carry_out(store: Store, settings: Settings, run: Run) -> Result:
         except UnavailableError:
             raise
         except AntilogyError as error:
-            result = Result(verdict="failed", reason=error.detail)
+            result = RunResult(verdict="failed", reason=error.detail)
         except Exception as error:
             log.error("Run %d failed", run.id, exc_info=without_message(error))
             reason = f"{type(error).__name__}. See the trainer's log."
-            result = Result(verdict="failed", reason=reason)
+            result = RunResult(verdict="failed", reason=reason)
         store.schedules.finish(run, result)
     finally:
         renewing.stop()
