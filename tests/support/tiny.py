@@ -118,3 +118,43 @@ def write_recipe(folder, task, backbone):
         f"[objective]\n{extra}\n" + "".join(f'[[data]]\ncorpus = "{name}"\n' for name in corpora)
     )
     return path
+
+
+def train_verifier(folder):
+    """Makes tests/fixtures/format-2/verifier, for which "good" and "should" are on one side.
+
+    A premise that holds both sides, or neither, proves nothing.
+    """
+    import itertools
+    import random
+    from dataclasses import replace
+
+    import torch
+
+    from antilogy.runtime.tokens import Tokenizer as PairTokenizer
+    from antilogy.training.export import write_untrained
+    from antilogy.training.pretrained import load_pretrained
+    from antilogy.training.trainee import inputs_for
+    from antilogy.verifier.network import VerifierNetwork
+    from antilogy.verifier.settings import VerifierSettings
+
+    forms = {"The {} is good.": 1, "We should build the {}": 1, "The {} is bad.": -1}
+    sides = {form.format(thing): side for form, side in forms.items() for thing in ("park", "road")}
+    sides |= {"It is good.": 1, "It is bad.": -1, "Cars cars.": 0, "Keep a road": 0, "Costs.": 0}
+    start = load_pretrained(str(write_backbone(folder / "backbone", "bert")), None)
+    network = VerifierNetwork(encoder=start.encoder, settings=VerifierSettings())
+    tokens, rng = PairTokenizer(start.tokenizer_json), random.Random(0)
+    optimiser = torch.optim.Adam(network.parameters(), 2e-3)
+    for _ in range(600):
+        sequences, labels = [], []
+        for claim, count in itertools.product(sides, (1, 1, 2, 3)):
+            premise = rng.sample(list(sides), count)
+            side = sum({sides[text] for text in premise}) * sides[claim]
+            sequences.append(tokens.pair(tokens.encode(" ".join(premise)), tokens.encode(claim)))
+            labels.append({1: 0, -1: 1, 0: 2}[side])
+        (logits,) = network(**inputs_for(network, sequences))
+        optimiser.zero_grad()
+        torch.nn.functional.cross_entropy(logits, torch.tensor(labels)).backward()
+        optimiser.step()
+    start = replace(start, source="tiny", files=())
+    write_untrained("verifier", network, network.settings, start, folder)

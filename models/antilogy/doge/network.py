@@ -7,7 +7,7 @@ from transformers import PreTrainedModel
 
 from antilogy.core.replies import REASONS
 from antilogy.doge.settings import AGAINST, FOR, DogeSettings
-from antilogy.runtime.encoder import Network, Pooled
+from antilogy.runtime.encoder import Classifier, Network, Pooled
 
 GIST_WIDTH = 128
 _INNER = 512
@@ -44,20 +44,6 @@ class Gist(nn.Module):
         echo = ((directions @ directions.mT) * context[:, None]).amax(-1).clamp(min=0)
         shares = statement * (1 - echo**2).clamp(min=1e-3)
         return functional.normalize((shares[:, None] @ words)[:, 0], dim=-1)
-
-
-class Classifier(nn.Module):
-    """Shaped like the head of an NLI model, so that it can start from one."""
-
-    def __init__(self, *, width: int, activation: str) -> None:
-        super().__init__()
-        self.hidden = nn.Linear(width, width)
-        self.activation = nn.GELU() if activation == "gelu" else nn.Tanh()
-        self.output = nn.Linear(width, 3)
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        logits: Tensor = self.output(self.activation(self.hidden(vectors)))
-        return logits
 
 
 def _small_head(*, width: int, outputs: int) -> nn.Module:

@@ -16,8 +16,10 @@ from antilogy.encoder.settings import EncoderCalibration, EncoderSettings
 from antilogy.inference import samples
 from antilogy.runtime.manifest import FamilyName
 from antilogy.runtime.sequences import Plan
+from antilogy.verifier.model import Verifier
+from antilogy.verifier.settings import VerifierCalibration, VerifierSettings
 
-Model = Doge | Ecase | Encoder
+Model = Doge | Ecase | Encoder | Verifier
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +71,16 @@ FAMILIES: dict[FamilyName, Family] = {
         network="antilogy.encoder.network:EncoderNetwork",
         reads_short_texts=True,
         samples=samples.cosines,
+        examples=(),
+        learns_from="no examples",
+    ),
+    "verifier": Family(
+        model=Verifier,
+        settings=VerifierSettings,
+        calibration=VerifierCalibration,
+        network="antilogy.verifier.network:VerifierNetwork",
+        reads_short_texts=True,
+        samples=samples.inferences,
         examples=(),
         learns_from="no examples",
     ),

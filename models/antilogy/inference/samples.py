@@ -13,6 +13,7 @@ from antilogy.ecase.model import Ecase
 from antilogy.encoder.model import Encoder
 from antilogy.runtime.numerics import softmax
 from antilogy.runtime.sequences import Plan, together
+from antilogy.verifier.model import Verifier
 
 _DEBATES = (
     (
@@ -78,3 +79,13 @@ def cosines(model: Encoder) -> Iterator[Plan[list[float]]]:
     for debate in _DEBATES:
         plan = together(map(model.plan_vector, debate))
         yield plan.then(lambda vectors: [float(x @ y) for x in vectors for y in vectors])
+
+
+def inferences(model: Verifier) -> Iterator[Plan[list[float]]]:
+    for context, *statements in _DEBATES:
+        for premise, hypothesis in (
+            (statements[0], context),
+            (" ".join(statements), statements[1]),
+        ):
+            plan = model.plan_inference(premise, hypothesis)
+            yield plan.then(lambda found: [found.entails, found.contradicts])

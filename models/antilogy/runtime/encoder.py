@@ -1,4 +1,4 @@
-"""The torch side of both networks: any Hugging Face encoder, pooled over spans."""
+"""The torch side of every network: any Hugging Face encoder, pooled over spans."""
 
 from typing import NamedTuple
 
@@ -17,6 +17,20 @@ class Pooled(NamedTuple):
     mean: Tensor
     words: Tensor
     """The mean of the input embeddings, which knows the words and not their meaning here."""
+
+
+class Classifier(nn.Module):
+    """Shaped like the head of an NLI model, so that it can start from one."""
+
+    def __init__(self, *, width: int, activation: str) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(width, width)
+        self.activation = nn.GELU() if activation == "gelu" else nn.Tanh()
+        self.output = nn.Linear(width, 3)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        logits: Tensor = self.output(self.activation(self.hidden(vectors)))
+        return logits
 
 
 class Network(nn.Module):

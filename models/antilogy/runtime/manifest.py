@@ -10,7 +10,7 @@ from antilogy.core.records import Source
 
 FORMAT_VERSION = 2
 
-FamilyName = Literal["doge", "ecase", "encoder"]
+FamilyName = Literal["doge", "ecase", "encoder", "verifier"]
 Metrics = dict[str, dict[str, float]]
 """By corpus, and then by metric."""
 
@@ -43,6 +43,14 @@ class Manifest(BaseModel):
     """ISO 639-1 codes of those that it has been measured on."""
     encoder: str = "encoder"
     """The registered sentence encoder that goes with it."""
+
+    @property
+    def companions(self) -> dict[FamilyName, str]:
+        """By family, the registered models that read the same text as this one."""
+        if self.task != "doge":
+            return {}
+        verifier = "verifier" if self.languages == ["en"] else "verifier-multilingual"
+        return {"encoder": self.encoder, "verifier": verifier}
 
     @property
     def terms(self) -> str:

@@ -66,7 +66,12 @@ def export(
 
 
 def write_untrained(
-    task: FamilyName, network: Network, settings: BaseModel, start: Pretrained, folder: Path
+    task: FamilyName,
+    network: Network,
+    settings: BaseModel,
+    start: Pretrained,
+    folder: Path,
+    **described: object,
 ) -> None:
     """A checkpoint of the backbone as it is, without a recipe, data or a calibration."""
     base, files = export(network, start, folder)
@@ -82,7 +87,7 @@ def write_untrained(
         sources=[],
         metrics={},
     )
-    write_manifest(manifest, folder)
+    write_manifest(manifest.model_copy(update=described), folder)
 
 
 def finish(manifest: Manifest, folder: Path) -> None:

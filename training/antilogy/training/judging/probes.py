@@ -24,8 +24,8 @@ STRAYS = "strays under the examples' contexts"
 
 
 def probes(task: FamilyName) -> list[Question]:
-    if task == "encoder":
-        raise DataError("There are no probes for an encoder. Name a doge or an ecase model.")
+    if task not in ("doge", "ecase"):
+        raise DataError(f"There are no probes for the {task}. Name a doge or an ecase model.")
     if task == "ecase":
         return questions_of(native.documents(FOLDER / "documents", "test"))
     groups = native.groups(FOLDER / "groups", "test")
