@@ -107,7 +107,7 @@ def checkpoints():
     """
     fixtures = Path(__file__).parent / "fixtures"
     trained = {task: fixtures / "format-1" / task for task in ("doge", "ecase")}
-    return trained | {"encoder": fixtures / "format-2/encoder"}
+    return trained | {task: fixtures / "format-2" / task for task in ("encoder", "verifier")}
 
 
 @pytest.fixture(scope="session")

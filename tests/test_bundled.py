@@ -89,7 +89,7 @@ def test_onnx_is_pytorch_in_fp32_and_near_it_in_int8(bundled, built):
 
 def test_each_passes_its_int8_check_on_this_machine(bundled, built):
     surface.answers(bundled)
-    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"] * 3
+    assert [path.parent.name[-4:] for path in built.glob("built/*/passed-*")] == ["int8"] * 4
 
 
 def test_each_checkpoint_answers_as_it_did_when_it_was_bundled(bundled):

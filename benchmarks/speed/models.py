@@ -40,7 +40,7 @@ def speeds(bench):
 
 
 def memory(bench):
-    for preload in ("doge,ecase,encoder", "doge,ecase", "doge-fast"):
+    for preload in ("doge,ecase,encoder,verifier", "doge,ecase", "doge-fast"):
         with embedded(preload=preload) as http:
             body = {"items": bench.some_pairs(16), "model": preload.partition(",")[0]}
             http.post("/dichotomy/batch", json=body).raise_for_status()

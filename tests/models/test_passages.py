@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antilogy.analyses import vectors
-from antilogy.analyses.passages import sentences_of, windows
+from antilogy.analyses.passages import placed_sentences, sentences_of, windows
+from antilogy.analyses.sources import Place
 from antilogy.analyses.themes.remarks import remark_spans
+from antilogy.formats.documents import Document
 from antilogy.runtime.numerics import unit
 
 PIECES = [
@@ -29,14 +31,19 @@ def passages(text):
     return [text[each.start : each.end] for each in windows(text)]
 
 
+def readings(text):
+    return [Place(0, "", Document(text=text), window).reading for window in windows(text)]
+
+
 @given(texts)
-def test_a_passage_is_up_to_three_whole_sentences_between_its_neighbours(text):
-    starts, ends = ([span[side] for span in sentences_of(text)] for side in (0, 1))
+def test_a_passage_is_up_to_three_sentences_between_its_neighbours(text):
+    starts, ends = ([sentence[side] for sentence in placed_sentences(text)] for side in (0, 1))
     for window in windows(text):
         first, last = starts.index(window.start), ends.index(window.end)
         assert 0 <= last - first < 3
-        assert window.before == starts[max(first - 1, 0)]
-        assert window.after == ends[min(last + 1, len(ends) - 1)]
+        assert window.last == starts[last]
+        assert window.before in starts[max(first - 1, 0) : first + 1]
+        assert window.after in ends[last : last + 2]
 
 
 @given(texts)
@@ -68,7 +75,42 @@ def test_a_sentence_is_read_with_the_one_that_it_refers_to(sentence, leans):
 
 def test_questions_and_headings_serve_only_what_follows():
     text = "# Visiting\n\nIs parking free? No.\n\nOpening hours\n\nNever on Sundays."
-    assert passages(text) == ["Is parking free? No.", "Opening hours\n\nNever on Sundays."]
+    assert readings(text) == [
+        "Visiting: Is parking free? No.",
+        "Visiting, Opening hours: Never on Sundays.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("What is not covered:\n\n- Flood\n- Theft", "What is not covered: Theft"),
+        ("## What is not covered\n\n- Flood\n- Theft", "What is not covered: Theft"),
+        ("| Ward | 2022 | 2023 |\n|-|-|-|\n| North | 41% | 48% |", "Ward North, 2023: 48%"),
+        ("We agree.\n\n4. Payment.\n\nRent is due weekly.", "Payment: Rent is due weekly."),
+        ("1. Flood.\n2. Theft.\n\nRent is due weekly.", "Rent is due weekly."),
+        ("The **fee** is [£5](https://example.org/fees)[1].", "The fee is £5."),
+        ("Critics say it leaks. But tests differ.", "Critics say it leaks. But tests differ."),
+        ("Rents rose. But wages fell.", "But wages fell."),
+        ("Garlic cures colds. Not true.", "Garlic cures colds. Not true."),
+        ("# A\n\nRents rose.\n\n# B\n\nThey are low.", "B: They are low."),
+    ],
+)
+def test_a_passage_is_read_with_its_structure_and_the_view_that_it_answers(text, expected):
+    assert readings(text)[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("## References\n\n1. Notreal J. Tea aids memory. J Imag Res. 2015;8:20-31.", 0),
+        ("Notreal, J., & Other, A. (2015). Tea aids memory. Journal, 8, 20.", 0),
+        ("## References\n\nWe ask for two references before you start.", 1),
+        ("Notreal and Other (2015) found that tea aids memory.", 1),
+    ],
+)
+def test_a_list_of_references_holds_no_passage(text, count):
+    assert len(passages(text)) == count
 
 
 def test_text_without_stops_is_cut_so_that_all_of_it_is_read():

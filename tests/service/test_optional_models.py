@@ -37,7 +37,8 @@ def served(checkpoints, tmp_path):
     encoder = changed(checkpoints["encoder"], tmp_path / "encoder", settings={"max_tokens": 64})
     fields = {"languages": ["en", "de"], "encoder": "wide-encoder", "adapter_scale": 2.01}
     wide = changed(checkpoints["doge"], tmp_path / "doge", **fields)
-    return checkpoints | {"wide": wide, "wide-encoder": encoder}
+    verifier = changed(checkpoints["verifier"], tmp_path / "verifier", adapter_scale=2)
+    return checkpoints | {"wide": wide, "wide-encoder": encoder, "verifier-multilingual": verifier}
 
 
 def built(home, served):
@@ -49,7 +50,7 @@ def test_only_the_preloaded_are_built_at_the_start(served, home):
     settings = Settings(checkpoints=served, preload="wide")
     with Store(settings) as store:
         Engine(store, settings, limit=1).close()
-        assert built(home, served) == {"wide", "wide-encoder"}
+        assert built(home, served) == {"wide", "wide-encoder", "verifier-multilingual"}
         with pytest.raises(SetupError, match="ANTILOGY_PRELOAD holds wid: "):
             Engine(store, Settings(preload="wid"), limit=1)
 
@@ -116,11 +117,17 @@ def test_warnings_and_the_encoder_follow_the_models_languages(served, home):
         assert "wide-encoder" not in built(home, served)
         client.themes([GERMAN, "It is good"], model="wide")
         assert "wide-encoder" in built(home, served)
+        client.evidence(["It is good"], [{"id": 1, "text": "It is good"}], model="wide")
+        assert {"verifier", "verifier-multilingual"} & built(home, served) == {
+            "verifier-multilingual"
+        }
 
 
 def test_a_bare_pull_leaves_out_the_bundled_models_that_are_optional():
     with Store(Settings()) as store:
-        assert {each.name for each in store.usual_models()} == {"doge", "ecase", "encoder"}
+        usual = {model.name for model in store.usual_models()}
+        assert usual == {"doge", "ecase", "encoder", "verifier"}
         assert store.registry.describe("doge-fast").task == "doge"
         wide = store.registry.resolve("doge-multilingual", "doge")
-        assert store.registry.encoder_for(wide).name == "encoder-multilingual"
+        assert store.registry.companion(wide, "encoder").name == "encoder-multilingual"
+        assert store.registry.companion(wide, "verifier").name == "verifier-multilingual"

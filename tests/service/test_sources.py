@@ -4,6 +4,7 @@ import csv
 import io
 import json
 
+import docx
 import pytest
 
 from antilogy.client import AntilogyError, Client
@@ -118,6 +119,115 @@ def test_the_commands_read_a_folder_and_keep_its_text_as_text(http, tmp_path):
     printed = servers.antilogy("contradictions", folder, "--json", *flags)
     assert json.loads(printed.stdout)["results"][0]["y"]["text"] == "The park is bad."
     assert "&lt;b&gt;Cars" in page.read_text()
+
+
+DRAFT = "# Plans\n\n😀 Why? The park is bad; the road is <b>good</b>.\r\n\r\nKeep a road"
+LEASE = "Cars cars. Costs costs. We keep the road. The park costs {} a day. We {} close the park."
+VERSIONS = [{"id": n, "text": LEASE.format(*n.split())} for n in ("40 must", "45 may")]
+
+
+def test_a_draft_is_cut_into_claims_that_are_marked_in_place(http):
+    fields = {"draft": DRAFT, "sources": SOURCES[1:]}
+    claims = http.post("/evidence", json=fields).json()["results"]
+    assert [DRAFT[claim["start"] : claim["end"]] for claim in claims] == [
+        "The park is bad",
+        "the road is <b>good</b>.",
+        "Keep a road",
+    ]
+    assert (claims[0]["verdict"], claims[0]["read_as"]) == ("supported", "The park is bad.")
+    report = jobs.result(http, jobs.submit(http, "evidence", **fields), "html").text
+    assert '<mark class="supported">The park is bad<sup>' in report
+    assert ("😀 Why? <a " in report, "<b>good" in report) == (True, False)
+
+
+@pytest.mark.parametrize("fields", [{}, {"claims": [CLAIM], "draft": CLAIM}])
+def test_either_claims_or_a_draft_must_be_sent(http, fields):
+    response = http.post("/evidence", json={"sources": SOURCES, **fields})
+    assert (response.status_code, "one of claims and draft" in response.text) == (422, True)
+
+
+def test_a_draft_or_a_source_without_statements_gives_an_empty_result(http):
+    job = jobs.submit(http, "evidence", draft="Why?", sources=SOURCES)
+    assert "nothing to check" in jobs.result(http, job, "html").text
+    asking = [{"id": id, "text": "Why?"} for id in "ab"]
+    job = jobs.submit(http, "evidence", claims=[CLAIM], sources=asking)
+    assert jobs.result(http, job).json()["results"][0]["verdict"] == "not_addressed"
+    job = jobs.submit(http, "contradictions", context=CLAIM, sources=asking)
+    assert "0 likely contradictions" in jobs.result(http, job, "html").text
+
+
+def test_a_word_file_is_cited_by_its_section_and_may_be_the_draft(http, tmp_path):
+    for name, heading in (("source", "Parks"), ("draft", "Summary")):
+        document = docx.Document()
+        document.add_heading(heading)
+        document.add_paragraph("The park is good.")
+        document.save(tmp_path / f"{name}.docx")
+    flags = ["--draft", tmp_path / "draft.docx", "--url", http.base_url]
+    printed = servers.antilogy("evidence", tmp_path / "source.docx", *flags).stdout
+    assert printed.startswith("Supported: The park is good.")
+    assert printed.endswith("source.docx, Parks\n")
+
+
+def test_a_reviewer_dismisses_passages_and_claims_and_sets_verdicts(http):
+    job = jobs.submit(http, "evidence", claims=[CLAIM, "Keep a road"], sources=SOURCES)
+    (against,) = jobs.result(http, job).json()["results"][0]["contradicting"]
+
+    def verdicts():
+        table = jobs.result(http, job, "table.json").json()
+        listed = [claim["verdict"] for claim in http.get(job).json()["summary"]["results"]]
+        assert listed == list({row["claim"]: row["verdict"] for row in table}.values())
+        return listed
+
+    row = http.put(f"{job}/rows/0", json={"dismissed": [against["id"]]}).json()
+    assert (row["model_verdict"], row["decided_by"]) == ("disputed", "person")
+    assert verdicts() == ["supported", "not_addressed"]
+    assert "The park is bad." not in jobs.result(http, job, "html").text
+    http.put(f"{job}/rows/0", json={"verdict": "unsettled"}).raise_for_status()
+    http.put(f"{job}/rows/1", json={"excluded": True}).raise_for_status()
+    assert verdicts() == ["unsettled"]
+    assert http.get(f"{job}/rows?verdict=unsettled").json()["total"] == 1
+    assert "verdict was “disputed”" in jobs.result(http, job, "html").text
+    assert http.put(f"{job}/rows/0", json={"dismissed": [99]}).status_code == 422
+    for index in range(2):
+        http.delete(f"{job}/rows/{index}").raise_for_status()
+    assert verdicts() == ["disputed", "not_addressed"]
+
+
+def test_versions_give_their_changes_with_the_words_that_differ(client):
+    reply = client.contradictions(VERSIONS)
+    assert [
+        (pair.kind, found.x.text, VERSIONS[1]["text"][found.y.start : found.y.end])
+        for pair in reply.results
+        for found in pair.differences
+    ] == [("change", "40", "45"), ("change", "must", "may")]
+    assert client.contradictions(VERSIONS, top_k=1).omitted == 1
+
+
+def test_what_stands_in_both_sources_is_no_disagreement_between_them(client):
+    text = "The park is good. Cars cars. The park is bad."
+    copies = [{"id": "a", "text": text}, {"id": "b", "text": text.replace(" ", "  ") + " Costs."}]
+    assert client.contradictions(copies).results == []
+
+
+def test_a_dismissed_change_leaves_every_export(http):
+    job = jobs.submit(http, "contradictions", sources=VERSIONS)
+    assert 'costs <mark class="changed">45</mark> a day.' in jobs.result(http, job, "html").text
+    http.put(f"{job}/rows/0", json={"excluded": True}).raise_for_status()
+    assert [pair["index"] for pair in jobs.result(http, job).json()["results"]] == [1]
+    for format, marked in (("html", ">{}</mark>"), ("csv", "“{}”"), ("txt", "“{}”")):
+        export = jobs.result(http, job, format).text
+        assert (marked.format("45") in export, marked.format("may") in export) == (False, True)
+
+
+def test_with_a_context_each_source_has_an_overall_stance(http):
+    job = jobs.submit(http, "contradictions", sources=SOURCES, context=CLAIM)
+    whole = jobs.result(http, job).json()
+    assert [(source["stance"] > 0, source["passage"]["text"]) for source in whole["sources"]] == [
+        (True, "The park is good."),
+        (False, "The park is bad."),
+    ]
+    assert [pair["kind"] for pair in whole["results"]] == ["judgement"]
+    assert "Where each source stands" in jobs.result(http, job, "html").text
 
 
 def test_counterarguments_echo_ids_and_verify_only_the_nearest(client):

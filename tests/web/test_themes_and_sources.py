@@ -75,3 +75,30 @@ def test_a_pasted_text_contradicts_a_file(page):
     shown = result(page, ".findings")
     expect(shown.locator(".passage strong")).to_have_text(["The park is good.", "The park is bad."])
     expect(shown.locator(".passage bdi")).to_have_text(["a.txt", "Pasted text.txt"])
+
+
+def test_a_draft_is_marked_in_place_and_a_mark_opens_its_passage(page):
+    submit(page, "evidence", SOURCES[1:], draft="😀 Why? The park is good. Keep a road")
+    shown = result(page, ".draft")
+    expect(shown.locator(".draft mark")).to_have_text(["The park is good.✗", "Keep a road–"])
+    shown.locator(".draft mark").first.click()
+    expect(shown.locator("article .passage strong")).to_have_text(["The park is bad."])
+    button(shown, "Dismiss this passage").click()
+    expect(shown.locator(".badge")).to_have_text(["Not addressed"])
+    shown.get_by_label("Verdict", exact=True).select_option("supported")
+    expect(shown.locator(".draft mark").first).to_have_text("The park is good.✓")
+    report = downloaded(page, "Report")[1]
+    assert ("Checked by a reviewer" in report, "The park is bad." in report) == (True, False)
+
+
+def test_a_change_is_marked_and_can_be_dismissed_and_restored(page):
+    old = "Cars cars. Costs costs. The park costs 40 a day."
+    submit(page, "contradictions", [file(old, "old.txt")], text=old.replace("40", "45"))
+    shown = result(page, ".findings")
+    expect(shown.locator("mark")).to_have_text(["40", "45"])
+    button(shown, "Dismiss").click()
+    expect(shown.get_by_role("heading", name="0 findings, and 1 dismissed")).to_be_visible()
+    assert downloaded_rows(page) == []
+    page.reload()
+    button(shown, "Restore").click()
+    expect(shown.locator("mark")).to_have_text(["40", "45"])

@@ -51,6 +51,31 @@ class Chunked:
 
 def results_of(task: str, summary: Fields, chunked: Chunked) -> Iterator[Fields]:
     """The columns of each new row. What the summary holds of single rows is taken out of it."""
+    rows = _sent_rows(task, summary, chunked)
+    return _findings(task, summary, rows) if task in ("evidence", "contradictions") else rows
+
+
+def _findings(task: str, summary: Fields, sources: Iterator[Fields]) -> Iterator[Fields]:
+    """The findings become the rows, and the sources are listed in the summary."""
+    summary["sources"] = [source["model"] for source in sources]
+    for number, found in enumerate(summary.pop("results")):
+        if task == "evidence":
+            passages = [*found["supporting"], *found["contradicting"]]
+            for id, passage in enumerate(passages):
+                passage |= {"id": id, "together": False}
+            text = found["claim"]
+            found |= {"related": [], "start": None, "end": None, "read_as": None}
+        else:
+            passages = [found["x"], found["y"]]
+            text = "\n".join(passage["text"] for passage in passages)
+            found |= {"kind": None, "differences": []}
+        for passage in passages:
+            passage |= {"section": None, "lead_in": None}
+        model = {"index": number} | found
+        yield {"number": number, "model": model, "sent": json.dumps(text), "cells": "null"}
+
+
+def _sent_rows(task: str, summary: Fields, chunked: Chunked) -> Iterator[Fields]:
     final = _FINALS[task](summary, chunked) if task in _FINALS else lambda _, result: result
     for number, sent, cells, result in chunked.rows():
         id = sent.get("id") if isinstance(sent, dict) else None

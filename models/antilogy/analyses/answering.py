@@ -6,7 +6,6 @@ from typing import Any
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.analyses.presenting import Result
 from antilogy.analyses.rounds import AnsweredRow, Answers, Round
-from antilogy.analyses.vectors import ENCODER
 from antilogy.core.records import FIRST_ROUND, Fields
 from antilogy.core.replies import ModelInfo, Reply
 from antilogy.core.requests import Request
@@ -48,8 +47,9 @@ def answer_directly(
             row.result.update(analysis.review.model_fields(row.result), decided_by="model")
     result = Result(model, options.model_dump(), summary, lambda: rows)
     lists = {name: list(values) for name, values in analysis.presenter.lists(result).items()}
+    overview = analysis.presenter.overview(result)
     body: Any = lists["results"][0] if is_one_row else lists
-    return route.reply.model_validate({"model": model, **summary, **body})
+    return route.reply.model_validate({"model": model, **overview, **body})
 
 
 def pinned_models(
@@ -57,6 +57,6 @@ def pinned_models(
 ) -> dict[str, ModelInfo]:
     """The rounds' own models, settled once so that a promotion changes none of them."""
     return {
-        name: registry.encoder_for(model) if name == ENCODER else registry.resolve(name)
+        name: registry.companion(model, name)
         for name in {round.model for round in rounds if round.model}
     }

@@ -49,7 +49,7 @@ def export(
     if format == "json":
         yield from in_blocks(_replies(presenter, questions))
     elif format == "jsonl":
-        rows = (_label(result) | row.result for result in questions for row in result.rows())
+        rows = (_label(result) | row for result in questions for row in presenter.lines(result))
         yield from in_blocks(json.dumps(row) + "\n" for row in rows)
     elif format == "summary":
         overview = combined([*map(presenter.overview, questions)], first.provenance.questions)

@@ -74,6 +74,8 @@ class Command(NamedTuple):
     """Options that it always sets, and so has no flags for."""
     lists: Mapping[str, str] = MappingProxyType({})
     """Options that are lists of texts, each with its singular: `--claim TEXT`, `--claims FILE`."""
+    documents: Sequence[str] = ()
+    """Options that are long texts, each given as a document's file."""
     request: Callable[[Sequence[str], Fields], Fields | None] = lambda arguments, options: None
     """A request for the first route, where the arguments are the text itself and not files."""
 
@@ -97,6 +99,10 @@ class Presenter:
     def lists(self, result: Result) -> Mapping[str, Iterable[object]]:
         """The fields that follow the overview in the reply."""
         return {"results": (row.result for row in result.rows())}
+
+    def lines(self, result: Result) -> Iterable[Fields]:
+        """What JSON Lines gives: the outcome of each row that was sent."""
+        return (row.result for row in result.rows())
 
     def cells(self, result: Fields) -> Fields:
         """A row's result, by the names of the layouts' columns."""

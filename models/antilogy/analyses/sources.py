@@ -1,38 +1,43 @@
 """What the analyses of documents share: sources as rows, and the passages that they hold."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, StrictInt
 
 from antilogy.analyses.analysis import Analysis
-from antilogy.analyses.passages import Window, windows
-from antilogy.analyses.presenting import Presenter, Result
+from antilogy.analyses.passages import HEADING_SEPARATOR, Window, labelled, plain, windows
 from antilogy.analyses.reading import Entry, File, Files, QuestionRows, refuse_table_options
-from antilogy.analyses.rounds import AnsweredRow, Answers, InputRow, Options, Round
+from antilogy.analyses.rounds import Answers, InputRow, Options, Round
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit, enforce
 from antilogy.core.records import Fields
+from antilogy.core.replies import Passage
 from antilogy.core.requests import ItemId, SourceText
 from antilogy.core.settings import Settings
-from antilogy.core.text import listed, storable
-from antilogy.formats.documents import Document
+from antilogy.core.text import listed
+from antilogy.formats.documents import Block, Document
 from antilogy.formats.tables import ColumnChoice
 from antilogy.runtime.sequences import Plan
+from antilogy.text.scripts import word_count
 
-PASSAGE_COLUMNS = ("text", "source", "page", "start", "end", "before", "after")
+_TELLING_WORDS = 15
+_MARKS = Limit("entries", "max_source_characters", "max_job_source_characters")
 
 
 class SourceRow(InputRow):
     id: ItemId = Field(description="What its passages are cited by.")
     text: SourceText
-    pages: list[tuple[StrictInt, StrictInt]] = Field(
+    pages: Annotated[list[tuple[StrictInt, StrictInt]], _MARKS] = Field(
         default=[], description="`[offset, page]` wherever the page changes."
+    )
+    blocks: Annotated[list[Block], _MARKS] = Field(
+        default=[], description="A file's structure. Without it, `text` is read as Markdown."
     )
 
 
 def _characters(sources: list[Any]) -> int:
-    texts = (each.get("text") if isinstance(each, dict) else None for each in sources)
+    texts = (source.get("text") if isinstance(source, dict) else None for source in sources)
     return sum(len(text) if isinstance(text, str) else 1 for text in texts)
 
 
@@ -42,10 +47,10 @@ def _repeated(source: object) -> str:
 
 def _distinct(sources: list[SourceRow]) -> list[SourceRow]:
     seen = set()
-    for each in sources:
-        if each.id in seen:
-            raise ValueError(_repeated(each.id))
-        seen.add(each.id)
+    for source in sources:
+        if source.id in seen:
+            raise ValueError(_repeated(source.id))
+        seen.add(source.id)
     return sources
 
 
@@ -59,18 +64,6 @@ Sources = Annotated[
 
 class SourceReading(ColumnChoice):
     """In a table, each filled cell of the chosen columns is a source."""
-
-
-class Passage(BaseModel):
-    """One sentence, or up to three where it cannot stand alone."""
-
-    source: str | int = Field(description="Its source's id.")
-    start: int = Field(description="In code points of the source as sent.")
-    end: int
-    text: str
-    page: int | None = Field(default=None, description="In a PDF, counted from 1.")
-    before: str = Field(default="", description="The sentence before it.")
-    after: str = Field(default="", description="The sentence after it.")
 
 
 class Split(BaseModel):
@@ -90,61 +83,92 @@ class Place(NamedTuple):
     def text(self) -> str:
         return self.document.text[self.window.start : self.window.end]
 
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.source, self.window.end
+
+    @property
+    def heading(self) -> str:
+        """The innermost two. More would drown a short passage."""
+        return ", ".join(self.window.section.split(HEADING_SEPARATOR)[-2:])
+
+    @property
+    def reading(self) -> str:
+        """What the models read."""
+        return labelled(self.heading, labelled(self.window.lead_in, plain(self.text)))
+
+    @property
+    def gist(self) -> str:
+        """What the encoder reads. A long passage says by itself what it is about."""
+        return plain(self.text) if word_count(self.text) >= _TELLING_WORDS else self.reading
+
+    @property
+    def is_label(self) -> bool:
+        """A word or two without a figure, such as the cell that names a row."""
+        return word_count(self.text) < 3 and all(map(str.isalpha, self.text.split()))
+
+    @property
+    def last_sentence(self) -> "Place":
+        return self._replace(window=self.window._replace(start=self.window.last))
+
     def overlaps(self, other: "Place") -> bool:
         ours, theirs = self.window, other.window
         return self.source == other.source and ours.start < theirs.end and theirs.start < ours.end
 
     def cited(self) -> Passage:
-        text, (before, start, end, after) = self.document.text, self.window
+        text, window = self.document.text, self.window
         return Passage(
             source=self.id,
-            start=start,
-            end=end,
+            start=window.start,
+            end=window.end,
             text=self.text,
-            page=self.document.page_at(start),
-            before=text[before:start].strip(),
-            after=text[end:after].strip(),
+            page=self.document.page_at(window.start),
+            section=window.section or None,
+            lead_in=window.lead_in or None,
+            before=text[window.before : window.start].strip(),
+            after=text[window.end : window.after].strip(),
         )
 
 
 def passages_of(answers: Answers[Any]) -> dict[str, list[Place]]:
-    """Each distinct text, which is read only once, with the places where it stands."""
+    """Each distinct reading, which a model reads only once, with the places where it stands."""
     found: dict[str, list[Place]] = {}
     for number, row, split in answers.results(SPLIT):
         document = Document(text=row.text, page_starts=tuple(sorted(row.pages)))
         for window in split.windows:
             place = Place(number, row.id, document, window)
-            found.setdefault(place.text, []).append(place)
+            found.setdefault(place.reading, []).append(place)
     return found
+
+
+def gists(answers: Answers[Any]) -> Iterator[str]:
+    return (copies[0].gist for copies in passages_of(answers).values())
 
 
 def _split(model: object, options: object, rows: list[SourceRow]) -> Plan[list[Split]]:
     """It asks no model. The next round can then spread one long source over many workers."""
-    return Plan([], lambda _: [Split(windows=list(windows(row.text))) for row in rows])
+    return Plan([], lambda _: [Split(windows=list(windows(row.text, row.blocks))) for row in rows])
 
 
 SPLIT = Round(SourceRow, Split, _split)
 
 
-def source_rows(answers: Answers[Any]) -> Iterator[AnsweredRow]:
-    return answers.rows(SPLIT, lambda _, split: {"passages": len(split.windows)})
-
-
-class SourcesPresenter(Presenter):
-    def lists(self, result: Result) -> Mapping[str, Iterable[object]]:
-        return {"errors": result.errors()}
+def searched(answers: Answers[Any]) -> list[Fields]:
+    """Each source's `id`, with its count of `passages` or its `error`."""
+    rows = answers.rows(SPLIT, lambda _, split: {"passages": len(split.windows)})
+    return [row.result for row in rows]
 
 
 class SourcesAnalysis(Analysis[Options]):
-    """Its rows are sources, its first round is `SPLIT`, and its summary holds its `results`."""
+    """It is sent sources, its first round is `SPLIT`, and its result's rows are findings."""
 
     rows_field, reading = "sources", SourceReading
 
     def read(self, files: Files, reading: SourceReading) -> list[QuestionRows]:
         if all(file.is_document for file in files.files):
             refuse_table_options(reading)
-        sources = (each for file in files.files for each in _sources_in(files, file, reading))
-        return [QuestionRows(None, ((each, None) for each in sources))]
+        sources = (row for file in files.files for row in _sources_in(files, file, reading))
+        return [QuestionRows(None, ((row, None) for row in sources))]
 
     def admitted(
         self, entries: Iterable[Entry], options: Options, settings: Settings
@@ -164,7 +188,8 @@ class SourcesAnalysis(Analysis[Options]):
 def _sources_in(files: Files, file: File, reading: SourceReading) -> Iterator[Fields]:
     if file.is_document:
         for _, document in files.documents([file], reading.encoding):
-            yield {"id": file.name, "text": document.text, "pages": document.page_starts}
+            structure = {"pages": document.page_starts, "blocks": document.blocks}
+            yield {"id": file.name, "text": document.text, **structure}
         return
     columns = files.texts(reading, file)
     for _, entries, column in columns:
@@ -172,21 +197,3 @@ def _sources_in(files: Files, file: File, reading: SourceReading) -> Iterator[Fi
         for number, (text, _) in enumerate(entries, 1):
             if text.strip():
                 yield {"id": f"{file.name}, row {number}{suffix}", "text": text}
-
-
-def citation(passage: Fields) -> str:
-    page = f", page {passage['page']}" if passage["page"] else ""
-    return f"{passage['source']}{page}, characters {passage['start']}–{passage['end']}"
-
-
-def what_was_read(questions: Sequence[Result]) -> Fields:
-    """The arguments that a report of sources shares with the others."""
-    (result,) = questions
-    rows = [row.result for row in result.rows()]
-    return {
-        "sources": [storable(str(row["id"])) for row in rows if "error" not in row],
-        "passages": sum(row.get("passages", 0) for row in rows),
-        "failed": sum("error" in row for row in rows),
-        "provenance": result.provenance,
-        "reply": {"model": result.model, "warnings": result.summary["warnings"]},
-    }

@@ -126,3 +126,24 @@ class StructureReply(Graph, Reply):
     def to_pandas(self, *, relations: bool = False) -> Any:
         """Its propositions, or else its relations."""
         return self._frame_of("relations" if relations else "propositions")
+
+
+class Passage(BaseModel):
+    """One sentence, or up to three where it cannot stand alone."""
+
+    source: str | int = Field(description="Its source's id.")
+    start: int = Field(description="In code points of the source as sent.")
+    end: int
+    text: str
+    page: int | None = Field(default=None, description="In a PDF, counted from 1.")
+    section: str | None = Field(default=None, description="Its headings, outermost first.")
+    lead_in: str | None = Field(
+        default=None, description="What introduces a list's item, or a cell's row and column names."
+    )
+    before: str = Field(default="", description="The sentence before it.")
+    after: str = Field(default="", description="The sentence after it.")
+
+
+class SearchedSource(BaseModel):
+    id: str | int
+    passages: int = Field(description="How many it was cut into.")

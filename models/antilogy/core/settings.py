@@ -43,7 +43,7 @@ class Settings(BaseSettings):
     token_budget: PositiveInt | None = None
     cache_bytes: int = Field(default=64 * 2**20, ge=0)
     max_loaded_models: PositiveInt = 4
-    preload: Annotated[list[str], NoDecode] = ["doge", "ecase", "encoder"]
+    preload: Annotated[list[str], NoDecode] = ["doge", "ecase", "encoder", "verifier"]
 
     max_body_bytes: PositiveInt = 10 * 2**20
     max_statement_characters: PositiveInt = 10_000

@@ -51,17 +51,21 @@ class Registry:
             self._manifests[name, version] = Manifest.model_validate(fields)
         return self._manifests[name, version]
 
-    def encoder_for(self, model: ModelInfo) -> ModelInfo:
-        return self.resolve(self.manifest(model.name, model.version).encoder, "encoder")
+    def companion(self, model: ModelInfo, name: str) -> ModelInfo:
+        """The `encoder` or `verifier` that goes with a model. Any other name stands for itself."""
+        companions = self.manifest(model.name, model.version).companions
+        family = next((family for family in companions if family == name), None)
+        return self.resolve(companions[family] if family else name, family)
 
-    def with_encoders(self, models: Iterable[ModelInfo]) -> list[ModelInfo]:
-        """Each once, with its encoder if that is not the default one."""
+    def with_companions(self, models: Iterable[ModelInfo]) -> list[ModelInfo]:
+        """Each once, with its encoder and its verifier where those are not the default ones."""
         found = {}
         for model in models:
             found[model.name, model.version] = model
-            if self.manifest(model.name, model.version).encoder != "encoder":
-                encoder = self.encoder_for(model)
-                found[encoder.name, encoder.version] = encoder
+            for family, name in self.manifest(model.name, model.version).companions.items():
+                if name != family:
+                    other = self.resolve(name, family)
+                    found[other.name, other.version] = other
         return [*found.values()]
 
     def register(

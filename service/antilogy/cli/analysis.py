@@ -64,6 +64,8 @@ def _parameters(analysis: Analysis[Any]) -> Iterator[tuple[str, Any, Any]]:
     for name, field in (analysis.options.model_fields | analysis.reading.model_fields).items():
         if singular := command.lists.get(name):
             yield from _list_parameters(name, singular, field.description)
+        elif name in command.documents:
+            yield name, Annotated[Path | None, Option(help=field.description)], None
         elif name not in command.reading:
             kind, help = _plain(field.annotation), field.description
             if name == "context" and analysis.reading is ColumnChoice:

@@ -1,4 +1,4 @@
-"""Options that are lists of texts, given one by one with `--claim` or in a file with `--claims`."""
+"""Options that come from files: a list of texts such as `--claims`, or a document's text."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,24 +11,31 @@ from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
 from antilogy.core.settings import load_settings
 from antilogy.core.text import is_blank
+from antilogy.formats.documents import read_document
 from antilogy.formats.tables import TableOptions
 
 
 def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) -> Fields:
-    """The flags, with those of each list replaced by its texts."""
-    options = dict(flags)
-    for name, singular in analysis.presenter.command.lists.items():
+    """The flags, with those of each list or document replaced by its texts."""
+    options, command = dict(flags), analysis.presenter.command
+    for path in filter(None, (flags[name] for name in (*command.lists, *command.documents))):
+        if path.exists() and any(output.exists() and output.samefile(path) for output in outputs):
+            raise InvalidInputError(f"--output would replace {path}. Choose another name.")
+    for name in filter(flags.get, command.documents):
+        document = read_document(flags[name], limit=load_settings().max_job_body_bytes)
+        for warning in document.warnings:
+            warn(warning)
+        options[name] = document.text
+    for name, singular in command.lists.items():
         texts = list(options.pop(singular) or ())
         path, column = options.pop(name), options.pop(f"{name}_column")
         if path:
             reading = TableOptions(hidden_rows=flags.get("hidden_rows"))
             texts += _texts_in(path, reading, column, name, singular)
-            if any(output.exists() and output.samefile(path) for output in outputs):
-                raise InvalidInputError(f"--output would replace {path}. Choose another name.")
-        if not texts and (path or analysis.options.model_fields[name].is_required()):
-            raise InvalidInputError(
-                f"There are no {name}. Give --{singular} TEXT or --{name} FILE."
-            )
+        lacks_document = command.documents and not any(map(flags.get, command.documents))
+        if not texts and (path or lacks_document):
+            files = " or ".join(f"--{flag} FILE" for flag in (name, *command.documents))
+            raise InvalidInputError(f"There are no {name}. Give --{singular} TEXT or {files}.")
         options[name] = texts or None
     return options
 

@@ -107,7 +107,7 @@ def pull(
         registry, settings = store.registry, load_settings()
         wanted = map(registry.resolve, models) if models else None
         usual = [*store.usual_models(), *map(registry.resolve, settings.preload)]
-        for info in registry.with_encoders(wanted or usual):
+        for info in registry.with_companions(wanted or usual):
             checkpoint = registry.artifacts.get(info.digest)
             checkpoint.fetch_backbone()  # Even if it is built: another device needs another build.
             precision = load(checkpoint, info, settings).precision

@@ -1,9 +1,14 @@
 """Antilogy from Python. Every name exported here is public, and keeps working in later releases."""
 
-from antilogy.analyses.contradictions.replies import Contradiction, ContradictionsReply
+from antilogy.analyses.contradictions.replies import (
+    ComparedSource,
+    Contradiction,
+    ContradictionsReply,
+    Difference,
+)
 from antilogy.analyses.counterarguments.replies import Counterargument, CounterargumentsReply
 from antilogy.analyses.embeddings.replies import EmbeddingsReply
-from antilogy.analyses.evidence.replies import ClaimEvidence, EvidenceReply, Finding
+from antilogy.analyses.evidence.replies import ClaimEvidence, EvidenceReply, Finding, RelatedPassage
 from antilogy.analyses.polarization.replies import (
     Camp,
     OpposedPair,
@@ -11,7 +16,6 @@ from antilogy.analyses.polarization.replies import (
     PolarizationReply,
     Representative,
 )
-from antilogy.analyses.sources import Passage
 from antilogy.analyses.themes.schema import Mention, Quote, Theme, ThemedStatement, ThemesReply
 from antilogy.client.client import Client
 from antilogy.client.jobs import JobResult
@@ -23,9 +27,11 @@ from antilogy.core.replies import (
     DichotomyReply,
     ModelInfo,
     PairResult,
+    Passage,
     Probabilities,
     Proposition,
     Relation,
+    SearchedSource,
     Stances,
     StructureReply,
 )
@@ -36,11 +42,13 @@ __all__ = [
     "Camp",
     "ClaimEvidence",
     "Client",
+    "ComparedSource",
     "Contradiction",
     "ContradictionsReply",
     "Counterargument",
     "CounterargumentsReply",
     "DichotomyReply",
+    "Difference",
     "EmbeddingsReply",
     "EvidenceReply",
     "Finding",
@@ -57,9 +65,11 @@ __all__ = [
     "Progress",
     "Proposition",
     "Quote",
+    "RelatedPassage",
     "Relation",
     "Representative",
     "Review",
+    "SearchedSource",
     "Stances",
     "StructureReply",
     "Theme",

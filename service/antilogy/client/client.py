@@ -126,16 +126,19 @@ class Client:
 
     def evidence(
         self,
-        claims: Iterable[str],
-        sources: Iterable[Mapping[str, Any]],
+        claims: Iterable[str] | None = None,
+        sources: Iterable[Mapping[str, Any]] = (),
         *,
+        draft: str | None = None,
         top_k: int = 5,
         model: str | None = None,
     ) -> EvidenceReply:
-        """The passages for and against each claim. Each source has an `id` and a `text`."""
-        return self._ask(
-            "evidence", EvidenceReply, claims=claims, sources=sources, top_k=top_k, model=model
-        )
+        """The passages for and against each claim, or each fact that a `draft` states.
+
+        Each source has an `id` and a `text`.
+        """
+        options = {"claims": claims, "draft": draft, "top_k": top_k, "model": model}
+        return self._ask("evidence", EvidenceReply, sources=sources, **options)
 
     def contradictions(
         self,

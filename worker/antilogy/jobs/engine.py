@@ -37,7 +37,7 @@ class Engine:
 
     def _follow(self) -> None:
         """Load a new champion before a request has to wait for it."""
-        wanted = self._registry.with_encoders(map(self._resolve, self._preload))
+        wanted = self._registry.with_companions(map(self._resolve, self._preload))
         self._followed = [model for model in self._followed if model in wanted]
         for model in wanted:
             if model not in self._followed:

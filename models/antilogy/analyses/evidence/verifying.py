@@ -1,121 +1,137 @@
-"""Retrieves the passages nearest to each claim, has those read, and weighs what they say."""
+"""The rounds that find the passages which bear on each claim, and have them read."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from antilogy.analyses.evidence.replies import ClaimEvidence, ClaimVerdict, Finding
+from antilogy.analyses.clashes import LIKELY, VERIFIER
+from antilogy.analyses.evidence.claims import Claims, claims_of
+from antilogy.analyses.passages import labelled, plain
+from antilogy.analyses.retrieval import Index, best, search_terms
 from antilogy.analyses.rounds import Answers, Round
-from antilogy.analyses.sources import Place, passages_of
-from antilogy.analyses.vectors import encoding, nearest, stacked, vectors_of
+from antilogy.analyses.sources import Place, gists, passages_of
+from antilogy.analyses.vectors import encoding, stacked, vectors_of
 from antilogy.doge.model import Bearing, Doge
-from antilogy.runtime.sequences import Plan, together
-from antilogy.runtime.tokens import Tokens
+from antilogy.runtime.sequences import Array, Plan, together
+from antilogy.verifier.model import Inference, Verifier
 
-_FEWEST_READ = 8
-_LEAST_COSINE = 0.35
-_LEAST_PROBABILITY = 0.5
-_VERDICTS: dict[tuple[bool, bool], ClaimVerdict] = {
-    (True, False): "supported",
-    (False, True): "contradicted",
-    (True, True): "disputed",
-    (False, False): "not_addressed",
-}
+# These three are on the scale of `Index.scores`.
+_WORTH_READING = 0.3
+RELATED = 0.5
+_SHARE_OF_BEST = 0.7
+"""A passage that is so far behind the best of its own source is not read by itself."""
+_READ_TOGETHER = 4
+_SPARE_READINGS = 3
 
 
-class Candidate(NamedTuple):
+class Reading(NamedTuple):
+    """One passage, or several together, set against a claim."""
+
     claim: int
-    text: str
+    hypothesis: str
+    premise: str
+    passages: list[int]
+    """Their places in `passages_of`."""
+    score: float
 
 
-class Verified(BaseModel):
-    bearing: Bearing
+class Leaning(BaseModel):
+    stance: float = 0
+    clashes: float = 0
 
 
-def texts(answers: Answers[Any]) -> Iterator[str]:
-    yield from answers.options.claims
-    yield from passages_of(answers)
+def _texts(answers: Answers[Claims]) -> Iterator[str]:
+    yield from (claim.query for claim in claims_of(answers.options))
+    yield from gists(answers)
 
 
-def candidates(answers: Answers[Any]) -> Iterator[Candidate]:
-    passages, vectors = list(passages_of(answers)), vectors_of(answers, ENCODE)
-    claims = stacked(vectors, len(answers.options.claims))
-    count = max(_FEWEST_READ, 2 * answers.options.top_k)
-    found = nearest(claims, stacked(vectors, len(passages)), count, least=_LEAST_COSINE)
-    return (Candidate(claim, passages[index]) for claim, index, _ in found)
+def _readings(answers: Answers[Claims]) -> Iterator[Reading]:
+    claims, passages = claims_of(answers.options), passages_of(answers)
+    texts, places = list(passages), [copies[0] for copies in passages.values()]
+    vectors = vectors_of(answers, ENCODE)
+    queries, terms = stacked(vectors, len(claims)), [search_terms(claim.query) for claim in claims]
+    index = Index(texts, stacked(vectors, len(texts)), set().union(*terms))
+    for number, claim in enumerate(claims if texts else ()):
+        scores = index.scores(terms[number], queries[number])
+        for found in _chosen(scores, places, answers.options.top_k + _SPARE_READINGS):
+            premise = _joined([places[at] for at in found])
+            yield Reading(number, claim.hypothesis, premise, found, float(scores[found[0]]))
 
 
-def verify(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verified]]:
-    return _read(Doge.plan_stance, model, options, rows)
+def _chosen(scores: Array, places: Sequence[Place], count: int) -> Iterator[list[int]]:
+    """The passages to read alone, and then those to read together."""
+    near = best(scores, count, least=_WORTH_READING)
+    leaders = {places[at].source: at for at in reversed(near)}
+    for at in near:
+        if scores[at] >= _SHARE_OF_BEST * scores[leaders[places[at].source]]:
+            yield [at]
+    adding = [at for at in near if not places[at].is_label]
+    if len(adding) > 1:
+        yield adding[:_READ_TOGETHER]
 
 
-def suspects(answers: Answers[Any]) -> Iterator[Candidate]:
-    """Below this, no second reading could make a passage a likely contradiction."""
-    for _, candidate, verified in answers.results(VERIFY):
-        if verified.bearing.contradicts > _LEAST_PROBABILITY**2:
-            yield candidate
+def _joined(places: list[Place]) -> str:
+    """In the sources' order, with no sentence twice, and a heading only where it changes."""
+    pieces, last = [], None
+    for place in sorted(places, key=lambda place: place.position):
+        if not last or (last.source, last.heading) != (place.source, place.heading):
+            pieces.append(place.reading)
+        elif last.overlaps(place):
+            pieces.append(plain(place.document.text[last.window.end : place.window.end]))
+        else:
+            pieces.append(labelled(place.window.lead_in, plain(place.text)))
+        last = place
+    stopped = [piece + "." * (piece[-1:].isalnum() or piece[-1:] == "%") for piece in pieces[:-1]]
+    return " ".join(stopped + pieces[-1:])
 
 
-def confirm(model: Doge, options: Any, rows: list[Candidate]) -> Plan[list[Verified]]:
-    """A stance can come of a fact that is merely near. This asks whether both can be true."""
-    return _read(Doge.plan_side_by_side, model, options, rows)
+def _verify(model: Verifier, options: Claims, rows: list[Reading]) -> Plan[list[Inference]]:
+    return together(model.plan_inference(row.premise, row.hypothesis) for row in rows)
 
 
-def _read(
-    plan: Callable[[Doge, Tokens, Tokens], Plan[Bearing]],
-    model: Doge,
-    options: Any,
-    rows: list[Candidate],
-) -> Plan[list[Verified]]:
-    encode = cache(model.tokenizer.encode)
-    plans = (plan(model, encode(text), encode(options.claims[claim])) for claim, text in rows)
-    return together(each.then(lambda found: Verified(bearing=found)) for each in plans)
+def _unproved(answers: Answers[Claims]) -> Iterator[tuple[Reading, bool]]:
+    """Those that doge reads, each with whether the verifier suspects a contradiction."""
+    for _, reading, inference in answers.results(VERIFY):
+        is_suspect = inference.contradicts > LIKELY
+        if is_suspect or (len(reading.passages) == 1 and reading.score >= RELATED):
+            yield reading, is_suspect
 
 
-ENCODE = encoding(texts)
-VERIFY = Round(Candidate, Verified, verify, "verify", candidates)
-CONFIRM = Round(Candidate, Verified, confirm, "confirm", suspects)
+def _lean(model: Doge, options: Claims, rows: list[tuple[Reading, bool]]) -> Plan[list[Leaning]]:
+    encode, unasked = cache(model.tokenizer.encode), Plan([], lambda _: Bearing(0, 0))
+
+    def leaning(found: list[Bearing]) -> Leaning:
+        stance, pair = found
+        return Leaning(stance=stance.supports - stance.contradicts, clashes=pair.contradicts)
+
+    def plan_one(reading: Reading, is_suspect: bool) -> Plan[Leaning]:
+        texts = encode(reading.premise), encode(reading.hypothesis)
+        stance = unasked if reading.passages[1:] else model.plan_stance(*texts)
+        pair = model.plan_side_by_side(*texts) if is_suspect else unasked
+        return together([stance, pair]).then(leaning)
+
+    return together(plan_one(*row) for row in rows)
 
 
-def results(answers: Answers[Any]) -> Iterator[ClaimEvidence]:
-    places, options = passages_of(answers), answers.options
-    read: dict[int, list[tuple[list[Place], Bearing]]] = defaultdict(list)
-    second = {row: each.bearing for _, row, each in answers.results(CONFIRM)}
-    for _, (claim, text), verified in answers.results(VERIFY):
-        supports, contradicts = verified.bearing
-        confirmed = second.get(Candidate(claim, text), Bearing(0, 0)).contradicts
-        read[claim].append((places[text], Bearing(supports, (contradicts * confirmed) ** 0.5)))
-    for index, claim in enumerate(options.claims):
-        supporting, contradicting = (
-            _findings([(copies, bearing[side]) for copies, bearing in read[index]], options.top_k)
-            for side in range(len(Bearing._fields))
-        )
-        yield ClaimEvidence(
-            claim=claim,
-            verdict=_VERDICTS[bool(supporting), bool(contradicting)],
-            supporting=supporting,
-            contradicting=contradicting,
-        )
+ENCODE = encoding(_texts)
+VERIFY = Round(Reading, Inference, _verify, "verify", _readings, VERIFIER)
+LEAN = Round(tuple[Reading, bool], Leaning, _lean, "lean", _unproved)
 
 
-def _findings(read: Sequence[tuple[list[Place], float]], count: int) -> list[Finding]:
-    """One side's. The copies of a passage come after every other passage, if there is room."""
-    likely = [
-        (copy, probability, place)
-        for copies, probability in read
-        if probability > _LEAST_PROBABILITY
-        for copy, place in enumerate(copies[:count])
-    ]
-    kept: list[tuple[int, float, Place]] = []
-    # Where a sentence does by itself, a longer passage around it adds nothing.
-    for each in sorted(likely, key=lambda each: len(each[2].text)):
-        if not any(each[2].overlaps(place) for *_, place in kept):
-            kept.append(each)
-    chosen = sorted(kept, key=lambda each: (each[0], -each[1]))[:count]
-    return [
-        Finding(probability=probability, **dict(place.cited()))
-        for _, probability, place in sorted(chosen, key=lambda each: -each[1])
-    ]
+class Read(NamedTuple):
+    reading: Reading
+    inference: Inference
+    leaning: Leaning
+
+
+def read_by_claim(answers: Answers[Claims]) -> dict[int, list[Read]]:
+    """Each claim's readings, nearest first."""
+    leanings = {(row.claim, row.premise): found for _, (row, _), found in answers.results(LEAN)}
+    read = defaultdict(list)
+    for _, row, inference in answers.results(VERIFY):
+        leaning = leanings.get((row.claim, row.premise)) or Leaning()
+        read[row.claim].append(Read(row, inference, leaning))
+    return read

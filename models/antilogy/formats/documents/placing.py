@@ -7,10 +7,12 @@ from typing import NamedTuple
 from antilogy.core.text import Span
 from antilogy.formats.documents.blocks import UNMARKED_LEVEL, Block, could_be_title
 from antilogy.formats.documents.markdown import markdown_blocks
+from antilogy.text.facts import has_verb
 from antilogy.text.layout import ITEM
 
 _LONGEST_NAME = 300
 _CAPTION = re.compile(r"[*_]*table\b", re.IGNORECASE)
+_CLAUSE_NUMBER = re.compile(r"^\s*\d{1,3}\.\s+")
 _SECTION_NUMBER = re.compile(r"^(?:\w+ )?\d[\d.]*:? ")
 
 
@@ -66,7 +68,11 @@ def _with_typed_structure(text: str, blocks: Sequence[Block]) -> Iterator[Block]
     is_unmarked = not any(block.kind == "heading" for block in blocks[1:])
     for number, block in enumerate(blocks, 1):
         words = text[block.start : block.end]
-        if block.kind != "paragraph":
+        if is_unmarked and _is_numbered_heading(text, blocks, number - 1):
+            start = block.start + len(typed[0]) if (typed := ITEM.match(words)) else block.start
+            end = block.end - words.endswith(".")
+            yield Block("heading", start, end, UNMARKED_LEVEL + 2)
+        elif block.kind != "paragraph":
             yield block
         elif bullet := ITEM.match(words):
             yield Block("item", block.start + bullet.end(), block.end, 1)
@@ -74,6 +80,21 @@ def _with_typed_structure(text: str, blocks: Sequence[Block]) -> Iterator[Block]
             yield Block("heading", block.start, block.end, UNMARKED_LEVEL + 1)
         else:
             yield block
+
+
+def _is_numbered_heading(text: str, blocks: Sequence[Block], at: int) -> bool:
+    """As "4. Payment." is over a paragraph, and the last item of a numbered list is not."""
+
+    def is_numbered(block: Block) -> bool:
+        line = text[max(block.start - 8, 0) : block.start].rpartition("\n")[2]
+        line += text[block.start : block.start + 5]
+        return block.kind in ("item", "paragraph") and bool(_CLAUSE_NUMBER.match(line))
+
+    if not is_numbered(blocks[at]) or (at and is_numbered(blocks[at - 1])):
+        return False
+    words = _CLAUSE_NUMBER.sub("", text[blocks[at].start : blocks[at].end]).removesuffix(".")
+    is_over_prose = [b.kind == "paragraph" and not is_numbered(b) for b in blocks[at + 1 : at + 2]]
+    return any(is_over_prose) and _is_plain_heading(words) and not has_verb(words)
 
 
 def _is_plain_heading(words: str) -> bool:

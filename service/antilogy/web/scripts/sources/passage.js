@@ -1,25 +1,24 @@
-import { button, html, quotation } from "../dom.js";
-import { number, percent } from "../wording.js";
+import { html, quotation } from "../dom.js";
+import { number } from "../wording.js";
 
-const PAGE = 50;
-
-/** A quotation between the sentences that surround it, with where it stands. */
-export function passage({ source, page, start, end, text, before, after, probability }) {
-  const place = [page && `page ${page}`, `characters ${number(start)}–${number(end)}`];
-  const facts = [...place, probability !== undefined && `${percent(probability)} likely`];
-  const words = [before && `${before} `, html("strong", {}, text), after && ` ${after}`];
-  return quotation("passage", words, [html("bdi", {}, `${source}`), facts.filter(Boolean).map((each) => ` · ${each}`)]);
+/** A quotation in its surroundings, with where it stands. With `changed`, those words stand out. */
+export function passage(found, { remark, changed = [], beneath } = {}) {
+  const { source, page, section, start, end, text, lead_in, before, after } = found;
+  const places = [page && `page ${page}`, section].filter(Boolean);
+  const facts = [...(places.length ? places : [`characters ${number(start)}–${number(end)}`]), remark];
+  const differing = (words) => words && html("mark", { class: "changed" }, words);
+  const own = html("strong", { class: changed.length > 0 && "edited" }, marked(text, changed, differing, start));
+  const words = lead_in ? [`${lead_in.replace(/(?<![:.?])$/, ":")} `, own] : [before && `${before} `, own, after && ` ${after}`];
+  return quotation("passage", words, [html("bdi", {}, `${source}`), facts.filter(Boolean).map((fact) => ` · ${fact}`)], beneath);
 }
 
-/** Draws the first of many results, and more when asked. */
-export function gradually(results, draw) {
-  const list = html("div", { class: "stack findings" });
-  const extend = () => {
-    const drawn = list.children.length;
-    list.append(...results.slice(drawn, drawn + PAGE).map((each, place) => draw(each, drawn + place)));
-    more.hidden = list.children.length === results.length;
-  };
-  const more = button("Show more", extend);
-  extend();
-  return [list, more];
+/** The text, with each extent drawn by `mark`. Extents are in order, and count code points from `offset`. */
+export function marked(text, extents, mark, offset = 0) {
+  const points = Array.from(text);
+  const between = (start, end) => points.slice(start - offset, end - offset).join("");
+  const pieces = extents.map((extent, place) => [
+    between(extents[place - 1]?.end ?? offset, extent.start),
+    mark(between(extent.start, extent.end), extent),
+  ]);
+  return [pieces, between(extents.at(-1)?.end ?? offset, Infinity)];
 }

@@ -22,6 +22,25 @@ const claims = [
   "The mayor has resigned.",
 ];
 
-export const EVIDENCE = { "A new bridge": { claims: claims.join("\n"), files } };
+const draft =
+  "The new bridge opened in May and has a cycle lane on each side. Four trees were cut down on the " +
+  "east bank. The mayor has since resigned.";
 
-export const CONTRADICTIONS = { "A council and its auditors": { files } };
+const lease = (rent, repairs, pets) =>
+  `The tenancy begins on 1 March. The rent is £${rent} a month. The deposit is returned within ten days. ` +
+  `The landlord ${repairs} repair the boiler. ${pets} Either party may give two months' notice.`;
+
+const versions = [
+  new File([lease(900, "must", "Pets are not allowed in the flat.")], "lease-2024.txt"),
+  new File([lease(950, "may", "Pets are not permitted in the flat.")], "lease-2025.txt"),
+];
+
+export const EVIDENCE = {
+  "A new bridge": { claims: claims.join("\n"), files },
+  "A draft about it": { draft, files },
+};
+
+export const CONTRADICTIONS = {
+  "A council and its auditors": { files },
+  "Two versions of a lease": { files: versions },
+};

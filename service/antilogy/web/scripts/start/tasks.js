@@ -15,6 +15,7 @@ import { offerSamples } from "./samples.js";
 import { TablePicker } from "./table.js";
 
 const LONGEST_NAME = 60;
+const MOST_FINDINGS = 1000; // The most that the server gives.
 
 const FORMS = {
   table: {
@@ -34,14 +35,16 @@ const FORMS = {
   evidence: {
     samples: EVIDENCE,
     picker: (panel) => new DocumentPicker(panel, "Drop the sources here, or choose them"),
-    request: async (picker, { claims, text = "", model }) =>
-      fromFiles("evidence", await picker.chosen(text), { claims: lines(claims), model }),
+    async request(picker, { claims, draft, text = "", model }) {
+      if (!claims === !draft) throw new Error(`Give some claims or a draft${claims ? ", but not both" : ""}.`);
+      return fromFiles("evidence", await picker.chosen(text), { claims: claims && lines(claims), draft, model });
+    },
   },
   contradictions: {
     samples: CONTRADICTIONS,
     picker: (panel) => new DocumentPicker(panel, "Drop the documents here, or choose them"),
     request: async (picker, { context, within, text = "", model }) =>
-      fromFiles("contradictions", await picker.chosen(text), { context, within: Boolean(within), model }),
+      fromFiles("contradictions", await picker.chosen(text), { context, within: Boolean(within), top_k: MOST_FINDINGS, model }),
   },
   document: {
     samples: DOCUMENTS,

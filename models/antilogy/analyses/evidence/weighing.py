@@ -1,0 +1,158 @@
+"""From what the two models made of a claim's passages, to its evidence and its verdict."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from antilogy.analyses.clashes import LIKELY, clash
+from antilogy.analyses.evidence.claims import Claim, Claims, claims_of
+from antilogy.analyses.evidence.replies import ClaimEvidence, Finding, RelatedPassage, verdict_of
+from antilogy.analyses.evidence.verifying import RELATED, Read, read_by_claim
+from antilogy.analyses.passages import reports_a_view
+from antilogy.analyses.retrieval import search_terms
+from antilogy.analyses.rounds import Answers
+from antilogy.analyses.sources import Place, passages_of
+from antilogy.core.replies import Passage
+
+# These were chosen on the development halves of benchmarks/sources.py.
+_LITERAL_SHARE = 0.6
+"""Of a claim's words and figures. A passage that has fewer must entail it beyond doubt."""
+_BEYOND_DOUBT = 0.95
+_CLASH_WITH_PROOF = 0.5
+"""What doge must give a contradiction, where another passage proves the claim."""
+_CLOSE_MATCH = 0.85
+_FURTHEST_BEHIND = 0.2
+"""A passage whose probability is further behind the best one's would only weaken the case."""
+
+
+class Proof(NamedTuple):
+    """A passage that settles a claim one way."""
+
+    copies: list[Place]
+    probability: float
+    score: float
+    """How well it matches the claim."""
+    together: bool
+
+
+def results(answers: Answers[Claims]) -> Iterator[ClaimEvidence]:
+    places, read = list(passages_of(answers).values()), read_by_claim(answers)
+    for number, claim in enumerate(claims_of(answers.options)):
+        yield _evidence(claim, read[number], places, answers.options.top_k)
+
+
+def _evidence(
+    claim: Claim, reads: list[Read], places: Sequence[list[Place]], count: int
+) -> ClaimEvidence:
+    supporting, contradicting = (_findings(side, count) for side in _proofs(claim, reads, places))
+    cited = [*supporting, *contradicting]
+    related: list[RelatedPassage] = []
+    for reading, _, leaning in reads:
+        passage = places[reading.passages[0]][0].cited()
+        is_new = not any(_overlap(passage, other) for other in (*cited, *related))
+        if is_new and len(reading.passages) == 1 and reading.score >= RELATED:
+            related.append(RelatedPassage(stance=leaning.stance, **dict(passage)))
+    for id, numbered in enumerate([*cited, *related]):
+        numbered.id = id
+    return ClaimEvidence(
+        claim=claim.text,
+        start=claim.start,
+        end=claim.end,
+        read_as=None if claim.hypothesis.split() == claim.text.split() else claim.hypothesis,
+        verdict=verdict_of(supporting, contradicting, related),
+        supporting=supporting,
+        contradicting=contradicting,
+        related=related[:count],
+    )
+
+
+def _overlap(one: Passage, other: Passage) -> bool:
+    return one.source == other.source and one.start < other.end and other.start < one.end
+
+
+def _proofs(
+    claim: Claim, reads: list[Read], places: Sequence[list[Place]]
+) -> tuple[list[Proof], list[Proof]]:
+    """For and against. Passages count together only where none is enough by itself."""
+
+    def proofs(read: Read, probability: float) -> list[Proof]:
+        passages = read.reading.passages
+        return [
+            Proof(places[at], probability, read.reading.score, len(passages) > 1) for at in passages
+        ]
+
+    def against(*least: float) -> list[Proof]:
+        weighed = ((r, clash(r.inference.contradicts, r.leaning.clashes, *least)) for r in reads)
+        return [proof for read, found in weighed if found > LIKELY for proof in proofs(read, found)]
+
+    proving = [proof for r in reads if _proves(r) for proof in proofs(r, r.inference.entails)]
+    if not reports_a_view(claim.hypothesis):
+        proving = [proof for proof in proving if not _is_denied(proof, reads, places)]
+    strong = _alone(against(_CLASH_WITH_PROOF))
+    if _alone(proving):
+        return _unrivalled(_alone(proving), strong), _unrivalled(strong, _alone(proving))
+    is_sure = any(proof.probability >= _BEYOND_DOUBT for proof in proving)
+    if proving and not (strong if is_sure else _alone(against())):
+        return proving, []
+    return [], _alone(against()) or against()
+
+
+def _alone(proofs: list[Proof]) -> list[Proof]:
+    return [proof for proof in proofs if not proof.together]
+
+
+def _unrivalled(proofs: list[Proof], opposite: list[Proof]) -> list[Proof]:
+    """A source seldom contradicts itself, so its passage that fits the claim best prevails."""
+
+    def yields_to(proof: Proof, other: Proof) -> bool:
+        is_same_source = proof.copies[0].source == other.copies[0].source
+        return is_same_source and proof.score < _CLOSE_MATCH * other.score
+
+    return [proof for proof in proofs if not any(yields_to(proof, other) for other in opposite)]
+
+
+def _proves(read: Read) -> bool:
+    """The verifier is too ready to agree with a likely claim that a passage never mentions."""
+    if read.inference.entails <= LIKELY:
+        return False
+    terms = search_terms(read.reading.hypothesis)
+    is_literal = len(terms & search_terms(read.reading.premise)) >= _LITERAL_SHARE * len(terms)
+    return is_literal or read.inference.entails >= _BEYOND_DOUBT
+
+
+def _is_denied(proof: Proof, reads: list[Read], places: Sequence[list[Place]]) -> bool:
+    """Whether the sentences that follow it, and lean on it, take it back."""
+    place = proof.copies[0]
+    longer = (
+        places[reading.passages[0]][0]
+        for reading, inference, _ in reads
+        if len(reading.passages) == 1 and inference.contradicts > LIKELY
+    )
+    return any(other.overlaps(place) and other.position > place.position for other in longer)
+
+
+def _findings(proofs: list[Proof], count: int) -> list[Finding]:
+    """One side's. The copies of a passage come after every other passage, if there is room."""
+    is_joint = any(proof.together for proof in proofs)
+    least = max((proof.probability for proof in proofs), default=0) - _FURTHEST_BEHIND
+    copies = [
+        (copy, proof.probability, place)
+        for proof in proofs
+        if proof.probability >= least
+        for copy, place in enumerate(proof.copies[: 1 if is_joint else count])
+    ]
+    kept: list[tuple[int, float, Place]] = []
+    for found in sorted(copies, key=lambda found: _length(found[2]), reverse=is_joint):
+        if not any(found[2].overlaps(place) for *_, place in kept):
+            kept.append(found)
+    chosen = kept if is_joint else sorted(kept, key=lambda found: (found[0], -found[1]))[:count]
+    return [
+        Finding(probability=probability, together=is_joint, **dict(place.cited()))
+        for _, probability, place in sorted(
+            chosen, key=lambda found: (-found[1], found[2].position)
+        )
+    ]
+
+
+def _length(place: Place) -> tuple[int, int]:
+    """Of passages that overlap the shortest is cited, but a reported view goes with its answer."""
+    return -place.window.end * reports_a_view(place.text), len(place.text)
