@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -25,11 +24,6 @@ Final = Callable[[int, Fields], Fields]
 _NUMBERED = ("polarization", "themes", "embeddings", "counterarguments")
 
 
-def question_of(chunk_input: str) -> int:
-    found = re.match(r'\{"question": (\d+)', chunk_input)
-    return int(found[1]) if found else 0
-
-
 @dataclass(frozen=True)
 class Chunked:
     chunks: sa.Table
@@ -40,13 +34,13 @@ class Chunked:
         """The number, the row as sent, the cells and the result of each."""
         connection, chunk = op.get_bind(), self.chunks.c
         own = (chunk.job == self.job) & (chunk.round == round) & chunk.part_of.is_(None)
-        starts = sa.select(chunk.number, sa.func.substr(chunk.input, 1, 30)).where(own)
-        for number, start in connection.execute(starts.order_by(chunk.number)).all():
-            if number >= 0 and question_of(start) == self.question:
-                query = sa.select(chunk.input, chunk.output).where(own, chunk.number == number)
-                given, output = map(json.loads, connection.execute(query).one())
-                pairs = enumerate(zip(given["entries"], output, strict=True), given["first"])
-                yield from ((n, sent, cells, result) for n, ((sent, cells), result) in pairs)
+        listed = sa.select(chunk.number).where(own, chunk.question == self.question)
+        numbers = listed.where(chunk.number >= 0).order_by(chunk.number)
+        for number in connection.scalars(numbers).all():
+            query = sa.select(chunk.input, chunk.output).where(own, chunk.number == number)
+            given, output = map(json.loads, connection.execute(query).one())
+            pairs = enumerate(zip(given["entries"], output, strict=True), given["first"])
+            yield from ((n, sent, cells, result) for n, ((sent, cells), result) in pairs)
 
 
 def results_of(task: str, summary: Fields, chunked: Chunked) -> Iterator[Fields]:

@@ -1,6 +1,6 @@
 """How opposed two statements are, for one pair or many."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Annotated
@@ -9,9 +9,9 @@ from pydantic import Field, StrictStr
 
 from antilogy.analyses import samples
 from antilogy.analyses.analysis import Analysis, Route
-from antilogy.analyses.presenting import Command, Layout, Presenter
+from antilogy.analyses.presenting import Command, Layout, Presenter, Result
 from antilogy.analyses.reading import Files, QuestionRows
-from antilogy.analyses.rounds import InputRow, Round
+from antilogy.analyses.rounds import AnsweredRow, InputRow, Round
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit
 from antilogy.core.records import Fields
@@ -64,6 +64,12 @@ def _two_statements(arguments: Sequence[str], options: Fields) -> Fields | None:
     return {"context": options["context"], "x": x, "y": y, "model": options.get("model")}
 
 
+def _flattened(result: Result) -> Iterator[AnsweredRow]:
+    for row in result.rows():
+        stances = {f"stance_{name}": value for name, value in row.result.get("stance", {}).items()}
+        yield row._replace(result=row.result | row.result.get("probabilities", {}) | stances)
+
+
 class PairsPresenter(Presenter):
     command = Command(
         "dichotomy",
@@ -72,11 +78,7 @@ class PairsPresenter(Presenter):
         prints="csv",
         request=_two_statements,
     )
-    layouts = {"rows": Layout(("score", "relation", *VERDICTS, *_DETAILS))}
-
-    def cells(self, result: Fields) -> Fields:
-        stances = {f"stance_{name}": value for name, value in result.get("stance", {}).items()}
-        return {**result, **result.get("probabilities", {}), **stances}
+    layouts = {"rows": Layout(("score", "relation", *VERDICTS, *_DETAILS), _flattened)}
 
 
 class Dichotomies(Analysis[Request]):

@@ -115,9 +115,7 @@ def _table(
     def added(result: Fields) -> list[Any]:
         error = result.get("error")
         note = error["detail"] if error else " ".join(result.get("warnings", ()))
-        ours = (analysis.presenter.cells(result) if layout.has_input else result) | {
-            "note": note or None
-        }
+        ours = result | {"note": note or None}
         return [
             _cell(ours.get(name), layout.digits, nested=kind != format) for name in layout.columns
         ]

@@ -48,6 +48,7 @@ class Layout(NamedTuple):
 
     columns: Sequence[str]
     rows: Callable[[Result], Iterable[AnsweredRow]] = lambda result: result.rows()
+    """Each row's `result` holds its cells, by the names of the columns."""
     digits: int | None = 4
     has_input: bool = True
     """False for a table whose rows are not the input's. It then has these columns alone."""
@@ -103,7 +104,3 @@ class Presenter:
     def lines(self, result: Result) -> Iterable[Fields]:
         """What JSON Lines gives: the outcome of each row that was sent."""
         return (row.result for row in result.rows())
-
-    def cells(self, result: Fields) -> Fields:
-        """A row's result, by the names of the layouts' columns."""
-        return result

@@ -1,6 +1,7 @@
 """Makes an analysis's command, with a flag for each of its options."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import fields
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
@@ -20,28 +21,16 @@ _AUDIT_TABLE = (
 
 
 def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
-    def command(
-        sources: list[str],
-        output: list[Path] | None,
-        format: str | None,
-        url: str | None,
-        api_key: str | None,
-        as_json: bool = False,
-        group_by: str | None = None,
-        unmasked: bool = False,
-        audit: int | None = None,
-        audit_table: Path | None = None,
-        **options: Any,
-    ) -> None:
+    def command(sources: list[str], url: str | None, api_key: str | None, **flags: Any) -> None:
         from antilogy.cli.lists import gathered
         from antilogy.cli.running import Run
 
-        options = gathered(analysis, options, output or [])
+        own = {field.name: flags.pop(field.name) for field in fields(Run) if field.name in flags}
+        options = gathered(analysis, flags, own["output"] or [])
         given = {name: value for name, value in options.items() if value is not None}
+        given |= analysis.presenter.command.reading
         with open_client(url, api_key) as client:
-            fields = given | dict(analysis.presenter.command.reading)
-            shown = (output or [], format, as_json, group_by, not unmasked)
-            Run(analysis, client, fields, *shown, audit, audit_table).on(sources)
+            Run(analysis, client, given, **own).on(sources)
 
     parameters = [
         Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
@@ -49,7 +38,7 @@ def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
     ]
     # Typer reads the flags from these two.
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
+    command.__annotations__ = {flag.name: flag.annotation for flag in parameters}
     return command
 
 

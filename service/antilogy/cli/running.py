@@ -28,21 +28,23 @@ from antilogy.jobs.submission import from_files
 
 @dataclass(frozen=True)
 class Run:
+    """One call of an analysis's command. The fields from `output` on are its flags."""
+
     analysis: Analysis[Any]
     client: Client
     options: Fields
-    paths: Sequence[Path]
+    output: Sequence[Path] | None
     format: str | None
     as_json: bool = False
     group_by: str | None = None
-    masked: bool = True
+    unmasked: bool = False
     audit: int | None = None
     audit_table: Path | None = None
 
     def on(self, arguments: Sequence[str]) -> None:
         route = self.analysis.routes[0]
         if request := self.analysis.presenter.command.request(arguments, self.options):
-            if self.paths or self.format:
+            if self.output or self.format:
                 raise InvalidInputError("Only a file's result takes --output or --format.")
             return show_json(route.reply.model_validate(self.client.ask(route.path, request)))
         with files_named(arguments) as files:
@@ -57,10 +59,10 @@ class Run:
     def _outputs(self, files: Files) -> list[Output]:
         """The files first, and then what is printed. A bad name or format shows before the work."""
         presenter, inputs = self.analysis.presenter, [file.path for file in files.files]
-        is_document = files.only and files.only.is_document
+        is_document, paths = files.only and files.only.is_document, self.output or []
         if self.format in presenter.graph_formats or (presenter.graph_formats and is_document):
-            return graph_outputs(presenter, files, self.paths, self.format)
-        formats: dict[Path | None, str] = {p: self.format or format_of(p) for p in self.paths}
+            return graph_outputs(presenter, files, paths, self.format)
+        formats: dict[Path | None, str] = {p: self.format or format_of(p) for p in paths}
         if not formats and self.format:
             formats[None] = self.format
         elif not formats or presenter.command.prints == "txt":
@@ -73,7 +75,7 @@ class Run:
     def _export(self, path: Path | None, format: str, result: JobResult) -> None:
         group_by = self.group_by or ("" if format == "summary" else None)  # It always has `groups`.
         layout = self.analysis.presenter.command.layout
-        blocks = result.export(format, layout=layout, group_by=group_by, masked=self.masked)
+        blocks = result.export(format, layout=layout, group_by=group_by, masked=not self.unmasked)
         if format == "txt" and not path:  # In the terminal's own encoding.
             print(b"".join(blocks).decode(), end="", flush=True)
             return
@@ -87,7 +89,7 @@ class Run:
             return None
         inputs = [file.path for file in files.files]
         path = self.audit_table or Path(f"{inputs[0].stem}.audit.csv")
-        if any(path.resolve() == output.resolve() for output in self.paths):
+        if any(path.resolve() == output.resolve() for output in self.output or ()):
             raise InvalidInputError(f"--output would replace the audit's {path}. Choose another.")
         given = from_files(self.analysis, Files(files.files, files.limit), self.options)
         table = AuditTable(path, given)

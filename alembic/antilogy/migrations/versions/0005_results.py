@@ -1,12 +1,13 @@
 """Each row of a result is stored once, with its layers, and a job's rounds have names."""
 
+import re
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
 
 from antilogy.core.batching import batches
-from antilogy.migrations.results_in_chunks import Chunked, question_of, results_of
+from antilogy.migrations.results_in_chunks import Chunked, results_of
 
 revision = "0005"
 down_revision = "0004"
@@ -17,17 +18,16 @@ _ROWS_AT_ONCE = 100
 
 def upgrade() -> None:
     op.add_column("jobs", sa.Column("waiting", sa.Text()))
+    op.add_column("chunks", sa.Column("question", sa.Integer(), nullable=False, server_default="0"))
     results, rows = _create_tables()
     old = sa.MetaData()
     old.reflect(op.get_bind(), only=["jobs", "chunks", "reviews", "corrections"])
-    jobs = old.tables["jobs"]
-    for job_id in (
-        op.get_bind().scalars(sa.select(jobs.c.id).where(jobs.c.status == "succeeded")).all()
-    ):
+    _number_questions(old.tables["chunks"])
+    succeeded = sa.select(old.tables["jobs"].c.id).filter_by(status="succeeded")
+    for job_id in op.get_bind().scalars(succeeded).all():
         _move_result(old, job_id, results, rows)
     _keep_reviewed_jobs(old)
     _restart_open_jobs(old)
-    _number_questions()
     for table in ("corrections", "review_rows", "reviews"):
         op.drop_table(table)
 
@@ -161,14 +161,13 @@ def _restart_open_jobs(old: sa.MetaData) -> None:
     with op.batch_alter_table("chunks") as table:
         table.drop_column("round")
         table.add_column(sa.Column("round_name", sa.Text(), nullable=False, server_default="input"))
-        table.add_column(sa.Column("question", sa.Integer(), nullable=False, server_default="0"))
 
 
-def _number_questions() -> None:
-    chunks = sa.table("chunks", *map(sa.column, ("job", "number", "question", "input")))
+def _number_questions(chunks: sa.Table) -> None:
+    """A later question's number stood at the start of its chunks' input."""
     connection = op.get_bind()
     starts = sa.select(chunks.c.job, chunks.c.number, sa.func.substr(chunks.c.input, 1, 30))
     for job, number, start in connection.execute(starts).all():
-        if question := question_of(start):
+        if found := re.match(r'\{"question": (\d+)', start):
             this = (chunks.c.job == job) & (chunks.c.number == number)
-            connection.execute(chunks.update().where(this).values(question=question))
+            connection.execute(chunks.update().where(this).values(question=int(found[1])))

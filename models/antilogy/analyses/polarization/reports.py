@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from antilogy.analyses.polarization.replies import CampSummary
 from antilogy.analyses.presenting import Command, Layout, Result
 from antilogy.analyses.quoting import Quoter
+from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.statement_reports import StatementsPresenter, section_fields
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
@@ -25,13 +26,21 @@ _REASONS = {
 }
 
 
+def _placed(result: Result) -> Iterator[AnsweredRow]:
+    """A table's rows count from 1."""
+    for row in result.rows():
+        indexes = {key: row.result.get(key) for key in ("duplicate_of", "representative")}
+        cells = {f"{key}_row": n + 1 for key, n in indexes.items() if n is not None}
+        yield row._replace(result=row.result | cells | {"review": row.result.get("status")})
+
+
 class CampsPresenter(StatementsPresenter):
     command = Command(
         "polarization",
         "Sort statements into for, against and neutral, and say what each camp says.",
         "A table with a statement in each row.",
     )
-    layouts = {"rows": Layout((*_COLUMNS, *_LATER_COLUMNS))}
+    layouts = {"rows": Layout((*_COLUMNS, *_LATER_COLUMNS), _placed)}
 
     def counts(self, answer: Fields) -> Mapping[str, float]:
         if not (camp := answer["camp"]):  # A reviewer has left it out.
@@ -41,12 +50,6 @@ class CampsPresenter(StatementsPresenter):
 
     def group_fields(self, counts: Counter[str], summary: Fields) -> Fields:
         return {camp: counts[camp] for camp in CAMPS}
-
-    def cells(self, result: Fields) -> Fields:
-        """A table's rows count from 1."""
-        indexes = {key: result.get(key) for key in ("duplicate_of", "representative")}
-        rows = {f"{key}_row": n + 1 for key, n in indexes.items() if n is not None}
-        return result | rows | {"review": result.get("status")}
 
     def describe(self, result: Result) -> Iterator[str]:
         return _lines(self.overview(result), result.group_by)
