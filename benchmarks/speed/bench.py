@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from antilogy.core.replies import ModelInfo
-from antilogy.core.requests import Document, Statements
+from antilogy.core.requests import Document, StatementPair
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
@@ -74,7 +74,7 @@ class Bench:
 
     def pair_sequences(self, pairs):
         return [
-            s for pair in pairs for s in self.doge.model.plan_pair(Statements(**pair)).sequences
+            s for pair in pairs for s in self.doge.model.plan_pair(StatementPair(**pair)).sequences
         ]
 
     def document_sequences(self, documents):

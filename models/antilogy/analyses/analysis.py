@@ -5,7 +5,7 @@ from types import MappingProxyType
 from typing import Any, Generic, NamedTuple
 
 from antilogy.analyses.presenting import Presenter
-from antilogy.analyses.reading import Entry, Files, QuestionRows
+from antilogy.analyses.reading import Files, QuestionRows, SentRow
 from antilogy.analyses.review import Review
 from antilogy.analyses.rounds import AnsweredRow, Answers, InputRow, Options, Round
 from antilogy.core.records import Fields
@@ -59,8 +59,8 @@ class Analysis(Generic[Options]):
         return files.texts(reading)
 
     def admitted(
-        self, entries: Iterable[Entry], options: Options, settings: Settings
-    ) -> Iterable[Entry]:
+        self, entries: Iterable[SentRow], options: Options, settings: Settings
+    ) -> Iterable[SentRow]:
         """A job's rows on their way in. It refuses what is wrong with them as a whole."""
         return entries
 

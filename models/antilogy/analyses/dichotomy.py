@@ -16,7 +16,7 @@ from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit
 from antilogy.core.records import Fields
 from antilogy.core.replies import VERDICTS, BatchReply, Dichotomy, DichotomyReply
-from antilogy.core.requests import ItemId, Request, Statements
+from antilogy.core.requests import ItemId, Request, StatementPair
 from antilogy.doge.model import Doge
 from antilogy.formats.tables import NameOrNumber, TableOptions
 from antilogy.runtime.sequences import Plan, together
@@ -26,11 +26,11 @@ _DETAILS = ("stance_x", "stance_y", "truncated", "note", "same_point")
 _PARCEL = {"context": "Delivery", "x": "It came early.", "y": "It came late."}
 
 
-class DichotomyRequest(Request, Statements):
+class DichotomyRequest(Request, StatementPair):
     """Two statements and the context in which to compare them."""
 
 
-class PairRow(Statements, InputRow):
+class PairRow(StatementPair, InputRow):
     columns = ("id", "context", "x", "y")
     id: ItemId | None = Field(default=None, description="Echoed in the result.")
 

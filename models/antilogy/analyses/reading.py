@@ -26,13 +26,13 @@ from antilogy.formats.tables import (
 
 _LARGEST_SNIFFED = 2**28
 
-Entry = tuple[Any, Sequence[Cell] | None]
+SentRow = tuple[Any, Sequence[Cell] | None]
 """A row as it would be sent in JSON, and the cells that it came from."""
 
 
 class QuestionRows(NamedTuple):
     columns: list[str] | None
-    entries: Iterable[Entry]
+    entries: Iterable[SentRow]
     """They are read once, as they are needed."""
     question: str = ""
     """The name of the column that the texts come from."""
@@ -105,7 +105,7 @@ class Files:
         columns = table.text_columns(reading.column)
         self.provenance.tables.append(table.summary(columns))
 
-        def entries(column: Column) -> Iterator[Entry]:
+        def entries(column: Column) -> Iterator[SentRow]:
             return ((column.text(cells), cells) for cells in table.rows())
 
         return [QuestionRows(table.columns, entries(c), storable(c.name)) for c in columns]

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, Field, StrictInt
 
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.passages import HEADING_SEPARATOR, Window, labelled, plain, windows
-from antilogy.analyses.reading import Entry, File, Files, QuestionRows, refuse_table_options
+from antilogy.analyses.reading import File, Files, QuestionRows, SentRow, refuse_table_options
 from antilogy.analyses.rounds import Answers, InputRow, Options, Round
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.limits import Limit, enforce
@@ -171,8 +171,8 @@ class SourcesAnalysis(Analysis[Options]):
         return [QuestionRows(None, ((row, None) for row in sources))]
 
     def admitted(
-        self, entries: Iterable[Entry], options: Options, settings: Settings
-    ) -> Iterator[Entry]:
+        self, entries: Iterable[SentRow], options: Options, settings: Settings
+    ) -> Iterator[SentRow]:
         characters, ids = 0, {None}
         for sent, cells in entries:
             characters += _characters([sent])

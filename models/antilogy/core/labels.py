@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, Discriminator, Field, StrictBool, StrictInt, Tag, model_validator
 
 from antilogy.core.replies import CampName, RelationType, Verdict
-from antilogy.core.requests import DOCUMENT_PARTS, JOINED, LongText, Statements, Strict, Text
+from antilogy.core.requests import DOCUMENT_PARTS, JOINED, LongText, StatementPair, Strict, Text
 from antilogy.core.text import Span, is_blank, joined
 
 
-class PairExample(Statements):
+class PairExample(StatementPair):
     relation: Verdict
 
 
@@ -132,16 +132,16 @@ class CorrectionReply(BaseModel):
 
 class CorrectionLookup(Strict):
     model: Text = Field(description="The name of the model that should learn from it.")
-    pair: Statements
+    pair: StatementPair
 
 
 class StoredVerdict(BaseModel):
     relation: Verdict | None = Field(description="Null if this key has not corrected the pair.")
 
 
-def subject_of(example: Example | Statements) -> list[object]:
+def subject_of(example: Example | StatementPair) -> list[object]:
     """What an example labels, without the label."""
-    if isinstance(example, Statements):
+    if isinstance(example, StatementPair):
         return ["pair", example.context, *sorted((example.x, example.y))]
     if isinstance(example, StanceExample):
         return ["stance", example.context, example.text]

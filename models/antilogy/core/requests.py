@@ -75,7 +75,7 @@ class InContext(Request):
     context: Text = Field(description="A claim, a question or a topic.")
 
 
-class Statements(Strict):
+class StatementPair(Strict):
     context: Text = Field(description="A claim, a question or a topic.")
     x: Text = Field(validation_alias=AliasChoices("x", "X"), description="One statement.")
     y: Text = Field(validation_alias=AliasChoices("y", "Y"), description="The other statement.")

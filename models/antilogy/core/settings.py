@@ -125,5 +125,6 @@ def load_settings(**overrides: Any) -> Settings:
     try:
         return Settings(**{name: value for name, value in overrides.items() if value is not None})
     except ValidationError as error:
-        named = [{**each, "loc": [f"ANTILOGY_{each['loc'][0]}".upper()]} for each in error.errors()]
+        faults = error.errors()
+        named = [{**fault, "loc": [f"ANTILOGY_{fault['loc'][0]}".upper()]} for fault in faults]
         raise SetupError(f"{explain(named)}.") from error

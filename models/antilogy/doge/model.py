@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo, Probabilities, Stances
-from antilogy.core.requests import Statements
+from antilogy.core.requests import StatementPair
 from antilogy.doge import verdicts
 from antilogy.doge.settings import AGAINST, FOR, DogeCalibration, DogeSettings
 from antilogy.runtime.sequences import Arrays, Plan, TokenSequence
@@ -52,7 +52,7 @@ class Doge:
         return len(statement) + len(context) * self.settings.use_context > self.room
 
     def plan_pair(
-        self, pair: Statements, encode: Callable[[str], Tokens] | None = None
+        self, pair: StatementPair, encode: Callable[[str], Tokens] | None = None
     ) -> Plan[Dichotomy]:
         """Pairs that share texts can share an `encode` with a cache."""
         encode = encode or self.tokenizer.encode

@@ -6,7 +6,7 @@ version in `runtime/build.py`.
 
 from collections.abc import Iterator
 
-from antilogy.core.requests import Statements
+from antilogy.core.requests import StatementPair
 from antilogy.core.text import joined
 from antilogy.doge.model import Doge
 from antilogy.ecase.model import Ecase
@@ -64,7 +64,7 @@ _DEBATES = (
 def pairs(model: Doge) -> Iterator[Plan[list[float]]]:
     for context, *statements in _DEBATES:
         for x, y in (statements[:2], statements[2:]):
-            plan = model.plan_pair(Statements(context=context, x=x, y=y))
+            plan = model.plan_pair(StatementPair(context=context, x=x, y=y))
             yield plan.then(lambda reply: [*dict(reply.probabilities).values(), reply.score / 2])
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Row
 from antilogy.core.errors import NotFoundError
 from antilogy.core.labels import Example, StoredExample, StoredVerdict, subject_of
 from antilogy.core.records import Page
-from antilogy.core.requests import Statements
+from antilogy.core.requests import StatementPair
 from antilogy.store.database import Database
 from antilogy.store.tables import examples
 
@@ -39,7 +39,7 @@ class Examples:
             withdraw(connection, key)
             return None
 
-    def verdict(self, model: str, owner: str, pair: Statements) -> StoredVerdict:
+    def verdict(self, model: str, owner: str, pair: StatementPair) -> StoredVerdict:
         """The owner's correction of this pair."""
         rows = self._database.rows(
             examples.select().where(examples.c.key == key_of(model, owner, pair))
@@ -64,7 +64,7 @@ class Examples:
                 raise NotFoundError("There is no such example, or it belongs to another key.")
 
 
-def key_of(model: str, owner: str, example: Example | Statements) -> str:
+def key_of(model: str, owner: str, example: Example | StatementPair) -> str:
     return hashlib.sha256(json.dumps([owner, model, subject_of(example)]).encode()).hexdigest()
 
 

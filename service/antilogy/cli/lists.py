@@ -46,7 +46,7 @@ def _texts_in(
     files = Files([File(path, str(path))], load_settings().max_job_body_bytes)
     try:
         table = files.table([column] if column else [singular, name], reading)
-        named = [each for each in table.columns if each.strip().lower() in (singular, name)]
+        named = [title for title in table.columns if title.strip().lower() in (singular, name)]
         (chosen,) = table.text_columns([column] if column else named[:1])
     except InvalidInputError as error:
         # The usual flags apply to the other input, and not to this file.

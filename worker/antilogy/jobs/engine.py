@@ -51,7 +51,7 @@ class Engine:
             raise SetupError(f"ANTILOGY_PRELOAD holds {reference}: {error.detail}") from error
 
     def _prune(self) -> None:
-        aliased = {each.digest for each in self._registry.aliased()}
+        aliased = {model.digest for model in self._registry.aliased()}
         prune(self._home, aliased | self._models.digests())
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.answering import pinned_models
 from antilogy.analyses.questions import options_of_each
-from antilogy.analyses.reading import Entry, Files, QuestionRows
+from antilogy.analyses.reading import Files, QuestionRows, SentRow
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.batching import batches_by_length
 from antilogy.core.errors import InvalidInputError
@@ -99,13 +99,13 @@ def _checked_options(given: JobInput, settings: Settings) -> list[Request]:
     return [validated(given.analysis.options, own, given.options_name) for own in given.options]
 
 
-def _entries(questions: Sequence[QuestionRows]) -> list[Iterable[Entry]]:
+def _entries(questions: Sequence[QuestionRows]) -> list[Iterable[SentRow]]:
     """The table's cells are stored once, with the first question."""
     first, *later = questions
     return [first.entries, *(((row, None) for row, _ in rows.entries) for rows in later)]
 
 
-def chunked(questions: Sequence[Iterable[Entry]]) -> Iterator[NewChunk]:
+def chunked(questions: Sequence[Iterable[SentRow]]) -> Iterator[NewChunk]:
     """Each chunk's input is one line of JSON."""
     for question, entries in enumerate(questions):
         first = 0

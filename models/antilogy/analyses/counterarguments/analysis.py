@@ -11,12 +11,12 @@ from antilogy.analyses import samples
 from antilogy.analyses.analysis import Analysis, Conclusion, Route
 from antilogy.analyses.counterarguments.replies import Counterargument, CounterargumentsReply
 from antilogy.analyses.presenting import Command, Layout, Presenter, Result
-from antilogy.analyses.reading import Entry, File, Files, QuestionRows, refuse_table_options
+from antilogy.analyses.reading import File, Files, QuestionRows, SentRow, refuse_table_options
 from antilogy.analyses.rounds import AnsweredRow, Answers, Round, TextRow
 from antilogy.analyses.vectors import ENCODER
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
-from antilogy.core.requests import InContext, ItemId, Statements, Text, Texts
+from antilogy.core.requests import InContext, ItemId, StatementPair, Text, Texts
 from antilogy.core.settings import Settings
 from antilogy.doge.model import Doge
 from antilogy.doge.placement import point_of
@@ -101,7 +101,7 @@ def _verify(model: Doge, options: Search, rows: list[Candidate]) -> Plan[list[Op
     encode = cache(model.tokenizer.encode)
 
     def plan_one(text: str) -> Plan[Opposition | None]:
-        pair = Statements(context=options.context, x=options.statement, y=text)
+        pair = StatementPair(context=options.context, x=options.statement, y=text)
         plan = model.plan_pair(pair, encode)
 
         def finish(outputs: list[Arrays]) -> Opposition | None:
@@ -183,8 +183,8 @@ class Counterarguments(Analysis[Search]):
     )
 
     def admitted(
-        self, entries: Iterable[Entry], options: Search, settings: Settings
-    ) -> Iterator[Entry]:
+        self, entries: Iterable[SentRow], options: Search, settings: Settings
+    ) -> Iterator[SentRow]:
         count = 0
         for entry in entries:
             count += 1
