@@ -77,6 +77,20 @@ def test_several_are_one_table_and_what_was_not_read_is_named(files_of):
     ]
 
 
+def test_the_text_goes_on_below_a_picture(files_of):
+    message = mail("Look at this.")
+    message.add_attachment(b"\x89PNG", "image", "png", disposition="inline")
+    message.add_attachment("So I object.", disposition="inline")
+    files = files_of(a_eml=message)
+    assert statements(table_in(files)) == ["Look at this.\n\nSo I object."]
+    assert not files.provenance.warnings
+
+
+def test_an_unknown_charset_asks_for_the_encoding(files_of):
+    with pytest.raises(InvalidInputError, match=r"unknown encoding: runic.*--encoding"):
+        table_in(files_of(a_eml=b"Content-Type: text/plain; charset=runic\n\nNo."))
+
+
 def test_a_transcript_gives_turns(cases):
     path = cases / "files/transcript.vtt"
     _, _, third, _ = open_table(path, limit=10**6).rows()
@@ -109,6 +123,7 @@ def subtitles(*cues, pause=0):
             [("AL", "My view is just this: no."), ("BO", "12")],
         ),
         (subtitles("al’s phone: Yes", "bo: No"), [("al’s phone", "Yes"), ("bo", "No")]),
+        (subtitles("- Aye.\r\n- Aye.", "- Aye."), [(None, "Aye.")] * 3),
         (subtitles("It is", "It is\r\nnot so"), [(None, "It is not so")]),
         (
             "WEBVTT\n\nab/1-0\n00:01.000 --> 00:02.000 align:left\n<v Lee, Al>R&amp;D is</v>\n\n"

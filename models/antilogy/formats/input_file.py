@@ -143,7 +143,7 @@ class InputFile:
     def _decoding(self) -> Iterator[None]:
         try:
             yield
-        except ValueError as error:
+        except (ValueError, LookupError) as error:  # The second is an unknown charset.
             raise self.error(str(error), remedy=NAME_THE_ENCODING) from error
 
 

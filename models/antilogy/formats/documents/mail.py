@@ -2,6 +2,7 @@
 
 import email.policy
 import re
+from collections.abc import Iterable
 from email.message import EmailMessage, MIMEPart
 from typing import NamedTuple
 
@@ -44,7 +45,10 @@ def read_mail(file: InputFile) -> Mail:
     parts = (message.get_body([kind]) for kind in ("plain", "html"))
     bodies = (_shown(file, part) for part in parts if part is not None)
     body = next((body for body in bodies if not is_blank(body.text)), Document(text=""))
-    if attached := _attachments(message):
+    others = list(message.iter_attachments())
+    if continued := [_shown(file, part).text for part in others if _continues_body(part)]:
+        body = Document(text="\n\n".join(filter(None, [body.text, *continued])))
+    if attached := _attachments(others):
         file.warnings.append(
             f"{file.name} has attachments, which were not read: {listed(attached)}."
         )
@@ -58,12 +62,19 @@ def _message(file: InputFile) -> EmailMessage:
     return email.message_from_bytes(re.sub(rb"\r(?!\n)", b"\n", data), policy=email.policy.default)
 
 
-def _attachments(message: EmailMessage) -> list[str]:
+def _continues_body(part: MIMEPart) -> bool:
+    """Apple Mail cuts the text in two wherever a picture or a file was put into it."""
+    is_text = part.get_content_type() in ("text/plain", "text/html")
+    return is_text and not (part.is_attachment() or part.get_filename())
+
+
+def _attachments(parts: Iterable[MIMEPart]) -> list[str]:
     """Without the pictures that stand in the text, such as a signature's logo."""
     return [
         part.get_filename() or part.get_content_type()
-        for part in message.iter_attachments()
-        if part.is_attachment() or part.get_content_maintype() != "image"
+        for part in parts
+        if part.is_attachment()
+        or not (part.get_content_maintype() == "image" or _continues_body(part))
     ]
 
 

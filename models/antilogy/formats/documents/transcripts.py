@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from typing import NamedTuple
 
 from antilogy.core.batching import runs
@@ -49,10 +48,7 @@ def read_transcript(file: InputFile) -> Document:
 
 
 def turns(file: InputFile) -> list[Turn]:
-    # Rolling captions show each line again above the next.
-    lines = [
-        next(same) for _, same in groupby(_lines(file), lambda line: (line.speaker, line.text))
-    ]
+    lines = [first for first, *_ in runs(_lines(file), _is_shown_again)]
     if not lines:
         raise file.error("it holds no subtitles with their times")
     found = (
@@ -75,6 +71,12 @@ def _lines(file: InputFile) -> Iterator[_Line]:
             for voice, marked in zip(pieces[::2], pieces[1::2], strict=True):
                 if text := " ".join(html.unescape(_MARKUP.sub("", marked)).split()):
                     yield _Line(timing[1], timing[2], text, html.unescape(voice).strip())
+
+
+def _is_shown_again(before: _Line, line: _Line) -> bool:
+    """Rolling captions repeat each line above the next. After a dash, someone else says it too."""
+    is_same = (line.speaker, line.text) == (before.speaker, before.text)
+    return is_same and not line.text.startswith(("-", "–"))
 
 
 def _with_speakers(lines: list[_Line]) -> Iterator[_Line]:
