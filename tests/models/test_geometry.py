@@ -49,7 +49,8 @@ def test_embeddings_have_unit_length(stance_logits, phase):
 
 
 def verdicts(x, y, pair):
-    return verdict_shares(camp_shares(x, PLAIN), camp_shares(y, PLAIN), pair_shares(pair, PLAIN))
+    camps = (camp_shares({"stance": logits}, PLAIN) for logits in (x, y))
+    return verdict_shares(*camps, pair_shares(pair, PLAIN))
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_probabilities_sum_to_one_in_either_order(x, y, pair):
     assert shares.sum() == pytest.approx(1)
     assert shares.min() >= 0
     assert shares == pytest.approx(verdicts(y, x, pair))
-    assert -1 <= stance(camp_shares(x, PLAIN)) <= 1
+    assert -1 <= stance(camp_shares({"stance": x}, PLAIN)) <= 1
 
 
 @given(tokens, tokens)
@@ -87,3 +88,10 @@ def test_sequences_fit_the_window(x, y):
 def test_the_context_gives_way_before_the_statement(statement, kept):
     ids = MODEL.in_context((7,) * statement, (8,) * 20).ids
     assert (ids.count(7), ids.count(8)) == kept
+
+
+def test_only_what_seems_off_topic_gets_the_off_topic_bias():
+    leaning_for = np.array([[1.0, 0, 0]] * 3)
+    outputs = {"stance": leaning_for, "reason": 9 * np.eye(3)}
+    shares = camp_shares(outputs, DogeCalibration(off_topic_bias=2))
+    assert shares.argmax(-1).tolist() == [0, 2, 0]

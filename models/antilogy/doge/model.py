@@ -4,13 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
 from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo, Probabilities, Stances
 from antilogy.core.requests import StatementPair
 from antilogy.doge import verdicts
 from antilogy.doge.settings import AGAINST, FOR, DogeCalibration, DogeSettings
-from antilogy.runtime.sequences import Arrays, Plan, TokenSequence
+from antilogy.runtime.sequences import Arrays, Plan, TokenSequence, stacked
 from antilogy.runtime.tokens import Tokenizer, Tokens
 
 # A context gives way to a long statement, but below this share it would say nothing.
@@ -61,8 +59,7 @@ class Doge:
 
         def finish(outputs: list[Arrays]) -> Dichotomy:
             of_x, of_y, of_both = outputs
-            logits = np.array([of_x["stance"], of_y["stance"]])
-            camps = verdicts.camp_shares(logits, self.calibration)
+            camps = verdicts.camp_shares(stacked([of_x, of_y]), self.calibration)
             side_by_side = verdicts.pair_shares(of_both["pair"], self.calibration)
             shares = verdicts.verdict_shares(camps[0], camps[1], side_by_side)
             return Dichotomy(
@@ -81,7 +78,7 @@ class Doge:
         """It follows indirect evidence, and may take a fact that is merely near for a side."""
 
         def finish(outputs: list[Arrays]) -> Bearing:
-            shares = verdicts.camp_shares(outputs[0]["stance"], self.calibration)
+            shares = verdicts.camp_shares(outputs[0], self.calibration)
             return Bearing(float(shares[FOR]), float(shares[AGAINST]))
 
         return Plan([self.in_context(text, claim)], finish)

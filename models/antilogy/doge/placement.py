@@ -13,7 +13,7 @@ from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
 from antilogy.runtime.numerics import softmax, unit
-from antilogy.runtime.sequences import Array, Arrays, Plan
+from antilogy.runtime.sequences import Array, Arrays, Plan, stacked
 from antilogy.runtime.tokens import Tokens
 
 _BACKGROUND_WEIGHT = 0.02
@@ -61,10 +61,10 @@ def place(
     passages: Sequence[Arrays], calibration: DogeCalibration, *, truncated: bool
 ) -> Placement:
     """A passage counts as far as it takes a side, so pages of background drown no opinion."""
-    shares = verdicts.camp_shares(np.stack([each["stance"] for each in passages]), calibration)
+    shares = verdicts.camp_shares(stacked(passages), calibration)
     weights = (1 - shares[:, NEUTRAL]) ** 2 + _BACKGROUND_WEIGHT
     whole = weights @ shares / weights.sum()
-    camp = int(verdicts.camp_of(whole))
+    camp = int(whole.argmax())
     relevance, reason = _relevance(passages, weights * shares[:, NEUTRAL] / weights.sum())
     point = unit(weights @ np.stack([point_of(each) for each in passages]))
     embedding = unit(weights @ np.stack([each["embedding"] for each in passages]))

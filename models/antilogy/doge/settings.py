@@ -24,5 +24,7 @@ class DogeSettings(Frozen):
 class DogeCalibration(Frozen):
     stance_temperature: float = Field(default=1, gt=0)
     neutral_bias: float = 0
+    off_topic_bias: float = 0
+    """Added to `neutral_bias`, as far as the `reason` head takes a statement to be off topic."""
     pair_temperature: float = Field(default=1, gt=0)
     neither_bias: float = 0

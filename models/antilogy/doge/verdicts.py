@@ -2,9 +2,12 @@
 
 import numpy as np
 
-from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
+from antilogy.core.replies import REASONS
+from antilogy.doge.settings import AGAINST, FOR, DogeCalibration
 from antilogy.runtime.numerics import softmax
 from antilogy.runtime.sequences import Array, Arrays
+
+_OFF_TOPIC = REASONS.index("off_topic")
 
 
 def score(x: Array, y: Array) -> float:
@@ -12,14 +15,13 @@ def score(x: Array, y: Array) -> float:
     return min(max(1 - float(x.astype(np.float64) @ y), 0.0), 2.0)
 
 
-def camp_shares(stance_logits: Array, calibration: DogeCalibration) -> Array:
-    """(..., 3): for, against and neutral."""
-    return _calibrated(stance_logits, calibration.stance_temperature, calibration.neutral_bias)
-
-
-def camp_of(shares: Array) -> Array:
-    """A statement is in neither side's camp unless one is likelier than not."""
-    return np.where(shares.max(-1) > 0.5, shares.argmax(-1), NEUTRAL)
+def camp_shares(outputs: Arrays, calibration: DogeCalibration) -> Array:
+    """(..., 3): for, against and neutral, from the outputs for one statement or for a stack."""
+    bias: Array | float = calibration.neutral_bias
+    if "reason" in outputs:
+        off_topic = softmax(outputs["reason"].astype(np.float64))[..., _OFF_TOPIC]
+        bias = bias + calibration.off_topic_bias * off_topic
+    return _calibrated(outputs["stance"], calibration.stance_temperature, bias)
 
 
 def stance(camps: Array) -> float:
@@ -51,6 +53,8 @@ def pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:
     return _calibrated(pair_logits, calibration.pair_temperature, calibration.neither_bias)
 
 
-def _calibrated(logits: Array, temperature: float, last_bias: float) -> Array:
+def _calibrated(logits: Array, temperature: float, last_bias: Array | float) -> Array:
     """In float32, the tiny steps by which a temperature is fitted would round to nothing."""
-    return softmax(logits.astype(np.float64) / temperature + np.array([0, 0, last_bias]))
+    scaled = logits.astype(np.float64) / temperature
+    scaled[..., -1] += last_bias
+    return softmax(scaled)

@@ -96,3 +96,8 @@ def padded(sequences: Sequence[TokenSequence]) -> Arrays:
         if sequence.second_text is not None:
             types[row, sequence.second_text : len(sequence)] = 1
     return {"input_ids": ids, "attention_mask": mask, "token_type_ids": types, "spans": spans}
+
+
+def stacked(outputs: Sequence[Arrays]) -> Arrays:
+    """The outputs for several sequences, each with a first axis that runs over them."""
+    return {name: np.stack([output[name] for output in outputs]) for name in outputs[0]}

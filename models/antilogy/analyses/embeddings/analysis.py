@@ -35,7 +35,7 @@ def _embed(model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Em
         return [
             Embedded(
                 embedding=output["embedding"].tolist(),
-                stance=verdicts.stance(verdicts.camp_shares(output["stance"], model.calibration)),
+                stance=verdicts.stance(verdicts.camp_shares(output, model.calibration)),
                 truncated=model.overflows(text, context),
             )
             for text, output in zip(texts, outputs, strict=True)
