@@ -6,7 +6,7 @@ import pytest
 
 from antilogy.training.corpora import catalogue
 from antilogy.training.corpora.microtexts import read_graph
-from antilogy.training.evaluation import probes
+from antilogy.training.evaluation import testsets
 
 
 def splits(corpora, name):
@@ -39,7 +39,7 @@ def test_argkp(corpora):
 
 
 def test_neutrals(corpora):
-    assert sum(map(len, probes.neutrals(corpora / probes.NEUTRALS).values())) == 899
+    assert sum(map(len, testsets.neutrals(corpora / testsets.NEUTRALS).values())) == 899
 
 
 @pytest.mark.parametrize(
@@ -81,10 +81,11 @@ def test_every_label_finds_its_text_and_none_that_trains_is_held_out(corpora):
     def texts(groups):
         return {each.text for group in groups for each in group.statements}
 
-    held_out = texts(g for each in probes.checks(corpora / "checks").values() for g in each)
+    held_out = texts(g for each in testsets.checks(corpora / "checks").values() for g in each)
     for name in ("room-for-debate", "labelled-off-topic"):
         held_out |= texts(catalogue.read(name, corpora, "test"))
-    for name in ("labelled-debates", "labelled-polis", "labelled-polis-languages", "labelled-cdcp"):
-        trained = texts(catalogue.read(name, corpora, "train"))
+    polis = ("polis", "implied-polis", "polis-languages", "opposed-polis-languages")
+    for name in ("debates", "cdcp", *polis):
+        trained = texts(catalogue.read(f"labelled-{name}", corpora, "train"))
         assert len(trained) > 150
         assert not trained & held_out

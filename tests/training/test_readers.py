@@ -3,7 +3,7 @@ import pytest
 from antilogy.core.errors import DataError
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.training.corpora import brat, catalogue
-from antilogy.training.evaluation import probes
+from antilogy.training.evaluation import testsets
 from support import samples
 
 ESSAY = ["Cafés", "We should build it", "It is good,\nand cheap", ". But", "it is far", "."]
@@ -106,8 +106,15 @@ def test_the_written_data_shares_no_text_with_its_validation_part_or_the_cases(c
         comments, others, documents = (
             [each for kind in kinds for each in catalogue.read(f"written-{kind}", cases, split)]
             for kinds in (
-                ("comments", "distinctions", "languages"),
-                ("groups", "pairs", "findings", "points", "language-pairs"),
+                (
+                    "comments",
+                    "distinctions",
+                    "languages",
+                    "opinions",
+                    "replies",
+                    "language-replies",
+                ),
+                ("groups", "pairs", "findings", "points", "language-pairs", "facts"),
                 ("documents", "essays", "arguments"),
             )
         )
@@ -115,12 +122,16 @@ def test_the_written_data_shares_no_text_with_its_validation_part_or_the_cases(c
         # Comments repeat stock phrases such as "N/A".
         texts = {s.text for group in comments for s in group.statements if len(s.text.split()) > 3}
         texts |= {each.text for group in others for each in group.statements}
-        return texts | {group.context for group in groups} | {each.text for each in documents}
+        # The contexts of facts are topics as common as "Recipe".
+        contexts = {group.context for group in groups if len(group.context.split()) > 3}
+        return texts | contexts | {each.text for each in documents}
 
-    units = [*probes.everyday_groups(cases)["claim"], *probes.everyday_pairs(cases)]
-    units += probes.evidence_pairs(cases / "evidence-pairs.jsonl")
+    units = [*testsets.everyday_groups(cases)["claim"], *testsets.everyday_pairs(cases)]
+    units += testsets.evidence_pairs(cases / "evidence-pairs.jsonl")
     probed = {text for unit in units for question in unit for text in question[:3]}
-    hard = probes.hard_stances(cases / "hard-stances.jsonl")
+    hard = testsets.hard_stances(cases / "hard-stances.jsonl")
     probed |= {text for _, group, _ in hard for text in (group.context, group.statements[0].text)}
-    probed |= {document.text for document in probes.everyday_documents(cases)}
+    probed |= {document.text for document in testsets.everyday_documents(cases)}
+    for path in cases.glob("*fact-pairs.jsonl"):
+        probed |= {text for pair in testsets.fact_pairs(path) for text in (pair.x, pair.y)}
     assert texts("train") & (texts("validation") | probed) == set()

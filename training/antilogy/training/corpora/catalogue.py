@@ -11,10 +11,12 @@ from antilogy.training.corpora import (
     arguments,
     brat,
     comments,
+    facts,
     files,
     graphs,
     gum,
     microtexts,
+    minimal_pairs,
     native,
     stances,
 )
@@ -61,6 +63,17 @@ def _labelled(
     credit = f"texts: {terms[0]}; model-labelled for Antilogy, not checked by people"
     reader = partial(comments.labelled, name, texts_in)
     return {f"labelled-{name}": Corpus("doge", reader, credit, *terms[1:], splits, texts=texts)}
+
+
+def _edited(
+    name: str,
+    texts: str,
+    texts_in: Callable[[Path], Iterable[str]],
+    terms: tuple[str, str, bool, str],
+) -> dict[str, Corpus]:
+    credit = f"texts: {terms[0]}; edited by program"
+    reader = partial(minimal_pairs.minimal_pairs, texts_in)
+    return {f"edited-{name}": Corpus("doge", reader, credit, *terms[1:], _UNTESTED, texts=texts)}
 
 
 _DELTA_NLI = "https://github.com/rudinger/defeasible-nli"
@@ -116,6 +129,13 @@ CORPORA = {
     **_labelled("polis-languages", "polis-more", comments.polis_texts, _POLIS),
     **_labelled("cdcp", "cdcp", comments.cdcp_texts, _CDCP, ("train",)),
     **_labelled("off-topic", "polis", comments.polis_texts, _POLIS, ("test",)),
+    **_labelled("implied-polis", "polis-more", comments.polis_texts, _POLIS, ("train",)),
+    **_labelled("opposed-polis-languages", "polis-more", comments.polis_texts, _POLIS, ("train",)),
+    **_edited("debates", "room-for-debate", comments.debate_texts, _DEBATE),
+    **_edited("cdcp", "cdcp", comments.cdcp_texts, _CDCP),
+    "written-facts": _written("doge", facts.templates, "facts"),
+    "written-opinions": _written("doge", native.groups, "opinions"),
+    "written-replies": _written("doge", native.groups, "replies"),
     "written-comments": _written("doge", native.groups, "comments"),
     "written-findings": _written("doge", native.groups, "findings"),
     "written-distinctions": _written("doge", native.groups, "distinctions"),
@@ -123,6 +143,9 @@ CORPORA = {
     "written-groups": _written("doge", native.groups, "groups"),
     "written-pairs": _written("doge", native.pairs, "pairs"),
     "written-languages": replace(_written("doge", native.groups, "languages"), is_replayed=False),
+    "written-language-replies": replace(
+        _written("doge", native.groups, "language-replies"), is_replayed=False
+    ),
     "written-language-pairs": replace(
         _written("doge", native.pairs, "language-pairs"), is_replayed=False
     ),
@@ -131,6 +154,7 @@ CORPORA = {
     "groups": Corpus("doge", native.groups),
     "points": Corpus("doge", native.points),
     "pairs": Corpus("doge", native.pairs),
+    "templates": Corpus("doge", facts.templates),
     "quadruples": Corpus("doge", stances.quadruples),
     "cdcp": Corpus("ecase", arguments.cdcp, *_CDCP),
     "abstrct": Corpus(

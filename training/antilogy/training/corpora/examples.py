@@ -1,6 +1,6 @@
 """What every corpus is read into."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -18,6 +18,10 @@ class Statement(NamedTuple):
     """Statements of one group that share this make the same point."""
     reason: Reason | None = None
     """Why a neutral statement takes no side, where that is known."""
+    is_bare: bool = False
+    """It names no subject, as in "I object", and so has the same camp under any context."""
+    polarity: int | None = None
+    """1 for the positive one of two opposites, such as "it rose", and -1 for the negative one."""
 
 
 class LabelledPair(NamedTuple):
@@ -45,6 +49,22 @@ class Group:
     """These are known only by their verdict, and not by the reason for it."""
     is_evidence: bool = False
     """Whether the statements are findings that support or refute the context, as a claim."""
+    in_context: bool = True
+    """False where only `pairs` are learnt, and no statement is read under the context."""
+
+    @classmethod
+    def of_pairs(
+        cls,
+        context: str,
+        first: Statement,
+        partners: Sequence[tuple[Statement, Verdict]],
+        *,
+        in_context: bool,
+    ) -> "Group":
+        """One statement, paired with each of the others."""
+        statements = (first, *(partner for partner, _ in partners))
+        pairs = (LabelledPair(0, y, verdict) for y, (_, verdict) in enumerate(partners, 1))
+        return cls(context, statements, pairs=tuple(pairs), in_context=in_context)
 
 
 class Link(NamedTuple):

@@ -24,7 +24,7 @@ from antilogy.training.corpora.examples import (
 T = TypeVar("T")
 
 
-class _Row(BaseModel, Generic[T], extra="forbid"):
+class Row(BaseModel, Generic[T], extra="forbid"):
     """One line of a file, and the example that it stands for."""
 
     def example(self) -> T:
@@ -42,7 +42,7 @@ class _Row(BaseModel, Generic[T], extra="forbid"):
         return files.read_split(folder, split, cls.parse)
 
 
-class _CommentRow(_Row[tuple[str, Statement]], extra="ignore"):  # An export has columns of its own.
+class _CommentRow(Row[tuple[str, Statement]], extra="ignore"):  # An export has columns of its own.
     context: Text
     text: Text
 
@@ -69,11 +69,13 @@ class _Sides(BaseModel, extra="forbid"):
         return [Statement(text, camp, point) for camp, texts in camps.items() for text in texts]
 
 
-class _GroupRow(_Sides, _Row[Group]):
+class _GroupRow(_Sides, Row[Group]):
     claim: Text
     question: Text | None = None
     topic: Text | None = None
     reverse: Text | None = None
+    agree: list[Text] = []
+    disagree: list[Text] = []
     neutral: list[Text] = []
     no_side: list[Text] = []
     off_topic: list[Text] = []
@@ -86,16 +88,21 @@ class _GroupRow(_Sides, _Row[Group]):
             for reason in (None, *REASONS)
             for text in getattr(self, reason or "neutral")
         ]
+        bare = [
+            Statement(text, camp, is_bare=True)
+            for camp, texts in ((FOR, self.agree), (AGAINST, self.disagree))
+            for text in texts
+        ]
         return Group(
             self.claim,
-            (*self.sided(), *neutrals),
+            (*self.sided(), *bare, *neutrals),
             rephrasings=tuple(filter(None, (self.question, self.topic))),
             reversals=(self.reverse,) if self.reverse else (),
             is_evidence=self.evidence,
         )
 
 
-class _PointsRow(_Row[Group]):
+class _PointsRow(Row[Group]):
     claim: Text
     points: list[_Sides] = Field(min_length=1)
 
@@ -110,7 +117,7 @@ class _PointsRow(_Row[Group]):
         return Group(self.claim, tuple(found), verdicts=tuple(verdicts))
 
 
-class _PairsRow(_Row[Group]):
+class _PairsRow(Row[Group]):
     context: Text
     statement: Text
     contradiction: Text
@@ -131,7 +138,7 @@ class _PairsRow(_Row[Group]):
         )
 
 
-class _DocumentRow(_Row[Document]):
+class _DocumentRow(Row[Document]):
     propositions: list[Text] = Field(min_length=1)
     support: list[tuple[int, int]] = []
     attack: list[tuple[int, int]] = []
