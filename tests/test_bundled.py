@@ -8,7 +8,7 @@ import pytest
 
 from antilogy.client import Client
 from antilogy.formats.graphs.trees import trees
-from antilogy.training.evaluation import probes
+from antilogy.training.evaluation import testsets
 from antilogy.training.evaluation.dichotomy import DogeJudge, verdict_accuracy, verdict_recall
 from antilogy.training.evaluation.structure import EcaseJudge
 from support import servers, surface
@@ -32,17 +32,19 @@ def bundled(built):
 
 @pytest.mark.parametrize("form", ["claim", "question", "topic", "capitals"])
 def test_everyday_groups(bundled, cases, form):
-    rows = DogeJudge(bundled, "doge", has_heads=True).verdicts(probes.everyday_groups(cases)[form])
+    rows = DogeJudge(bundled, "doge", has_heads=True).verdicts(
+        testsets.everyday_groups(cases)[form]
+    )
     assert verdict_recall(rows).value >= 65
 
 
 def test_everyday_pairs(bundled, cases):
-    rows = DogeJudge(bundled, "doge", has_heads=True).verdicts(probes.everyday_pairs(cases))
+    rows = DogeJudge(bundled, "doge", has_heads=True).verdicts(testsets.everyday_pairs(cases))
     assert verdict_accuracy(rows).value >= 80
 
 
 def test_everyday_documents(bundled, cases):
-    [link_f1] = EcaseJudge(bundled, "ecase").from_raw_text(probes.everyday_documents(cases))
+    [link_f1] = EcaseJudge(bundled, "ecase").from_raw_text(testsets.everyday_documents(cases))
     assert link_f1.value >= 60
 
 
@@ -100,7 +102,7 @@ def test_each_checkpoint_answers_as_it_did_when_it_was_bundled(bundled):
 
 
 def test_remarks_on_other_subjects_take_no_side(bundled, cases):
-    for kind, group, _ in probes.hard_stances(cases / "hard-stances.jsonl"):
+    for kind, group, _ in testsets.hard_stances(cases / "hard-stances.jsonl"):
         if kind == "off topic":
             reply = bundled.polarization(group.context, [group.statements[0].text])
             assert (reply.statements[0].reason, reply.addressed) == ("off_topic", 0), group

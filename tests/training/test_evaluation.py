@@ -5,7 +5,7 @@ import pytest
 
 from antilogy.training.corpora.examples import Group, Statement
 from antilogy.training.evaluation.camps import sampled
-from antilogy.training.evaluation.probes import REAL_TEXT
+from antilogy.training.evaluation.testsets import REAL_TEXT
 from support import servers, tiny
 
 

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from antilogy.cli.app import create_cli
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.training.judging import precision
-from antilogy.training.judging.marks import Change
+from antilogy.training.evaluation import precision
+from antilogy.training.evaluation.marks import Change
 
 GPU_CHECK = Path(__file__).parents[2] / "benchmarks/gpu_check.py"
 

@@ -8,8 +8,8 @@ import pytest
 
 from antilogy.core.labels import DocumentExample
 from antilogy.training.corpora.catalogue import WRITTEN
-from antilogy.training.judging import probes
-from antilogy.training.judging.marks import ALL, Question, changes, marks_of
+from antilogy.training.evaluation import probes
+from antilogy.training.evaluation.marks import ALL, Question, changes, marks_of
 from antilogy.training.retraining.verdict import Evidence, verdict
 
 
@@ -50,6 +50,8 @@ def forgetting(marks, name, count):
     [
         *(("doge", n) for n in ("for", "against", "no side", "off topic", "no answer")),
         *(("doge", n) for n in ("opposed", "aligned", "unrelated", probes.STRAYS)),
+        *(("doge", n) for n in ("bare opinions", "implied stances")),
+        *(("doge", n) for n in ("clashing facts", "look-alike facts")),
         *(("ecase", n) for n in ("support", "attack", "no link", "thesis")),
     ],
 )

@@ -24,8 +24,8 @@ def precision(
 ) -> None:
     """Compare a reduced precision with fp32, on a CPU. It fails unless that is harmless."""
     with needs_extra("train", "Measuring a precision"):
+        from antilogy.training.evaluation.precision import measure, sample
         from antilogy.training.export import write_manifest
-        from antilogy.training.judging.precision import measure, sample
     from antilogy.runtime.checkpoint import MANIFEST, Checkpoint
 
     if (Path(model) / MANIFEST).exists():

@@ -30,6 +30,8 @@ class Data(_Table):
     """Passes in each epoch. 0.5 takes half of it each time, and 0 only validates on it."""
     validation_limit: int | None = Field(default=None, ge=0)
     labels: dict[str, Literal["support", "attack", "none"]] = {}
+    reversals: bool = True
+    """Whether reversed claims are used. Under them, a comment such as "Yes!" changes no sides."""
 
     @property
     def name(self) -> str:
@@ -66,6 +68,7 @@ class DogeObjective(_Table):
     verdict: Weight = 1
     side: Weight = 0
     point: Weight = 0
+    polarity: Weight = 0
     reason: Weight = 0.5
     same_point: Weight = 0.3
     """With `reason`, the losses of the heads that `network.relevance` adds."""
@@ -158,6 +161,12 @@ class DogeRecipe(_Recipe):
     network: DogeSettings = DogeSettings()
     objective: DogeObjective = DogeObjective()
     distillation: Distillation | None = None
+
+    @model_validator(mode="after")
+    def _has_a_phase(self) -> Self:
+        if self.objective.polarity and self.network.embedding != "stance":
+            raise ValueError('objective.polarity needs network.embedding = "stance"')
+        return self
 
     @model_validator(mode="after")
     def _skips_own_corpora(self) -> Self:

@@ -2,7 +2,8 @@
 
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, pstdev
 from typing import Any
@@ -16,7 +17,6 @@ from antilogy.runtime.checkpoint import MANIFEST, Checkpoint, read_manifest
 from antilogy.runtime.manifest import Manifest, Metrics
 from antilogy.training import sampling
 from antilogy.training.corpora import catalogue
-from antilogy.training.doge.distillation import find_teacher
 from antilogy.training.doge.trainee import DogeTrainee
 from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.export import export, finish
@@ -28,6 +28,7 @@ from antilogy.training.trainee import Dataset, Trainee, Validation
 log = logging.getLogger(__name__)
 
 STATE = "unfinished.pt"
+_TRAINEES: dict[str, Callable[..., Trainee]] = {"doge": DogeTrainee, "ecase": EcaseTrainee}
 _SHARED_BY_STAGES = ("backbone", "revision", "adapter", "seed", "fold", "folds")
 # A later stage may have these, and an earlier one not.
 _ADDED_LATER = {"relevance", "two_levels", "paragraph_marks"}
@@ -65,16 +66,7 @@ def _train(recipe: Recipe, data: Path, output: Path) -> None:
     datasets = [read_dataset(entry, data, recipe) for entry in recipe.data]
     sources = [source_of(*each) for each in zip(recipe.data, datasets, strict=True)]
     parent = _first_stage(recipe, recipe.after, data, output) if recipe.after else None
-    inherited = [*(parent.manifest.sources if parent else []), *_teachers_sources(recipe)]
-    by_name = {source.name: source for source in (*inherited, *sources)}
-    fit(recipe, datasets, list(by_name.values()), output, parent)
-
-
-def _teachers_sources(recipe: Recipe) -> list[Source]:
-    """A student carries the terms of its teacher's data."""
-    if recipe.task == "doge" and recipe.distillation:
-        return find_teacher(recipe.distillation.teacher).manifest.sources
-    return []
+    fit(recipe, datasets, sources, output, parent)
 
 
 def _first_stage(recipe: Recipe, name: str, data: Path, output: Path) -> Checkpoint:
@@ -132,13 +124,13 @@ def fit(
     if not accelerator.is_main_process:
         logging.getLogger(__package__).setLevel(logging.WARNING)
 
-    teacher = None if parent else _gist_teacher(recipe)  # Now, in case it cannot be had.
     torch.manual_seed(recipe.seed)
     start = backbone_of(parent) if parent else load_pretrained(recipe.backbone, recipe.revision)
     trainee = _trainee(recipe, start, datasets)
     adapt(start.encoder, recipe.adapter, dropout=recipe.optimiser.encoder_dropout)
     if parent:
         inherit(trainee.network, parent)
+    final_fits = [] if parent else trainee.final_fits()  # Now, in case a download fails.
     output.mkdir(parents=True, exist_ok=True)
     best = Loop(
         trainee=trainee,
@@ -150,8 +142,9 @@ def fit(
     ).run(unvalidated=Validation(0, {}, kept.manifest.calibration) if kept else None)
 
     if accelerator.is_main_process:
-        if isinstance(trainee, DogeTrainee) and teacher:
-            trainee.teach_gist(teacher)
+        for final_fit in final_fits:
+            final_fit()
+        inherited = [*(parent.manifest.sources if parent else []), *trainee.teacher_sources]
         backbone, files = export(trainee.network, start, output, same_shape=kept)
         manifest = Manifest(
             task=recipe.task,
@@ -162,7 +155,7 @@ def fit(
             calibration=best.calibration,
             recipe=recipe.model_dump(),
             data_fingerprint=fingerprint,
-            sources=sources,
+            sources=list({source.name: source for source in (*inherited, *sources)}.values()),
             metrics=best.metrics,
             languages=recipe.languages,
             encoder=recipe.encoder,
@@ -171,12 +164,6 @@ def fit(
         (output / STATE).unlink()
         log.info("Wrote the checkpoint %s", output)
     accelerator.wait_for_everyone()
-
-
-def _gist_teacher(recipe: Recipe) -> Pretrained | None:
-    if recipe.task == "doge" and recipe.network.gist:
-        return load_pretrained(recipe.objective.gist_teacher, None)
-    return None
 
 
 def _check_output(output: Path) -> None:
@@ -197,6 +184,10 @@ def read_dataset(entry: Data, data: Path, recipe: Recipe) -> Dataset[Any]:
         catalogue.read(entry.corpus, data, split, path=entry.path, labels=entry.labels)
         for split in ("train", "validation")
     )
+    if not entry.reversals:
+        train, validation = (
+            [replace(group, reversals=()) for group in groups] for groups in (train, validation)
+        )
     if recipe.fold is not None:
         train, validation = sampling.fold([*train, *validation], recipe.fold, recipe.folds)
     held_out = sampling.at_most(validation, entry.validation_limit)
@@ -208,9 +199,7 @@ def _trainee(recipe: Recipe, start: Pretrained, datasets: Sequence[Dataset[Any]]
         raise DataError(
             f"{recipe.backbone} reads at most {start.max_tokens} tokens. Lower network.max_tokens."
         )
-    if recipe.task == "doge":
-        return DogeTrainee(recipe, start, datasets)
-    return EcaseTrainee(recipe, start, datasets)
+    return _TRAINEES[recipe.task](recipe, start, datasets)
 
 
 def source_of(entry: Data, dataset: Dataset[Any]) -> Source:

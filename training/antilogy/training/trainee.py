@@ -1,12 +1,13 @@
 """What the training loop needs from a method."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from antilogy.core.records import Source
 from antilogy.core.replies import ModelInfo
 from antilogy.runtime.backend import finish, run_sequences
 from antilogy.runtime.encoder import Network
@@ -43,6 +44,13 @@ class Trainee(Protocol):
     @property
     def objective(self) -> nn.Module:
         """Holds the network. Called on one step's examples, it gives their loss."""
+
+    @property
+    def teacher_sources(self) -> Sequence[Source]:
+        """The data of any model that it imitates. It carries their terms too."""
+
+    def final_fits(self) -> Sequence[Callable[[], None]]:
+        """What fits the parts that the losses do not reach, once a first stage has ended."""
 
     def steps(self, epoch: int) -> Sequence[Any]:
         """The same on every call, so that a run can resume."""

@@ -27,7 +27,7 @@ _CANDIDATES = 30
 _LONG_WORD = re.compile(r"\w{5,}")
 
 
-def find_teacher(reference: str) -> Checkpoint:
+def _find_teacher(reference: str) -> Checkpoint:
     if Path(reference).is_dir():
         checkpoint = Checkpoint.open(Path(reference))
     else:
@@ -41,8 +41,9 @@ def find_teacher(reference: str) -> Checkpoint:
 class Teacher:
     """It answers as a worker would, which on a CPU is far quicker than torch."""
 
-    def __init__(self, checkpoint: Checkpoint, settings: Distillation) -> None:
-        self.settings = settings
+    def __init__(self, settings: Distillation) -> None:
+        checkpoint = _find_teacher(settings.teacher)
+        self.settings, self.sources = settings, checkpoint.manifest.sources
         self._loaded = load(checkpoint, UNREGISTERED, load_settings())
         assert isinstance(self._loaded.model, Doge)
         self.model = self._loaded.model

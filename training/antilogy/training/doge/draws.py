@@ -22,6 +22,7 @@ _SIMILAR_LENGTHS = 100  # How many statements on either side of the exact length
 class Draw:
     statements: Sequence[Statement]
     sequences: Sequence[TokenSequence]
+    """Each statement under the context, or none if only the pairs are learnt."""
     direct: dict[LabelledPair, TokenSequence]
     """Pairs that restate or contradict each other, or do neither, whatever their camps."""
     by_camp: dict[LabelledPair, TokenSequence]
@@ -55,14 +56,17 @@ def in_any_form(group: Group, rng: random.Random) -> Group:
     """The group under its context, a rephrasing, or a reversal, where the sides change places."""
     context = rng.choice((group.context, *group.rephrasings, *group.reversals))
     swap: dict[int | None, int] = {FOR: AGAINST, AGAINST: FOR} if context in group.reversals else {}
-    statements = (each._replace(camp=swap.get(each.camp, each.camp)) for each in group.statements)
-    is_evidence = group.is_evidence and context not in group.rephrasings
-    return Group(
-        context,
-        tuple(statements),
-        pairs=group.pairs,
-        verdicts=group.verdicts,
-        is_evidence=is_evidence,
+    statements = tuple(
+        old if old.is_bare else old._replace(camp=swap.get(old.camp, old.camp))
+        for old in group.statements
+    )
+    return replace(
+        group,
+        context=context,
+        statements=statements,
+        rephrasings=(),
+        reversals=(),
+        is_evidence=group.is_evidence and context not in group.rephrasings,
     )
 
 
@@ -86,7 +90,7 @@ class Lender:
                 (len(each.text), each.text, group.context)
                 for group in groups
                 for each in group.statements
-                if each.reason in (None, "no_side")
+                if each.reason in (None, "no_side") and not each.is_bare
             }
         )
 
@@ -119,16 +123,16 @@ class Drawer:
             verdicts = _claim_pairs(statements)
         context, tokens = self._encode(group.context), [self._encode(s.text) for s in statements]
         texts, pairs = [each.text for each in statements], [*group.pairs, *verdicts]
-        for_teacher = self._for_teacher(group.context, texts, [(p.x, p.y) for p in pairs], rng)
+        for_teacher = self._for_teacher(group, texts, [(p.x, p.y) for p in pairs], rng)
         direct, by_camp = (
             {pair: self._model.side_by_side(tokens[pair.x], tokens[pair.y]) for pair in some}
             for some in (group.pairs, verdicts)
         )
-        sequences = [self._model.in_context(each, context) for each in tokens]
+        sequences = [self._model.in_context(each, context) for each in tokens if group.in_context]
         return Draw(statements, sequences, direct, by_camp, for_teacher)
 
     def _for_teacher(
-        self, context: str, texts: list[str], pairs: list[tuple[int, int]], rng: random.Random
+        self, group: Group, texts: list[str], pairs: list[tuple[int, int]], rng: random.Random
     ) -> dict[TokenSequence, TokenSequence]:
         if self._teacher is None:
             return {}
@@ -136,8 +140,8 @@ class Drawer:
         pairs = pairs + [(x, rng.randrange(x)) for x in range(1, count) if rng.random() < share]
 
         def sequences(model: Doge) -> list[TokenSequence]:
-            of_context, *tokens = map(model.tokenizer.encode, (context, *texts))
-            alone = [model.in_context(each, of_context) for each in tokens]
+            of_context, *tokens = map(model.tokenizer.encode, (group.context, *texts))
+            alone = [model.in_context(each, of_context) for each in tokens if group.in_context]
             return alone + [model.side_by_side(tokens[x], tokens[y]) for x, y in pairs]
 
         return dict(zip(sequences(self._model), sequences(self._teacher.model), strict=True))

@@ -59,6 +59,16 @@ def point_loss(a: Tensor, b: Tensor, same: Tensor) -> Tensor:
     return functional.binary_cross_entropy_with_logits(logits, same.to(logits.dtype))
 
 
+def polarity_loss(embedding: Tensor, point: Tensor, polarity: Tensor) -> Tensor:
+    """Opposites turn their point a quarter of a circle each way, and so end up facing apart.
+
+    Pairs alone do not teach this, since nothing in them says which of the two turns which way.
+    """
+    real, imaginary = ((half[:, 1:] * point).sum(-1) for half in embedding.chunk(2, -1))
+    sine = functional.normalize(torch.stack([real, imaginary], -1), dim=-1)[:, 1]
+    return (1 - polarity * sine).mean()
+
+
 def verdict_loss(x_logits: Tensor, y_logits: Tensor, pair_logits: Tensor, true: Tensor) -> Tensor:
     """The likelihood of the served verdict: `doge.verdicts.verdict_shares`, with gradients."""
     x, y = x_logits.softmax(-1), y_logits.softmax(-1)

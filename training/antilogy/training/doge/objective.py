@@ -80,6 +80,9 @@ class Objective(nn.Module):
         if "points" in columns:
             a, b, same = columns["points"]
             yield weights.point * losses.point_loss(point[a], point[b], same.bool())
+        if "polarities" in columns and weights.polarity:
+            row, polarity = columns["polarities"]
+            yield weights.polarity * losses.polarity_loss(vector[row], point[row], polarity)
 
     def _heads(self, columns: dict[str, Tensor], outputs: dict[str, Tensor]) -> Iterator[Tensor]:
         weights, stance, pair = self.weights, outputs["stance"], outputs["pair"]
@@ -106,11 +109,16 @@ def _entries(
     draw: Draw, number: int, rows: dict[TokenSequence, int]
 ) -> Iterator[tuple[str, tuple[int, ...]]]:
     """What each loss takes from one draw, as rows of the step's outputs and their labels."""
+    for pair, sequence in draw.direct.items():
+        yield "direct", (rows[sequence], _PAIR_CLASSES[pair.verdict])
+    if not draw.sequences:
+        return
     row = [rows[sequence] for sequence in draw.sequences]
     placed = list(zip(row, draw.statements, strict=True))
     x, y, w = ([r for r, each in placed if each.camp == c] for c in (FOR, AGAINST, NEUTRAL))
     yield from (("camps", (r, each.camp)) for r, each in placed if each.camp is not None)
     yield from (("reasons", (r, REASONS.index(each.reason))) for r, each in placed if each.reason)
+    yield from (("polarities", (r, each.polarity)) for r, each in placed if each.polarity)
     yield from (("triples", triple) for triple in product(x, y, w))
     yield from (("opposites", (a, b, number)) for a, b in product(x, y))
     yield from (("neutrals", (r, number)) for r in w)
@@ -124,5 +132,3 @@ def _entries(
             yield "same_points", (rows[sequence], pair.same_point)
         if pair.verdict != "unrelated" and draw.statements[pair.x].camp is None:
             yield "sides", (row[pair.x], row[pair.y], pair.verdict == "aligned")
-    for pair, sequence in draw.direct.items():
-        yield "direct", (rows[sequence], _PAIR_CLASSES[pair.verdict])

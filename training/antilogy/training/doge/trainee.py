@@ -1,7 +1,8 @@
 """DoGE as the training loop sees it."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from math import isnan
 from statistics import fmean
 from typing import NamedTuple
@@ -14,26 +15,28 @@ from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
 from antilogy.doge.network import DogeNetwork
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
-from antilogy.runtime.sequences import Array, Arrays, Plan
+from antilogy.runtime.sequences import Array, Arrays, Plan, stacked
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Group
 from antilogy.training.doge import gist, metrics
-from antilogy.training.doge.distillation import Teacher, find_teacher, moved
+from antilogy.training.doge.distillation import Teacher, moved
 from antilogy.training.doge.draws import Draw, Drawer, Lender, in_any_form, subgroups_of
 from antilogy.training.doge.objective import Objective
-from antilogy.training.pretrained import Pretrained
+from antilogy.training.pretrained import Pretrained, load_pretrained
 from antilogy.training.recipe import DogeRecipe
 from antilogy.training.trainee import UNREGISTERED, Dataset, Validation, finished
 
 _QUESTIONS = 2  # Of each verdict, for each validation group.
+_OF_STANCES = ("stance_temperature", "neutral_bias", "off_topic_bias")
+_OF_PAIRS = ("pair_temperature", "neither_bias")
 
 
 class _Answers(NamedTuple):
-    """One corpus's validation questions: the three logits of each, and its true verdict."""
+    """One corpus's validation questions: the outputs for each, and its true verdict."""
 
-    x: Array
-    y: Array
+    x: Arrays
+    y: Arrays
     pair: Array
     true: Array
 
@@ -43,13 +46,13 @@ class _Answers(NamedTuple):
 
 
 class _Camps(NamedTuple):
-    """One corpus's validation statements: the stance logits of each, and its true camp."""
+    """One corpus's validation statements: the outputs for each, and its true camp."""
 
-    stance: Array
+    outputs: Arrays
     true: Array
 
     def shares(self, calibration: DogeCalibration) -> Array:
-        return verdicts.camp_shares(self.stance, calibration)
+        return verdicts.camp_shares(self.outputs, calibration)
 
 
 class DogeTrainee:
@@ -60,7 +63,8 @@ class DogeTrainee:
         tokenizer = Tokenizer(start.tokenizer_json)
         self._model = Doge(UNREGISTERED, tokenizer, recipe.network, DogeCalibration())
         lesson = recipe.distillation
-        self._teacher = teacher = Teacher(find_teacher(lesson.teacher), lesson) if lesson else None
+        self._teacher = teacher = Teacher(lesson) if lesson else None
+        self.teacher_sources = teacher.sources if teacher else []
         self.network = DogeNetwork(encoder=start.encoder, settings=recipe.network)
         self.objective = Objective(network=self.network, weights=recipe.objective, teacher=teacher)
         if start.nli_head:
@@ -91,12 +95,14 @@ class DogeTrainee:
                 subgroup = moved(subgroup, dataset.train, rng)
             yield drawer.draw(subgroup, near, far, rng)
 
-    def teach_gist(self, teacher: Pretrained) -> None:
-        """Last of all, since a full fine-tune moves the embeddings that the head reads."""
-        if self.network.gist is not None:
-            groups = (group for dataset in self._datasets for group in dataset.train)
-            statements = (each.text for group in groups for each in group.statements)
-            gist.teach(self.network.gist, self._start, teacher, statements)
+    def final_fits(self) -> list[Callable[[], None]]:
+        """The gist head comes last, since a full fine-tune moves the embeddings that it reads."""
+        if self.network.gist is None:
+            return []
+        teacher = load_pretrained(self._recipe.objective.gist_teacher, None)
+        groups = (group for dataset in self._datasets for group in dataset.train)
+        texts = (statement.text for group in groups for statement in group.statements)
+        return [partial(gist.teach, self.network.gist, self._start, teacher, texts)]
 
     def validate(self) -> Validation:
         found: dict[str, dict[str, float]] = {}
@@ -109,9 +115,9 @@ class DogeTrainee:
                 answers[dataset.name] = logits
             if NEUTRAL in placed.true:  # Without neutrals, it would teach that none exist.
                 camps[dataset.name] = placed
-        calibration = _calibrate([*answers.values(), *camps.values()])
+        calibration = _calibrate([*camps.values()], [*answers.values()])
         for name, placed in camps.items():
-            said = verdicts.camp_of(placed.shares(calibration))
+            said = placed.shares(calibration).argmax(-1)
             found[name]["camp_f1"] = metrics.macro_f1(said, placed.true)
         for name, each in answers.items():
             shares = each.shares(calibration)
@@ -131,18 +137,17 @@ class DogeTrainee:
         placed = _camps(groups, outputs[: len(groups)])
         if not questions:
             return figures, None, placed
-        stance, pair = (
-            np.stack([each[name] for each in outputs[len(groups) :]]) for name in ("stance", "pair")
-        )
+        asked = outputs[len(groups) :]
+        x, y, both = (stacked([_at(output, place) for output in asked]) for place in range(3))
         true = np.array([VERDICTS.index(question.verdict) for question in questions])
-        return figures, _Answers(stance[:, 0], stance[:, 1], pair[:, 2], true), placed
+        return figures, _Answers(x, y, both["pair"], true), placed
 
     def _plan(self, context: str, texts: list[str], *, together: bool = False) -> Plan[Arrays]:
         encode = self._model.tokenizer.encode
         tokens, context_tokens = [encode(text) for text in texts], encode(context)
         sequences = [self._model.in_context(each, context_tokens) for each in tokens]
         sequences += [self._model.side_by_side(*tokens)] if together else []
-        return Plan(sequences, lambda rows: {k: np.stack([r[k] for r in rows]) for k in rows[0]})
+        return Plan(sequences, stacked)
 
 
 def _ranking(groups: list[Group], outputs: list[Arrays]) -> dict[str, float]:
@@ -159,24 +164,36 @@ def _ranking(groups: list[Group], outputs: list[Arrays]) -> dict[str, float]:
 
 def _camps(groups: list[Group], outputs: list[Arrays]) -> _Camps:
     known = [
-        (logits, each.camp)
+        (_at(output, place), statement.camp)
         for group, output in zip(groups, outputs, strict=True)
-        for each, logits in zip(group.statements, output["stance"], strict=True)
-        if each.camp is not None
+        for place, statement in enumerate(group.statements)
+        if statement.camp is not None
     ]
-    return _Camps(np.array([logits for logits, _ in known]), np.array([camp for _, camp in known]))
+    said = stacked([output for output, _ in known]) if known else {}
+    return _Camps(said, np.array([camp for _, camp in known]))
 
 
-def _calibrate(corpora: list[_Answers | _Camps]) -> DogeCalibration:
-    """Maximum likelihood, with every corpus counting the same."""
-    names = list(DogeCalibration.model_fields)
+def _at(outputs: Arrays, place: int) -> Arrays:
+    return {name: output[place] for name, output in outputs.items()}
+
+
+def _calibrate(camps: Sequence[_Camps], answers: Sequence[_Answers]) -> DogeCalibration:
+    """Stances are fitted first and apart, so that pairs of bare facts cannot move the camps."""
+    stances = _fitted(DogeCalibration(), _OF_STANCES, camps or answers)
+    return _fitted(stances, _OF_PAIRS, answers)
+
+
+def _fitted(
+    start: DogeCalibration, names: Sequence[str], corpora: Sequence[_Answers | _Camps]
+) -> DogeCalibration:
+    """Maximum likelihood of the named fields, with every corpus counting the same."""
 
     def made(values: Array) -> DogeCalibration:
-        return DogeCalibration(**dict(zip(names, values.tolist(), strict=True)))
+        return start.model_copy(update=dict(zip(names, values.tolist(), strict=True)))
 
     def cost(values: Array) -> float:
-        likelihoods = (each.true.choose(each.shares(made(values)).T) for each in corpora)
-        return sum(float(-np.log(each + 1e-9).mean()) for each in likelihoods)
+        likelihoods = (corpus.true.choose(corpus.shares(made(values)).T) for corpus in corpora)
+        return sum(float(-np.log(likelihood + 1e-9).mean()) for likelihood in likelihoods)
 
     bounds = [(0.3, 5) if name.endswith("temperature") else (-4, 4) for name in names]
-    return made(minimize(cost, list(DogeCalibration().model_dump().values()), bounds=bounds).x)
+    return made(minimize(cost, [getattr(start, name) for name in names], bounds=bounds).x)

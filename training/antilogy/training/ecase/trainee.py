@@ -79,6 +79,8 @@ class Objective(nn.Module):
 
 
 class EcaseTrainee:
+    teacher_sources = ()
+
     def __init__(
         self, recipe: EcaseRecipe, start: Pretrained, datasets: Sequence[Dataset[Document]]
     ) -> None:
@@ -106,6 +108,9 @@ class EcaseTrainee:
         )
         tokens = self._recipe.optimiser.batch_tokens
         return sampling.steps(samples, lambda sample: len(sample.sequence), tokens, rng)
+
+    def final_fits(self) -> list[Callable[[], None]]:
+        return []
 
     def validate(self) -> Validation:
         corpora = {d.name: self._score(d.validation) for d in self._datasets if d.validation}

@@ -1,1 +1,1 @@
-"""Measures a model through the serving path."""
+"""Measures a model through the serving path, alone or example by example beside another."""

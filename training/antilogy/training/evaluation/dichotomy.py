@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from antilogy.core.batching import batches
-from antilogy.core.replies import VERDICTS
+from antilogy.core.replies import VERDICTS, Dichotomy
 from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
 from antilogy.runtime.sequences import Array
 from antilogy.training import sampling
@@ -111,12 +111,29 @@ class DogeJudge:
         if units := [each for each in concurrently(ask, groups) if len(each)]:
             yield bootstrap("same-point accuracy", units, percentage)
 
+    def clashes(self, questions: Sequence[Question]) -> Iterator[Figure]:
+        """How well it tells the opposed pairs from the others, and whether `score` agrees."""
+        replies = concurrently(self._ask, ([question] for question in questions))
+        clashes, others, scores = [], [], []
+        for question, (said,) in zip(questions, replies, strict=True):
+            if question.verdict == "opposed":
+                clashes.append(np.array([said.relation == "opposed"]))
+                scores.append(np.array([said.score > 1]))
+            else:
+                others.append(np.array([said.relation != "opposed"]))
+        yield bootstrap("clashes opposed", clashes, percentage)
+        yield bootstrap("others not opposed", others, percentage)
+        yield bootstrap("clashes with a score over 1", scores, percentage)
+
+    def _ask(self, questions: Sequence[Question]) -> Sequence[Dichotomy]:
+        items = [{"context": q.context, "x": q.x, "y": q.y} for q in questions]
+        return self.service.dichotomy_batch(items, model=self.model).results
+
     def verdicts(self, units: Sequence[Sequence[Question]]) -> list[Array]:
         """For each unit, (questions, 4): the three probabilities and the true verdict."""
 
         def ask(questions: Sequence[Question]) -> Array:
-            items = [{"context": q.context, "x": q.x, "y": q.y} for q in questions]
-            results = self.service.dichotomy_batch(items, model=self.model).results
+            results = self._ask(questions)
             shares = [[getattr(each.probabilities, name) for name in VERDICTS] for each in results]
             return np.column_stack([shares, [VERDICTS.index(q.verdict) for q in questions]])
 

@@ -1,117 +1,87 @@
-"""Reads the files that are only ever evaluated on: neutrals, real text and everyday cases."""
+"""The probes: model-written examples of every class, which nothing is trained or calibrated on."""
 
-from collections.abc import Callable, Sequence
-from itertools import combinations
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import cycle
 
-from antilogy.core.replies import VERDICTS, Verdict
-from antilogy.doge.settings import AGAINST, FOR, NEUTRAL
-from antilogy.training.corpora import files, native
-from antilogy.training.corpora.examples import Document, Group, Link, Statement
-from antilogy.training.doge.draws import verdict_of
-from antilogy.training.doge.metrics import Question
-
-NEUTRALS = "neutrals-dev.jsonl"
-CHECKS = "checks"
-REAL_TEXT = ("consultation", "topics", "tweets", "climate", "health", "reviews")
-"""The files in `checks` whose mean is the real-text score."""
-OTHER_LANGUAGES = "consultation-other-languages"
-SEATTLE = "polis/seattle-15-per-hour.comments.csv"
-
-_SEATTLE_WORDINGS = (
-    "Seattle should raise the minimum wage to $15 an hour.",
-    "Should Seattle raise the minimum wage to $15 an hour?",
-    "A $15 minimum wage",
+from antilogy.core.errors import DataError
+from antilogy.core.labels import (
+    DocumentExample,
+    Extent,
+    LabelledRelation,
+    PairExample,
+    StanceExample,
 )
-_EVIDENCE: dict[str, Verdict] = {
-    "supports": "aligned",
-    "contradicts": "opposed",
-    "neither": "unrelated",
-}
+from antilogy.core.replies import CAMPS
+from antilogy.runtime.manifest import FamilyName
+from antilogy.training.corpora import native
+from antilogy.training.corpora.catalogue import WRITTEN
+from antilogy.training.corpora.examples import Document, Group
+from antilogy.training.doge.metrics import even_mix
+from antilogy.training.evaluation.marks import Question
+
+FOLDER = WRITTEN / "probes"
+STRAYS = "strays under the examples' contexts"
+_FACT_CLASSES = {"opposed": "clashing facts", "unrelated": "look-alike facts"}
 
 
-class HardStance(NamedTuple):
-    kind: str
-    group: Group
-    camps: list[str]
-    """Any of them is right."""
+def probes(task: FamilyName) -> list[Question]:
+    if task not in ("doge", "ecase"):
+        raise DataError(f"There are no probes for the {task}. Name a doge or an ecase model.")
+    if task == "ecase":
+        return questions_of(native.documents(FOLDER / "documents", "test"))
+    groups = native.groups(FOLDER / "groups", "test")
+    return [*questions_of([*groups, *native.pairs(FOLDER / "pairs", "test")]), *_plain_cases()]
 
 
-def neutrals(path: Path) -> dict[str, list[Group]]:
-    """By scenario. A row is a group of its source, the opposite statements and its neutral."""
-
-    def parse(row: Any) -> tuple[str, Group]:
-        own, other = {"positive": (FOR, AGAINST), "negative": (AGAINST, FOR)}[row["side"]]
-        opposite = (Statement(text, other) for text in row["opposite"])
-        statements = (Statement(row["source"], own), *opposite, Statement(row["neutral"], NEUTRAL))
-        return row["scenario"], Group(row["context"], statements)
-
-    found: dict[str, list[Group]] = {}
-    for scenario, group in files.read_json_lines(path, parse):
-        found.setdefault(scenario, []).append(group)
-    return found
+def _plain_cases() -> Iterator[Question]:
+    """Each kind is a class of its own, since a loss on it would be lost among the others."""
+    for name in ("bare opinions", "implied stances"):
+        for question in _stances(native.groups(FOLDER / name.replace(" ", "-"), "test")):
+            yield question._replace(only_class=name)
+    for example in _pairs(native.pairs(FOLDER / "facts", "test")):
+        if example.relation in _FACT_CLASSES:
+            yield Question(example, only_class=_FACT_CLASSES[example.relation])
 
 
-def checks(folder: Path, names: Sequence[str] = REAL_TEXT) -> dict[str, list[Group]]:
-    return {name: native.stance_file(folder / f"{name}.jsonl") for name in names}
+def strays(contexts: Sequence[str]) -> list[Question]:
+    """Half of the off-topic probes and non-answers, moved under these contexts in turn.
+
+    Examples that all take a side can teach a model that anything said under their context does.
+    """
+    groups = native.groups(FOLDER / "groups", "test")
+    texts = [s.text for g in groups for s in g.statements if s.reason in ("off_topic", "no_answer")]
+    return [
+        Question(StanceExample(context=context, text=text, camp="neutral"), only_class=STRAYS)
+        for context, text in zip(cycle(contexts), texts[::2])
+    ]
 
 
-def seattle(path: Path) -> list[Group]:
-    """The same comments under a claim, a question and a topic."""
-    statements = tuple(files.read_table(path, lambda row: Statement(row["comment-body"], None)))
-    return [Group(context, statements) for context in _SEATTLE_WORDINGS]
+def questions_of(corpus: Sequence[Group | Document]) -> list[Question]:
+    groups = [each for each in corpus if isinstance(each, Group)]
+    documents = [each for each in corpus if isinstance(each, Document) and len(each.spans) > 1]
+    return [*_stances(groups), *map(Question, _pairs(groups)), *map(_document, documents)]
 
 
-def hard_stances(path: Path) -> list[HardStance]:
-    def parse(row: Any) -> HardStance:
-        group = Group(row["context"], (Statement(row["text"], None),))
-        return HardStance(row["kind"], group, row["camps"])
-
-    return files.read_json_lines(path, parse)
-
-
-def evidence_pairs(path: Path) -> list[list[Question]]:
-    """The claim is both the context and one of the two statements."""
-
-    def parse(row: Any) -> list[Question]:
-        return [Question(row["claim"], row["claim"], row["text"], _EVIDENCE[row["verdict"]])]
-
-    return files.read_json_lines(path, parse)
+def _stances(groups: Sequence[Group]) -> Iterator[Question]:
+    for group in groups:
+        for text, camp, _, reason, *_ in group.statements:
+            if camp is not None:
+                example = StanceExample(context=group.context, text=text, camp=CAMPS[camp])
+                yield Question(example, reason)
 
 
-def everyday_groups(folder: Path) -> dict[str, list[list[Question]]]:
-    """Every pair of each group, under each form of its context, and as a claim in capitals."""
-
-    def read(form: str, case: Callable[[str], str]) -> list[list[Question]]:
-        def parse(row: Any) -> list[Question]:
-            camps = {"positive": FOR, "negative": AGAINST, "neutral": NEUTRAL}
-            statements = [(case(text), camp) for name, camp in camps.items() for text in row[name]]
-            return [
-                Question(case(row["contexts"][form]), x, y, verdict_of(a, b))
-                for (x, a), (y, b) in combinations(statements, 2)
-            ]
-
-        return files.read_json_lines(folder / "everyday-groups.jsonl", parse)
-
-    forms = {form: read(form, str) for form in ("claim", "question", "topic")}
-    return forms | {"capitals": read("claim", str.upper)}
+def _pairs(groups: Sequence[Group]) -> Iterator[PairExample]:
+    for mix in even_mix(groups, 1):
+        for context, x, y, verdict in mix:
+            yield PairExample(context=context, x=x, y=y, relation=verdict)
 
 
-def everyday_pairs(folder: Path) -> list[list[Question]]:
-    def parse(row: Any) -> list[Question]:
-        verdict = VERDICTS[VERDICTS.index(row["relation"])]
-        return [Question(row["context"], row["x"], row["y"], verdict)]
-
-    return files.read_json_lines(folder / "everyday-pairs.jsonl", parse)
-
-
-def everyday_documents(folder: Path) -> list[Document]:
-    def parse(row: Any) -> Document:
-        spans = [(0, 0)]
-        for proposition in row["propositions"]:
-            start = row["text"].index(proposition, spans[-1][1])
-            spans.append((start, start + len(proposition)))
-        return Document(row["text"], tuple(spans[1:]), tuple(Link(**r) for r in row["relations"]))
-
-    return files.read_json_lines(folder / "everyday-documents.jsonl", parse)
+def _document(document: Document) -> Question:
+    links = {(link.source, link.target): link for link in document.links}
+    example = DocumentExample(
+        text=document.text,
+        propositions=[Extent(start=start, end=end) for start, end in document.spans],
+        relations=[LabelledRelation(**link._asdict()) for link in links.values()],
+        complete=True,
+    )
+    return Question(example, theses=document.theses)

@@ -12,7 +12,7 @@ from antilogy.runtime.manifest import FamilyName
 from antilogy.runtime.sequences import Array
 from antilogy.training.corpora import catalogue, files
 from antilogy.training.corpora.examples import Group, Split
-from antilogy.training.evaluation import camps, probes, structure
+from antilogy.training.evaluation import camps, structure, testsets
 from antilogy.training.evaluation.dichotomy import (
     DogeJudge,
     Embedded,
@@ -59,7 +59,9 @@ class Suite:
     @property
     def has_checks(self) -> bool:
         return (
-            probes.CHECKS in self.corpora if self.corpora else (self.data / probes.CHECKS).is_dir()
+            testsets.CHECKS in self.corpora
+            if self.corpora
+            else (self.data / testsets.CHECKS).is_dir()
         )
 
     def doge(self, judge: DogeJudge, backbone: DogeJudge | None = None) -> Iterator[Section]:
@@ -79,10 +81,12 @@ class Suite:
         if pooled and len(neutrals) > 1:
             yield Section("neutrals: all", [*calibration(pooled)])
         if self.cases and judge.has_heads:
-            for form, units in probes.everyday_groups(self.cases).items():
+            for form, units in testsets.everyday_groups(self.cases).items():
                 yield Section(f"everyday groups: {form}", [verdict_recall(judge.verdicts(units))])
-            pairs = judge.verdicts(probes.everyday_pairs(self.cases))
+            pairs = judge.verdicts(testsets.everyday_pairs(self.cases))
             yield Section("everyday pairs", [verdict_accuracy(pairs)])
+            for name, path in self._case_files("*fact-pairs"):
+                yield Section(name, [*judge.clashes(testsets.fact_pairs(path))])
 
     def ecase(self, judge: EcaseJudge) -> Iterator[Section]:
         for name, documents in self._read("ecase"):
@@ -95,7 +99,7 @@ class Suite:
                 figures += judge.by_layout(documents)
             yield Section(name, figures, graphs=graphs)
         if self.cases:
-            everyday = probes.everyday_documents(self.cases)
+            everyday = testsets.everyday_documents(self.cases)
             yield Section("everyday documents", [*judge.from_raw_text(everyday)])
 
     def _real_text(self, judge: DogeJudge) -> Iterator[Section]:
@@ -103,33 +107,36 @@ class Suite:
         placed: dict[str, Array] = {}
 
         def checks(names: Sequence[str]) -> Iterator[Section]:
-            for name, groups in probes.checks(self.data / probes.CHECKS, names).items():
+            for name, groups in testsets.checks(self.data / testsets.CHECKS, names).items():
                 placed[name] = rows = camps.placements(service, model, camps.sampled(groups))
                 figures, confusions = [*camps.figures(rows)], camps.confusions(rows)
                 yield Section(f"checks: {name}", figures, confusions=confusions)
 
         if self.has_checks:
-            yield from checks(probes.REAL_TEXT)
+            yield from checks(testsets.REAL_TEXT)
             yield Section("checks: all", [*camps.overall(placed)])
-            if (path := self.data / probes.SEATTLE).exists():
-                agreement = camps.agreement(service, model, probes.seattle(path))
+            if (path := self.data / testsets.SEATTLE).exists():
+                agreement = camps.agreement(service, model, testsets.seattle(path))
                 yield Section("Seattle, as a claim, a question and a topic", [agreement])
-        if probes.OTHER_LANGUAGES in self.corpora:
-            yield from checks([probes.OTHER_LANGUAGES])
-        if self.cases and (path := self.cases / "hard-stances.jsonl").exists():
-            yield Section("hard stances", [*_hard_stances(probes.hard_stances(path), judge)])
-        if self.cases and (path := self.cases / "evidence-pairs.jsonl").exists():
-            pairs = judge.verdicts(probes.evidence_pairs(path))
-            yield Section("evidence pairs", [verdict_accuracy(pairs)])
+        if testsets.OTHER_LANGUAGES in self.corpora:
+            yield from checks([testsets.OTHER_LANGUAGES])
+        for name, path in self._case_files("*hard-stances"):
+            yield Section(name, [*_hard_stances(testsets.hard_stances(path), judge)])
+        for name, path in self._case_files("evidence-pairs"):
+            yield Section(name, [verdict_accuracy(judge.verdicts(testsets.evidence_pairs(path)))])
+
+    def _case_files(self, pattern: str) -> list[tuple[str, Path]]:
+        paths = sorted(self.cases.glob(f"{pattern}.jsonl")) if self.cases else []
+        return [(path.stem.replace("-", " "), path) for path in paths]
 
     def _neutrals(self) -> dict[str, list[Group]]:
-        path = self.data / probes.NEUTRALS
+        path = self.data / testsets.NEUTRALS
         if not self.corpora:
-            return probes.neutrals(path) if path.exists() else {}
+            return testsets.neutrals(path) if path.exists() else {}
         wanted = [
             each.removeprefix(_NEUTRALS) for each in self.corpora if each.startswith(_NEUTRALS)
         ]
-        found = probes.neutrals(path) if wanted else {}
+        found = testsets.neutrals(path) if wanted else {}
         with files.reading(path):
             return {scenario: found[scenario] for scenario in wanted}
 
@@ -142,7 +149,7 @@ class Suite:
                 f"{self.data} holds none of {', '.join(_BENCHMARKS[task])}. "
                 "Get one with `antilogy corpora fetch`, or name your own with --corpus."
             )
-        checks = (probes.CHECKS, probes.OTHER_LANGUAGES)
+        checks = (testsets.CHECKS, testsets.OTHER_LANGUAGES)
         corpora = (e for e in entries if e not in checks and not e.startswith(_NEUTRALS))
         return [self._read_one(entry, task) for entry in corpora]
 
@@ -171,12 +178,13 @@ def _corpus(name: str, groups: Sequence[Group], judge: DogeJudge) -> Section:
     return Section(name, figures, embedded, confusions=camps.confusions(rows))
 
 
-def _hard_stances(cases: Sequence[probes.HardStance], judge: DogeJudge) -> Iterator[Figure]:
+def _hard_stances(cases: Sequence[testsets.HardStance], judge: DogeJudge) -> Iterator[Figure]:
     answers = camps.place(judge.service, judge.model, [each.group for each in cases])
     right: dict[str, list[Array]] = {}
     for case, (said,) in zip(cases, answers, strict=True):
-        name = "no stance" if case.kind in ("off topic", "no answer") else "the others"
-        right.setdefault(name, []).append(np.array([said.camp in case.camps]))
+        pooled = "no stance" if case.kind in ("off topic", "no answer") else "the others"
+        for name in (pooled, case.kind):
+            right.setdefault(name, []).append(np.array([said.camp in case.camps]))
     return (bootstrap(f"accuracy: {name}", units, percentage) for name, units in right.items())
 
 

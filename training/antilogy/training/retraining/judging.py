@@ -11,8 +11,8 @@ from antilogy.core.settings import Settings
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.precision import Precision
-from antilogy.training.judging.marks import Marks, Question, changes, mark
-from antilogy.training.judging.probes import probes, strays
+from antilogy.training.evaluation.marks import Marks, Question, changes, mark
+from antilogy.training.evaluation.probes import probes, strays
 from antilogy.training.retraining.examples import Partition
 from antilogy.training.retraining.verdict import Evidence
 from antilogy.training.trainee import UNREGISTERED

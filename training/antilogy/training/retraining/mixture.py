@@ -27,7 +27,6 @@ def mixture(
     own = for_training(examples)
     datasets: list[Dataset[Any]] = [Dataset(_OWN, own, [], _OWN_PASSES)]
     sources = [
-        *champion.sources,
         Source(
             name=_OWN,
             credit="this installation's users",
@@ -43,7 +42,7 @@ def mixture(
         share = wanted / max(1, _characters(dataset.train))
         datasets.append(replace(dataset, validation=[], repeat=min(1, share)))
         sources.append(source_of(entry, dataset))
-    return datasets, list({source.name: source for source in sources}.values())
+    return datasets, sources
 
 
 def _characters(corpus: Sequence[Group | Document]) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from antilogy.training.judging.marks import ALL, Changes
+from antilogy.training.evaluation.marks import ALL, Changes
 
 # A wrong rejection costs less than a wrong promotion, so a loss needs less proof than a gain.
 _GAIN_BY_CHANCE, _LOSS_BY_CHANCE = 0.05, 0.1

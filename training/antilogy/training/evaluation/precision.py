@@ -17,8 +17,8 @@ from antilogy.runtime.onnx_backend import MODEL, OnnxBackend
 from antilogy.runtime.precision import Precision
 from antilogy.training import sampling
 from antilogy.training.corpora import catalogue
-from antilogy.training.judging.marks import ALL, Changes, Question, changes, mark
-from antilogy.training.judging.probes import probes, questions_of
+from antilogy.training.evaluation.marks import ALL, Changes, Question, changes, mark
+from antilogy.training.evaluation.probes import probes, questions_of
 from antilogy.training.trainee import UNREGISTERED
 
 _MEAN_LOSS = 0.5
