@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
+from statistics import fmean
 from typing import Any, ClassVar
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import Example
 from antilogy.core.records import Fields
 from antilogy.core.review import LAYERS, NOT_LABELS, Correction, Layer, RowFilter, Status
+from antilogy.core.second_reading import Agreement, SecondReading
 from antilogy.core.text import storable
 from antilogy.store.results import StoredResult
 from antilogy.store.rows import IndexEntry, StoredRow
@@ -133,7 +135,24 @@ class Review:
         if any(reviewed.values()) or self.stored.sample:
             audit = {"sampled": len(self.stored.sample), "audited": len(self.audited)}
             summary["review"] = reviewed | audit | {"unread": counts["unread"]}
-        return summary
+        return summary | self._second_reading(summary)
+
+    def _second_reading(self, summary: Fields) -> Fields:
+        if not (record := self.stored.state.second_reading):
+            return {}
+        reading = SecondReading(**record)
+        labelled = [row for row in self.audited if "excluded" not in (row.audit_label or ())]
+        if reading.answered and labelled:
+            aided, unaided = (
+                fmean(
+                    not self.changes(self.answer(row, layers), row.audit_label or {})
+                    for row in labelled
+                )
+                for layers in (LAYERS[:-1], ())
+            )
+            reading.agreement = Agreement(with_reader=aided, without=unaided, audited=len(labelled))
+        warnings = summary.get("warnings", []) + reading.warnings()
+        return {"second_reader": reading.model_dump(), "warnings": warnings}
 
     def shown(self, row: StoredRow) -> Fields:
         """A row's result as users get it."""

@@ -86,6 +86,9 @@ class Job(BaseModel):
     status: JobStatus | str
     progress: Progress
     round: LaterRound | None = Field(default=None, description="Progress after the first round.")
+    second_reading: Progress | None = Field(
+        default=None, description="The second reader's calls. Meanwhile the result can be read."
+    )
     waiting: str | None = Field(default=None, description="Which model it waits for, and why.")
     name: str | None = Field(default=None, description="Its file or context, until it is renamed.")
     column: str | None = Field(default=None, description="The one that holds a table's text.")

@@ -4,7 +4,16 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, PositiveFloat, PositiveInt, ValidationError, field_validator
+from pydantic import (
+    Field,
+    HttpUrl,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from antilogy.core.errors import SetupError
@@ -12,7 +21,9 @@ from antilogy.core.validation import explain
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="ANTILOGY_", env_ignore_empty=True, extra="forbid")
+    model_config = SettingsConfigDict(
+        env_prefix="ANTILOGY_", env_ignore_empty=True, extra="forbid", hide_input_in_errors=True
+    )
 
     home: Path = Field(default=Path("~/.antilogy"), validate_default=True)
     database_url: str | None = Field(default=None, repr=False)
@@ -44,6 +55,12 @@ class Settings(BaseSettings):
     cache_bytes: int = Field(default=64 * 2**20, ge=0)
     max_loaded_models: PositiveInt = 4
     preload: Annotated[list[str], NoDecode] = ["doge", "ecase", "encoder", "verifier"]
+
+    llm_url: str | None = None
+    llm_model: str | None = Field(default=None, validate_default=True)
+    llm_key: SecretStr | None = None
+    llm_concurrency: int = Field(default=4, ge=1, le=256)
+    llm_timeout_seconds: PositiveFloat = 120
 
     max_body_bytes: PositiveInt = 10 * 2**20
     max_statement_characters: PositiveInt = 10_000
@@ -114,6 +131,27 @@ class Settings(BaseSettings):
         if url is not None and not url.startswith(("redis://", "rediss://", "unix://")):
             raise ValueError("must start with redis://, rediss:// or unix://")
         return url
+
+    @field_validator("llm_url")
+    @classmethod
+    def _llm_url(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^@?#]+", url):
+            raise ValueError("must be like http://localhost:11434/v1, with no password or query")
+        return url and str(HttpUrl(url))
+
+    @field_validator("llm_model")
+    @classmethod
+    def _llm_model(cls, model: str | None, others: ValidationInfo) -> str | None:
+        if others.data.get("llm_url") and not model:
+            raise ValueError("must be set with ANTILOGY_LLM_URL")
+        return model
+
+    @field_validator("llm_key", mode="before")
+    @classmethod
+    def _llm_key(cls, key: object) -> object:
+        if isinstance(key, str) and not re.fullmatch(r"[!-~]+", key := key.strip()):
+            raise ValueError("must be ASCII without spaces")
+        return key
 
 
 def _entries(listed: str) -> list[str]:

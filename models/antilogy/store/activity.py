@@ -7,7 +7,8 @@ import sqlalchemy as sql
 
 from antilogy.store.database import Database
 from antilogy.store.schedules import RunVerdict
-from antilogy.store.tables import deleted_jobs, jobs, runs
+from antilogy.store.second_readings import USAGE
+from antilogy.store.tables import deleted_jobs, jobs, reader_usage, runs
 
 
 class Activity(NamedTuple):
@@ -17,6 +18,7 @@ class Activity(NamedTuple):
     """The age in seconds of the oldest job that no worker has begun."""
     waiting_for_models: int
     verdicts: dict[str, int]
+    second_reader: dict[str, int]
 
 
 def read_activity(database: Database) -> Activity:
@@ -32,9 +34,11 @@ def read_activity(database: Database) -> Activity:
         created = connection.scalar(oldest)
         waiting = connection.execute(sql.select(sql.func.count(jobs.c.waiting))).scalar_one()
         counts = dict(connection.execute(by_verdict).all())
+        used = {row.name: row.total for row in connection.execute(reader_usage.select())}
+    usage = dict.fromkeys(USAGE, 0) | used
     verdicts = {verdict: counts.get(verdict, 0) for verdict in get_args(RunVerdict)}
     waited = max(0, time.time() - created) if created else 0
-    return Activity(int(rows_done), int(failed_jobs), waited, waiting, verdicts)
+    return Activity(int(rows_done), int(failed_jobs), waited, waiting, verdicts, usage)
 
 
 def _sum(values: sql.ColumnElement[int]) -> sql.ScalarSelect[int]:

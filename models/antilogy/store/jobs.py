@@ -17,6 +17,7 @@ from antilogy.core.replies import ModelInfo
 from antilogy.store.database import USUAL, WHOLE_JOB, Database
 from antilogy.store.results import StoredResult
 from antilogy.store.rows import GONE
+from antilogy.store.second_readings import CLOSED, SecondReadings, opened
 from antilogy.store.tables import chunks, deleted_jobs, jobs, results
 
 _LONGEST_NAME = 200
@@ -63,11 +64,14 @@ class Submission:
     chunks: Iterable[NewChunk]
     total: int
     fingerprint: str
+    reading: dict[str, Any] | None = None
+    """What the second reader is asked to do once there is a result."""
 
 
 class Jobs:
     def __init__(self, database: Database, *, expiry_seconds: float, most_open: int) -> None:
         self._database, self._expiry, self._most_open = database, expiry_seconds, most_open
+        self.readings = SecondReadings(database)
 
     def create(self, submission: Submission, owner: str, key: str | None = None) -> Job:
         """A key that the owner has used before gives back the job that it made then."""
@@ -78,6 +82,7 @@ class Jobs:
                 return earlier
             insert = jobs.insert().values(
                 **_SPEC.dump_python(spec),
+                **(opened(submission.reading) if submission.reading else {}),
                 id=job_id,
                 owner=owner,
                 name=spec.name,
@@ -170,9 +175,18 @@ class Jobs:
             yield found[0].input, found[0].output
 
     def delete(self, job_id: str, owner: str, *, only_open: bool = False) -> Job | None:
-        """Cancel an open job, or forget a finished one. Either way its text goes."""
-        self._row(job_id, owner)
+        """Cancel an open job, or forget a finished one. Either way its text goes.
+
+        With `only_open`, a job that has its first result keeps it, and its second reading stops.
+        """
+        row = self._row(job_id, owner)
+        if only_open and row.reading and row.finished_at:
+            self.readings.stop(job_id)
+            return self.get(job_id, owner)
         with self._database.writing(deadlines=WHOLE_JOB) as connection:
+            if not only_open:  # To its owner, a job is open for as long as it is being read.
+                being_read = jobs.update().where(jobs.c.id == job_id, jobs.c.reading.is_not(None))
+                connection.execute(being_read.values(finished_at=None, summary=sql.null()))
             if not end(connection, job_id, "cancelled"):
                 if only_open:
                     raise ConflictError("The job has just ended, so it was not cancelled.")
@@ -235,6 +249,9 @@ class Jobs:
             "column": row.text_column,
             "context": stored.get("options", {}).get("context"),
         }
+        if row.reading and row.finished_at:
+            derived |= {"status": "running", "finished_at": None, "expires_at": None}
+            derived["second_reading"] = row.reading["progress"]
         return Job.model_validate(stored | derived)
 
 
@@ -261,7 +278,7 @@ def end(connection: Connection, job_id: str, status: str, **fields: object) -> b
     is_open = (jobs.c.id == job_id) & jobs.c.finished_at.is_(None)
     if status != "succeeded":
         wiped = ("columns", "provenance", "name", "text_column", "group_by")
-        fields |= {"options": {}, "keep": False, **dict.fromkeys(wiped)}
+        fields |= {"options": {}, "keep": False, **dict.fromkeys(wiped), **CLOSED}
     fields |= {"status": status, "finished_at": time.time(), "waiting": None}
     update = jobs.update().where(is_open).values(fields)
     has_ended = bool(connection.execute(update).rowcount)

@@ -65,6 +65,8 @@ class RowSearch(NamedTuple):
     group: str | None = None
     words: str | None = None
     by_doubt: bool = False
+    is_worded: bool = False
+    """Only the rows that have text and an answer."""
 
 
 class RowReader:
@@ -159,6 +161,8 @@ def _conditions(search: RowSearch) -> Iterator[ColumnElement[bool]]:
     for tags in search.tags:
         has = (_ROWS.tags.contains(_joined([tag]), autoescape=True) for tag in tags)
         yield sql.or_(sql.false(), *has)
+    if search.is_worded:
+        yield (_ROWS.folded != "") & (_ROWS.status != "failed")
     if search.status:
         yield _ROWS.status == search.status
     if search.group is not None:

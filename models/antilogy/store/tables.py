@@ -110,6 +110,11 @@ jobs = Table(
     Column("round_done", Integer, nullable=False, server_default="0"),
     Column("round_total", Integer, nullable=False, server_default="0"),
     Column("waiting", Text),
+    # An open second reading: its request and progress, and its lease.
+    Column("reading", _OPTIONAL_JSON),
+    Column("reading_ticket", Text),
+    Column("reading_leased_until", Double),
+    Index("ix_jobs_reading", "reading_leased_until"),
     UniqueConstraint("owner", "idempotency_key"),
     Index("ix_jobs_owner", "owner", "serial"),
     Index("ix_jobs_finished_at", "finished_at"),
@@ -145,6 +150,14 @@ deleted_jobs = Table(
     Column("failed_jobs", BigInteger, nullable=False),
 )
 
+# What the second reader has used, for the metrics. It outlasts the jobs.
+reader_usage = Table(
+    "reader_usage",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("total", BigInteger, nullable=False),
+)
+
 # One for each question of a finished job. The model's summary of it is in `jobs`.
 results = Table(
     "results",
@@ -155,6 +168,7 @@ results = Table(
     Column("is_indexed", Boolean, nullable=False),
     Column("grouped_by", Text),
     Column("edits", JSON, nullable=False),
+    Column("second_reading", _OPTIONAL_JSON),
 )
 
 

@@ -19,7 +19,17 @@ from antilogy.api.metrics import Metrics
 from antilogy.api.observer import Observer
 from antilogy.api.problems import handle_errors
 from antilogy.api.protocol import HttpProtocol
-from antilogy.api.routes import examples, files, health, inference, jobs, models, page, reviews
+from antilogy.api.routes import (
+    examples,
+    files,
+    health,
+    inference,
+    jobs,
+    models,
+    page,
+    reviews,
+    second_reader,
+)
 from antilogy.core.errors import SetupError
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
@@ -48,7 +58,7 @@ def create_app(components: Components) -> FastAPI:
     )
     app.state.components = components
     app.include_router(inference.create_routes())
-    for module in (jobs, reviews, files, examples, models, health):
+    for module in (jobs, reviews, second_reader, files, examples, models, health):
         app.include_router(module.routes)
     page.add_page(app)
     app.add_middleware(Gate, settings=components.settings)

@@ -74,6 +74,9 @@ def _of_jobs_and_runs(activity: Activity) -> Iterator[Metric]:
     )
     meaning = "Retraining runs that have ended"
     yield _by("verdict", CounterMetricFamily, "antilogy_retrainings", meaning, activity.verdicts)
+    for name, total in activity.second_reader.items():
+        meaning = f"The sum of every second reading's {name}"
+        yield CounterMetricFamily(f"antilogy_second_reader_{name}", meaning, total)
 
 
 def _by(

@@ -10,8 +10,11 @@ from typer import Argument, Option
 
 from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.exports import MEDIA_TYPES
+from antilogy.analyses.prompts import TASKS
 from antilogy.cli.options import ApiKey, AsJson, Url, open_client
+from antilogy.core.errors import InvalidInputError
 from antilogy.core.review import LARGEST_AUDIT
+from antilogy.core.second_reading import ReadingOptions
 from antilogy.formats.tables import ColumnChoice
 
 _OUTPUT = "A table (.csv, .tsv, .xlsx, .json, .jsonl) or a report (.html). May be repeated."
@@ -26,6 +29,11 @@ def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
         from antilogy.cli.running import Run
 
         own = {field.name: flags.pop(field.name) for field in fields(Run) if field.name in flags}
+        limits = {name: flags.pop(f"second_reader_{name}", None) for name in ("share", "most")}
+        if flags.get("second_reader"):
+            flags["second_reader"] = limits
+        elif set(limits.values()) != {None}:
+            raise InvalidInputError("Nothing is sent to the LLM without --second-reader. Add it.")
         options = gathered(analysis, flags, own["output"] or [])
         given = {name: value for name, value in options.items() if value is not None}
         given |= analysis.presenter.command.reading
@@ -78,10 +86,21 @@ def _parameters(analysis: Analysis[Any]) -> Iterator[tuple[str, Any, Any]]:
         size = Option(min=1, max=LARGEST_AUDIT, help="Write a random sample of this size to label.")
         yield "audit", Annotated[int | None, size], None
         yield "audit_table", Annotated[Path | None, Option(help=_AUDIT_TABLE)], None
+    if analysis.name in TASKS:
+        yield from _reader_parameters(TASKS[analysis.name].defaults)
     if command.prints == "txt":
         yield "as_json", AsJson, False
     yield "url", Url, None
     yield "api_key", ApiKey, None
+
+
+def _reader_parameters(defaults: ReadingOptions) -> Iterator[tuple[str, Any, Any]]:
+    flag = Option("--second-reader", help="Send some rows to the LLM at ANTILOGY_LLM_URL.")
+    yield "second_reader", Annotated[bool | None, flag], None
+    share = Option(help=f"The share of the rows to send. Default: {defaults.share}.")
+    yield "second_reader_share", Annotated[float | None, share], None
+    most = Option(help=f"The most rows to send. Default: {defaults.most}.")
+    yield "second_reader_most", Annotated[int | None, most], None
 
 
 def _list_parameters(name: str, singular: str, help: str | None) -> Iterator[tuple[str, Any, Any]]:

@@ -12,11 +12,14 @@ from typing import NamedTuple
 
 from redis import RedisError
 
+from antilogy.analyses import samples
+from antilogy.analyses.prompts import TASKS
 from antilogy.core.disk import Folder, temporary_folder
 from antilogy.core.errors import AntilogyError, SetupError
 from antilogy.core.settings import Settings
 from antilogy.inference.comparison import compare_with_cpu
 from antilogy.inference.loading import load
+from antilogy.jobs.llm import Llm, recipient
 from antilogy.runtime import cuda
 from antilogy.runtime.cores import usable_cores
 from antilogy.store.registry import Registry
@@ -43,6 +46,8 @@ def findings(settings: Settings, models: Sequence[str] | None) -> Iterator[Diagn
         yield (redis := _checked("Redis", partial(_redis, settings.redis_url)))
         if redis.is_well:
             yield _checked("Workers", partial(_workers, settings.redis_url))
+    if settings.llm_url:
+        yield _checked("Second reader", partial(_second_reader, settings))
     yield _checked("NVIDIA driver", partial(_driver, settings))
     if settings.backend == "onnx":
         yield _checked("ONNX Runtime", partial(_providers, settings))
@@ -104,6 +109,19 @@ def _workers(url: str) -> str:
     with closing(RedisQueue(url, limit=1, deadline_seconds=1)) as queue:
         queue.check_ready()
         return f"{queue.workers()} running."
+
+
+def _second_reader(settings: Settings) -> str:
+    """It sends one of the documentation's samples."""
+    instructions = TASKS["polarization"].instructions({}, {"context": samples.CONTEXT})
+    with closing(Llm(settings)) as llm:
+        camp = llm.ask(instructions, samples.AGAINST).result()["camp"]
+    reader = f"{settings.llm_model} at {recipient(settings).host}"
+    if camp != "against":
+        raise SetupError(
+            f"{reader} answers, but took a plain objection as {camp}. Use a larger LLM."
+        )
+    return f"{reader} answers."
 
 
 def _driver(settings: Settings) -> str:

@@ -20,6 +20,7 @@ from antilogy.cli.paths import Output, files_named, format_of, writing
 from antilogy.client import Client, JobResult
 from antilogy.core.errors import Failure, InvalidInputError, error_from
 from antilogy.core.records import Fields
+from antilogy.core.second_reading import SecondReading
 from antilogy.core.settings import load_settings
 from antilogy.formats.output import check_output
 from antilogy.jobs.results import model_summaries
@@ -137,6 +138,8 @@ def _report_trouble(result: JobResult) -> None:
         place = f"In {summary['column']!r}: " if summaries[1:] else ""
         for warning in summary["warnings"][len(reported) :]:
             warn(place + warning)
+        if reading := summary.get("second_reader"):
+            warn(f"{place}{SecondReading(**reading)}")
     failures = [failure for summary in summaries for failure in summary.get("failures", ())]
     if failures and job.progress.total == 1:
         raise error_from(Failure(**failures[0]["error"]))

@@ -35,6 +35,7 @@ from antilogy.core.replies import (
     Stances,
     StructureReply,
 )
+from antilogy.core.second_reading import SecondReading
 
 __all__ = [
     "AntilogyError",
@@ -70,6 +71,7 @@ __all__ = [
     "Representative",
     "Review",
     "SearchedSource",
+    "SecondReading",
     "Stances",
     "StructureReply",
     "Theme",

@@ -88,12 +88,16 @@ class Client:
         )
 
     def polarization(
-        self, context: str, statements: Iterable[str], *, model: str | None = None
+        self,
+        context: str,
+        statements: Iterable[str],
+        *,
+        model: str | None = None,
+        second_reader: bool | Mapping[str, float] | None = None,
     ) -> PolarizationReply:
         """The camps, their representatives, and how divided they are."""
-        return self._ask(
-            "polarization", PolarizationReply, context=context, statements=statements, model=model
-        )
+        options = {"context": context, "model": model, "second_reader": second_reader}
+        return self._ask("polarization", PolarizationReply, statements=statements, **options)
 
     def counterarguments(
         self,
@@ -119,10 +123,13 @@ class Client:
         count: int | None = None,
         themes: Iterable[str] | None = None,
         model: str | None = None,
+        second_reader: bool | Mapping[str, float] | None = None,
     ) -> ThemesReply:
         """What the statements are about, or which of your own `themes` each raises."""
         options = {"context": context, "count": count, "themes": themes, "model": model}
-        return self._ask("themes", ThemesReply, statements=statements, **options)
+        return self._ask(
+            "themes", ThemesReply, statements=statements, second_reader=second_reader, **options
+        )
 
     def evidence(
         self,
@@ -159,8 +166,9 @@ class Client:
         given = {
             name: _field(task, name, value) for name, value in fields.items() if value is not None
         }
-        if any(isinstance(rows, list) and BLANK_CELL in rows for rows in given.values()):
-            return self._as_job(route, given)  # The direct routes take no blank cells.
+        has_blanks = any(isinstance(rows, list) and BLANK_CELL in rows for rows in given.values())
+        if has_blanks or "second_reader" in given:  # The direct routes take neither.
+            return self._as_job(route, given)
         try:
             return self._transport.ask(route, given)
         except TooLargeError:

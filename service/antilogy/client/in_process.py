@@ -14,12 +14,14 @@ from antilogy.core import limits
 from antilogy.core.errors import InferenceError, InvalidInputError, NotFoundError, UnavailableError
 from antilogy.core.records import Fields, Job, Page
 from antilogy.core.review import JobChanges
+from antilogy.core.second_reading import ReadingOptions
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
 from antilogy.inference.loading import LoadedModels
 from antilogy.jobs.results import export_job, revised_job
 from antilogy.jobs.reviewing import JobReview, change_job
 from antilogy.jobs.runner import JobRunner
+from antilogy.jobs.second_reading import JobReading
 from antilogy.jobs.submission import JobInput, from_fields, from_files, submission
 from antilogy.store import tables
 from antilogy.store.database import Database
@@ -104,6 +106,11 @@ class InProcess:
 
     def reviewer(self, job_id: str, question: int) -> JobReview:
         return _TemporaryReview(self._open()[0], job_id, _OWNER, question)
+
+    def second_reading(self, job_id: str, question: int, options: ReadingOptions | None) -> Job:
+        """None withdraws it."""
+        reading = JobReading(self._open()[0], job_id, _OWNER, question)
+        return reading.start(options, self._settings) if options else reading.withdraw()
 
     def delete(self, job_id: str) -> None:
         self._open()[0].delete(job_id, _OWNER)

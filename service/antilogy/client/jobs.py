@@ -19,6 +19,7 @@ from antilogy.core.errors import (
 )
 from antilogy.core.records import Job, Progress
 from antilogy.core.review import JobChanges
+from antilogy.core.second_reading import ReadingOptions, SecondReading
 from antilogy.core.validation import validated
 from antilogy.formats.output import replacing
 
@@ -71,6 +72,19 @@ class JobResult:
     def review(self, question: int = 0) -> Review:
         return Review(partial(self._transport.reviewer, self.job.id, question))
 
+    def second_reading(
+        self, *, share: float | None = None, most: int | None = None, question: int = 0
+    ) -> SecondReading:
+        """Send some rows to the operator's LLM, and wait for it. None is asked for twice."""
+        options = validated(ReadingOptions, {"share": share, "most": most})
+        started = self._transport.second_reading(self.job.id, question, options)
+        self.job = succeeded(self._transport, started)
+        summary = self.job.summary or {}
+        return SecondReading(**summary.get("questions", [summary])[question]["second_reader"])
+
+    def withdraw_second_reading(self, question: int = 0) -> None:
+        self.job = self._transport.second_reading(self.job.id, question, None)
+
     def update(self, **changes: Any) -> None:
         """Set its `name`, `keep` or `group_by`. A kept job outlasts its `with` block."""
         self.job = self._transport.change(self.job.id, validated(JobChanges, changes))
@@ -109,7 +123,7 @@ def succeeded(
         if job.waiting and job.waiting != earlier.waiting:
             log.warning("%s", job.waiting)
         if progress:
-            progress(job.progress)
+            progress(job.second_reading or job.progress)
     if job.error:
         raise error_from(job.error)
     if job.status != "succeeded":

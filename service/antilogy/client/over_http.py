@@ -16,6 +16,7 @@ from antilogy.core.errors import DeadlineError, Failure, SetupError, Unavailable
 from antilogy.core.records import Fields, Job, Page
 from antilogy.core.replies import Reply
 from antilogy.core.review import Audit, AuditRequest, Groups, JobChanges, RowPage
+from antilogy.core.second_reading import ReadingOptions
 from antilogy.core.text import encoded, storable
 
 if TYPE_CHECKING:
@@ -82,6 +83,12 @@ class OverHttp:
 
     def reviewer(self, job_id: str, question: int) -> "RemoteReview":
         return RemoteReview(self, job_id, question)
+
+    def second_reading(self, job_id: str, question: int, options: ReadingOptions | None) -> Job:
+        """None withdraws it."""
+        method, body = ("POST", dict(options)) if options else ("DELETE", None)
+        route = f"jobs/{job_id}/second-reading"
+        return self.send(Job.model_validate, method, route, body, question=question)
 
     def send(
         self,

@@ -9,6 +9,7 @@ from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.analyses.review import Review
 from antilogy.analyses.rounds import AnsweredRow
+from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields, Job
 from antilogy.store.jobs import Jobs
 from antilogy.store.rows import StoredRow
@@ -27,6 +28,14 @@ def review_of(jobs: Jobs, job: Job, question: int) -> Review | None:
     review = kind(model_summaries(job)[question], jobs.result(job.id, question))
     if not review.stored.state.is_indexed:
         review.stored.build_index(review.index_entry)
+    return review
+
+
+def checked_review(jobs: Jobs, job: Job, question: int) -> Review:
+    if question not in range(count := len(model_summaries(job))):
+        raise InvalidInputError(f"question must be from 0 to {count - 1}.")
+    if not (review := review_of(jobs, job, question)):
+        raise InvalidInputError(f"A job of {job.task} has no rows to review.")
     return review
 
 

@@ -27,7 +27,7 @@ from antilogy.core.review import (
 from antilogy.core.text import storable
 from antilogy.core.validation import validated
 from antilogy.formats.tables import Cell, Column
-from antilogy.jobs.results import model_summaries, review_of
+from antilogy.jobs.results import checked_review
 from antilogy.store.jobs import Jobs, Spec
 from antilogy.store.rows import RowSearch, StoredRow
 
@@ -42,10 +42,7 @@ class JobReview:
     def __init__(self, jobs: Jobs, job_id: str, owner: str, question: int = 0) -> None:
         self._jobs, self._owner = jobs, owner
         self._spec, self._job = jobs.finished(job_id, owner)
-        if question not in range(count := len(model_summaries(self._job))):
-            raise InvalidInputError(f"question must be from 0 to {count - 1}.")
-        if not (review := review_of(jobs, self._job, question)):
-            raise InvalidInputError(f"A job of {self._spec.task} has no rows to review.")
+        review = checked_review(jobs, self._job, question)
         self._review, self._stored = review, review.stored
         of_each = options_of_each(self._spec.options, self._spec.provenance.questions)
         self._options = of_each[question]

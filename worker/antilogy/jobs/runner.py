@@ -30,6 +30,7 @@ from antilogy.core.validation import validated
 from antilogy.jobs import parts
 from antilogy.jobs.concluding import answers_of, conclude
 from antilogy.jobs.pacing import Pace
+from antilogy.jobs.second_reader import SecondReader
 from antilogy.jobs.submission import chunked, spooled
 from antilogy.jobs.waiting import WaitingJobs
 from antilogy.store.chunks import LEASE_SECONDS, Chunks, Lease
@@ -56,6 +57,7 @@ class JobRunner:
         self._claiming = threading.Lock()
         self._closing = False
         self._waiting = WaitingJobs(loop.models, chunks, self.wake)
+        self._reader = SecondReader(jobs, settings)
         self._workers = [Repeating("chunks", self._next, pause=0.5) for _ in range(_CHUNKS_AT_ONCE)]
         self._upkeep = [
             Repeating("leases", self._renew, pause=LEASE_SECONDS / 5),
@@ -66,6 +68,7 @@ class JobRunner:
     def wake(self) -> None:
         for worker in self._workers:
             worker.wake()
+        self._reader.wake()
 
     def close(self) -> None:
         """Leased chunks go back, for another worker to take at once."""
@@ -74,6 +77,7 @@ class JobRunner:
             future.cancel()
         for thread in self._workers + self._upkeep:
             thread.stop()
+        self._reader.close()
 
     def _next(self) -> bool:
         with ExitStack() as claiming:
@@ -165,7 +169,8 @@ class JobRunner:
         if not (round := next((round for round in rounds if round.name not in begun), None)):
             languages = self._loop.models.get(lease.spec.model, self._held[lease].done).languages
             summary, digests = conclude(self._jobs, lease.job, lease.spec, languages)
-            return self._chunks.succeed(lease, summary, digests)
+            self._chunks.succeed(lease, summary, digests)
+            return self._reader.wake()
         questions = [((row, None) for row in round.json_rows(question)) for question in answers]
         with spooled(chunked(questions)) as inputs:
             self._chunks.start_round(lease, round.name, inputs)

@@ -21,6 +21,7 @@ from antilogy.core.requests import Request
 from antilogy.core.settings import Settings
 from antilogy.core.text import encoded
 from antilogy.core.validation import validated
+from antilogy.jobs.second_reading import OPTION, reading_request
 from antilogy.store.jobs import NewChunk, Spec, Submission
 from antilogy.store.registry import Registry
 
@@ -65,10 +66,11 @@ def from_files(analysis: Analysis[Any], files: Files, options: Fields) -> JobInp
 def submission(given: JobInput, registry: Registry, settings: Settings) -> Iterator[Submission]:
     analysis, columns, questions = given.analysis, given.rows[0].columns, given.provenance.questions
     options, *later = _checked_options(given, settings)
+    reading = _second_reading(given, settings)
     model = registry.resolve(options.model or analysis.family, analysis.family)
     others = pinned_models(analysis.rounds, model, registry)
     fingerprint = hashlib.sha256(f"{analysis.name} {options!r} {columns}".encode())
-    fingerprint.update("".join(map(repr, later)).encode())
+    fingerprint.update("".join(map(repr, filter(None, [*later, reading]))).encode())
     admitted = [analysis.admitted(own, options, settings) for own in _entries(given.rows)]
     total = 0
 
@@ -90,13 +92,21 @@ def submission(given: JobInput, registry: Registry, settings: Settings) -> Itera
         if questions and own.get("context"):
             own["context"] = [dict(asked)["context"] for asked in (options, *later)]
         spec = Spec(analysis.name, model, own, columns, others, given.provenance)
-        yield Submission(spec, chunks, total, fingerprint.hexdigest())
+        yield Submission(spec, chunks, total, fingerprint.hexdigest(), reading)
 
 
 def _checked_options(given: JobInput, settings: Settings) -> list[Request]:
-    for options in given.options:
+    of_each = [{name: own[name] for name in own if name != OPTION} for own in given.options]
+    for options in of_each:
         check_in_job(given.analysis.options, options, settings)
-    return [validated(given.analysis.options, own, given.options_name) for own in given.options]
+    return [validated(given.analysis.options, own, given.options_name) for own in of_each]
+
+
+def _second_reading(given: JobInput, settings: Settings) -> Fields | None:
+    asked = given.options[0].get(OPTION)
+    if asked is None or asked is False:
+        return None
+    return reading_request(given.analysis.name, asked, range(len(given.options)), settings)
 
 
 def _entries(questions: Sequence[QuestionRows]) -> list[Iterable[SentRow]]:

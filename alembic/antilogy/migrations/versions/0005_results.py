@@ -19,6 +19,7 @@ _ROWS_AT_ONCE = 100
 def upgrade() -> None:
     op.add_column("jobs", sa.Column("waiting", sa.Text()))
     op.add_column("chunks", sa.Column("question", sa.Integer(), nullable=False, server_default="0"))
+    _add_second_readings()
     results, rows = _create_tables()
     old = sa.MetaData()
     old.reflect(op.get_bind(), only=["jobs", "chunks", "reviews", "corrections"])
@@ -32,6 +33,19 @@ def upgrade() -> None:
         op.drop_table(table)
 
 
+def _add_second_readings() -> None:
+    op.add_column("jobs", sa.Column("reading", _OPTIONAL_JSON))
+    op.add_column("jobs", sa.Column("reading_ticket", sa.Text()))
+    op.add_column("jobs", sa.Column("reading_leased_until", sa.Double()))
+    op.create_index("ix_jobs_reading", "jobs", ["reading_leased_until"])
+    op.create_table(
+        "reader_usage",
+        sa.Column("name", sa.Text()),
+        sa.Column("total", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_reader_usage"),
+    )
+
+
 def _create_tables() -> tuple[sa.Table, sa.Table]:
     results = op.create_table(
         "results",
@@ -40,6 +54,7 @@ def _create_tables() -> tuple[sa.Table, sa.Table]:
         sa.Column("is_indexed", sa.Boolean(), nullable=False),
         sa.Column("grouped_by", sa.Text()),
         sa.Column("edits", sa.JSON(), nullable=False),
+        sa.Column("second_reading", _OPTIONAL_JSON),
     )
     rows = op.create_table(
         "result_rows",

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from antilogy.core.replies import CampName, Pinned, Reason, Reply, Trimmed
+from antilogy.core.second_reading import SecondReading
 
 
 class PlacedStatement(BaseModel):
@@ -64,6 +65,7 @@ class CampSummary(BaseModel):
 
 class PolarizationReply(Reply, CampSummary):
     statements: list[PlacedStatement]
+    second_reader: SecondReading | None = Field(default=None, exclude_if=lambda value: not value)
 
     def to_pandas(self) -> Any:
         return self._frame_of("statements")

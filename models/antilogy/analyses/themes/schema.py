@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field, StrictInt, model_validator
 from antilogy.core.limits import Limit
 from antilogy.core.replies import CampName, Pinned, Reply, Trimmed
 from antilogy.core.requests import Request, Text, Texts
+from antilogy.core.second_reading import SecondReading
 
 _Themes = Annotated[list[Text], Field(min_length=1, fail_fast=True), Limit("themes", "max_themes")]
 
@@ -81,6 +82,7 @@ class ThemeSummary(BaseModel):
 
 class ThemesReply(Reply, ThemeSummary):
     statements: list[ThemedStatement]
+    second_reader: SecondReading | None = Field(default=None, exclude_if=lambda value: not value)
 
     def to_pandas(self, *, themes: bool = False) -> Any:
         """Its statements, or else its themes."""

@@ -29,13 +29,14 @@ _CORRECTIONS: dict[str, dict[str, Any]] = {
     "links": {"relations": [{"source": 2, "target": 0, "type": "attack"}]},
     "left_out": {"excluded": True},
 }
+Question = Annotated[int, Query(ge=0, description=_QUESTION)]
 
 
 def _review(
     id: str,
     service: Service,
     caller: Anyone,
-    question: Annotated[int, Query(ge=0, description=_QUESTION)] = 0,
+    question: Question = 0,
 ) -> JobReview:
     return JobReview(service.store.jobs, id, caller.owner, question)
 
