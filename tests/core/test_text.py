@@ -46,6 +46,30 @@ def test_a_late_accent_counts():
     assert decode(text.encode()) == text
 
 
+@pytest.mark.parametrize("filler", ["It is a plan. ", "1,2024-01-05,no\n", "Ja, nu ir ta. "])
+def test_a_guess_rests_on_the_accents_however_late_they_come(filler):
+    text = filler * 4096 + "Die Straße für Fußgänger zu öffnen wäre schön."
+    assert decode(text.encode("mac-roman")) == text
+
+
+@pytest.mark.parametrize("damage", [b"\xff", b"\x92", b"\xe9", b"\xe2\x80"])
+@pytest.mark.parametrize("text", [SAMPLE.replace("\r\n", " "), "Für Fußgänger", "Я против."])
+def test_damaged_utf8_is_refused_with_its_line(text, damage):
+    with pytest.raises(ValueError, match=r"damaged UTF-8.*on line 2,"):
+        decode(text.encode() + b"\nIt" + damage + b"s no good.")
+
+
+@pytest.mark.parametrize(
+    "text", ["It costs £5", "naïve plan", "I don’t agree", "Señor, no", "Très bien", "50 € a day"]
+)
+def test_a_few_words_are_read_right_or_refused(text):
+    try:
+        found = decode(text.encode("cp1252"))
+    except ValueError as error:
+        found = "too few accents to tell whether it is cp1252" in str(error)
+    assert found in (text, True)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_a_stray_nul_is_replaced(encoding):
     assert decode("A café\0 here".encode(encoding), encoding) == "A café\ufffd here"
