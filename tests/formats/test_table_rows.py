@@ -46,6 +46,18 @@ def test_saved_files_give_their_rows(case, name, rows, last):
     assert (len(found), found[-1]) == (rows, last)
 
 
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("text\nThe café’s plan\n".encode() + b"It\xffs bad", "damaged UTF-8.*line 3"),
+        ("text\nnaïve plan".encode("cp1252"), "too few accents"),
+    ],
+)
+def test_a_doubtful_encoding_is_asked_for(table_of, data, cause):
+    with pytest.raises(InvalidInputError, match=f"{cause}.*--encoding"):
+        table_of(data)
+
+
 VOTES = "ward,comment,votes\nNorth,Plant more trees.,3\nSouth,Ban all the cars.,4\n"
 
 
@@ -69,6 +81,23 @@ def test_a_row_of_totals_is_named_as_skipped(table_of, row):
 )
 def test_an_answer_is_not_taken_for_a_total(table_of, content):
     assert table_of(content).summary().rows == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "totals"),
+    [
+        ("Good,4,Keep it up\nBad,1,Close it\nAverage,3,", []),
+        ("Good,4,Keep it up\nBad,2,\nAverage,3,", []),
+        ("Good,4,Keep it up\nAverage,3,\nBad,2,Close it", []),
+        ("Good,4,Keep it up\nBelow Average,2,\nAverage (3),,", []),
+        ("Good,4,Keep it up\nBad,1,\nBad,2,\nAverage,2.33,\nCount,3,\nSum,7,", [5, 6, 7]),
+        ("Good,4,Keep it up\nBad,2,Close it\nGrand Average,3,", [4]),
+        ("Good,4,Keep it up\nGood Total,4,\nBad,1,No\n,2,Close it\nBad Total,3,", [3, 6]),
+    ],
+)
+def test_a_word_that_may_be_an_answer_is_a_total_only_if_it_adds_up(table_of, rows, totals):
+    table = table_of(f"rating,stars,comment\n{rows}")
+    assert [number for rows in table.summary().skipped for number in rows.first] == totals
 
 
 def filtered_ods():

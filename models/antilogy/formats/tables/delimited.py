@@ -24,7 +24,7 @@ from antilogy.formats.tables.grid import grid_contents
 from antilogy.formats.tables.header import HEAD_ROWS, Header, find_header
 from antilogy.formats.tables.names import is_familiar
 from antilogy.formats.tables.table import Contents
-from antilogy.formats.tables.totals import is_labelled_total
+from antilogy.formats.tables.totals import total_label
 from antilogy.text.layout import ITEM
 
 
@@ -95,11 +95,7 @@ class _Shape:
             return "it repeats the header; remove it"
         if self._has_spilled(cells):
             return self._miscount(cells, "the delimiter")
-        if (
-            len(cells) <= self._named[-1]
-            and self._is_fragment(cells)
-            and not is_labelled_total(cells)
-        ):
+        if len(cells) <= self._named[-1] and self._is_fragment(cells) and not total_label(cells):
             return self._miscount(cells, "a line break")
         return None
 

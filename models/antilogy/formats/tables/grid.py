@@ -9,7 +9,7 @@ from antilogy.formats.tables.cells import MOST_COLUMNS, Record, extent, filled
 from antilogy.formats.tables.header import Header
 from antilogy.formats.tables.names import DEFAULT_COLUMN
 from antilogy.formats.tables.table import Contents
-from antilogy.formats.tables.totals import is_labelled_total, is_sum_of
+from antilogy.formats.tables.totals import is_sum_of, labelled_totals, total_label
 
 T = TypeVar("T")
 
@@ -25,14 +25,14 @@ def grid_contents(
     `first_pass` gives the same rows as `read`, and may check them on the way.
     """
     start, stop = min(filled(header.names), default=MOST_COLUMNS), extent(header.names)
-    titles, last, totals = [], header.record, dict[int, SkipReason]()
+    titles, last, labels = [], header.record, dict[int, str]()
     for last in first_pass:
         if last.number < header.record.number:
             titles.append(last.number)
             continue
         start, stop = min(filled(last.cells[:start]), default=start), max(stop, extent(last.cells))
-        if last.number > header.last_row and is_labelled_total(last.cells[start:]):
-            totals[last.number] = "total"
+        if last.number > header.last_row and (label := total_label(last.cells[start:])):
+            labels[last.number] = label
     span = range(start, stop)
     if span.stop > MOST_COLUMNS:
         raise file.error(f"it has {span.stop:,} columns, and the limit is {MOST_COLUMNS:,}")
@@ -41,6 +41,7 @@ def grid_contents(
         top = header.last_row
         return (Record(number, _cut(cells, span, None)) for number, cells in read() if number > top)
 
+    totals: dict[int, SkipReason] = dict.fromkeys(labelled_totals(labels, records), "total")
     above = (cells for number, cells in records() if number < last.number and number not in totals)
     if is_sum_of(_cut(last.cells, span, None), above):
         totals[last.number] = "total"
