@@ -3,6 +3,9 @@ import zipfile
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given
@@ -200,6 +203,36 @@ def test_word_keeps_its_structure(tmp_path):
         "Cover > Rates > Ward > North",
         "Cover > Rates > North > Recycled 2022 > 41%",
         "Cover > Rates > North > Recycled 2023 > 48%",
+    ]
+
+
+def cite(kind, number, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:{kind}Reference w:id="{number}"/></w:r>'
+
+
+def test_notes_follow_the_section_that_cites_them(tmp_path):
+    heading = '<w:pPr><w:pStyle w:val="Heading1"/></w:pPr>'
+    document = word(
+        heading + run("Costs"),
+        run("It is cheap.") + cite("footnote", 1) + cite("footnote", 2, "<w:vanish/>"),
+        run("It is quick.") + cite("footnote", 1) + cite("footnote", 9),
+        heading + run("Risks") + cite("endnote", 1),
+        run("It is safe."),
+    )
+    notes = {"footnote": ["Without tax.", "Hidden."], "endnote": ["As of May."]}
+    for kind, texts in notes.items():
+        entries = "".join(
+            f'<w:{kind} w:id="{number}"><w:p><w:r><w:{kind}Ref/></w:r>{run(text)}</w:p></w:{kind}>'
+            for number, text in enumerate(texts, 1)
+        )
+        markup = f"<w:{kind}s {nsdecls('w')}>{entries}</w:{kind}s>".encode()
+        part = Part(PackURI(f"/word/{kind}s.xml"), "application/xml", markup)
+        document.part.relate_to(part, getattr(RELATIONSHIP_TYPE, f"{kind.upper()}S"))
+    document.save(tmp_path / "a.docx")
+    read = read_document(tmp_path / "a.docx", limit=10**7)
+    assert outline(read.text, read.blocks) == [
+        *("Costs > It is cheap.", "Costs > It is quick.", "Costs > Without tax."),
+        *("Risks > It is safe.", "Risks > As of May."),
     ]
 
 

@@ -1,6 +1,6 @@
 """Word documents, as they read with every tracked change accepted.
 
-Only the body and its styles are opened, so a missing picture or a dangling link does no harm.
+Only the body, its notes and its styles are opened, so a missing picture does no harm.
 """
 
 import re
@@ -32,10 +32,10 @@ def read_docx(file: InputFile) -> Document:
     with ZipFile(file.path) as archive:
         main = next(iter(linked_parts(archive, "", "officeDocument").values()), "word/document.xml")
         root = fromstring(archive.read(main))
-        parts = map(archive.read, linked_parts(archive, main, "styles").values())
-        reader = _Reader(
-            [style for part in parts for style in fromstring(part).iterfind("{*}style")]
+        styles, footnotes, endnotes = (
+            _entries(archive, main, kind) for kind in ("style", "footnote", "endnote")
         )
+    reader = _Reader(styles, footnotes + endnotes)
     document = reader.document(root)
     if UNREADABLE in document.text:
         file.warnings.append(
@@ -50,8 +50,16 @@ def read_docx(file: InputFile) -> Document:
     return document
 
 
+def _entries(archive: ZipFile, main: str, kind: str) -> list[Element]:
+    parts = map(archive.read, linked_parts(archive, main, f"{kind}s").values())
+    return [entry for part in parts for entry in fromstring(part).iterfind(f"{{*}}{kind}")]
+
+
 class _Reader:
-    def __init__(self, styles: list[Element]) -> None:
+    def __init__(self, styles: list[Element], notes: list[Element]) -> None:
+        self._notes = {(local_name(note.tag), attribute(note, "id")): note for note in notes}
+        self._cited: list[Element] = []  # The notes that wait for the end of their section.
+        self._open_cells = 0
         self._styles = {attribute(style, "styleId"): style for style in styles}
         self._formats: dict[str, _Format] = {"": {}}
         self._builder = DocumentBuilder()
@@ -60,6 +68,8 @@ class _Reader:
     def document(self, root: Element) -> Document:
         self._add_all(root)
         self._builder.add(self._unended)
+        self._unended = ""
+        self._add_notes(len(self._cited))
         return self._builder.document()
 
     def _add_all(self, element: Element) -> None:
@@ -74,10 +84,20 @@ class _Reader:
     def _add_paragraph(self, paragraph: Element) -> None:
         style = attribute(paragraph.find("{*}pPr/{*}pStyle"))
         inherited = self._style(style) | _settings(paragraph, "pPr")
+        earlier_notes = len(self._cited)
         self._unended += self._text(paragraph, inherited)
         if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
-            self._builder.add(self._unended, *self._role(paragraph, style, inherited))
-            self._unended = ""
+            kind, level = self._role(paragraph, style, inherited)
+            words, self._unended = self._unended, ""
+            if kind == "heading" and not self._open_cells:
+                self._add_notes(earlier_notes)
+            self._builder.add(words, kind, level)
+
+    def _add_notes(self, count: int) -> None:
+        """At a section's end they are under its heading, and cut no list or table."""
+        notes, self._cited = self._cited[:count], self._cited[count:]
+        for paragraph in (found for note in notes for found in _nearest(note, "p")):
+            self._builder.add(self._text(paragraph, {}))
 
     def _role(self, paragraph: Element, style: str, settings: _Format) -> tuple[BlockKind, int]:
         name = attribute(settings.get("name"), default=style)
@@ -113,7 +133,9 @@ class _Reader:
 
     def _cell(self, cell: Element, is_in_header: bool) -> TableCell:
         first = len(self._builder.blocks)
+        self._open_cells += 1
         self._add_all(cell)
+        self._open_cells -= 1
         return self._builder.cell(
             first, _number(cell.find("{*}tcPr/{*}gridSpan"), 1), 1, is_in_header
         )
@@ -136,6 +158,10 @@ class _Reader:
                 return shown_in(attribute(element, "font"), chr(code))
             case "r":
                 return self._run(element, self._format(element, settings))
+            case "footnoteReference" | "endnoteReference":
+                key = tag.removesuffix("Reference"), attribute(element, "id")
+                self._cited += [self._notes.pop(key)] if key in self._notes else []
+                return ""
             case "checkBox" | "ddList":
                 return _answer(element)
             case "OLEObject":
