@@ -232,6 +232,18 @@ def test_a_worker_cannot_succeed_with_rows_that_its_replacement_is_rewriting(sto
     assert len(list(result.all_rows())) == 2
 
 
+def test_the_chunks_that_a_killed_worker_left_are_deleted(store, monkeypatch):
+    job = create(store, 2)
+    store.chunks.finish(store.chunks.claim(), "", failed=0)
+    with monkeypatch.context() as killed:
+        killed.setattr(store.chunks, "_clear", lambda job_id: None)
+        store.chunks.succeed(store.chunks.claim(), {})
+    unfinished = create(store, 1)
+    store.chunks.sweep()
+    assert store.chunks.rounds_begun(unfinished.id) == ["input"]
+    assert store.chunks.rounds_begun(job.id) == []
+
+
 def test_totals_outlast_their_jobs(store):
     good = create(store, 3)
     assert read_activity(store.database).longest_wait > 0

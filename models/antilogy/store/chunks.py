@@ -210,7 +210,6 @@ class Chunks:
         `digests` are those of the results that this worker wrote. It fails if another worker has
         begun to replace them.
         """
-        own = chunks.c.job == lease.job
         stored = sql.select(results.c.digest).filter_by(job=lease.job).order_by(results.c.question)
         with self._database.writing() as connection:
             _take_job(connection, lease.job)
@@ -218,6 +217,17 @@ class Chunks:
                 raise NotFoundError("Another worker has replaced this result.")
             end(connection, lease.job, "succeeded", summary=summary)
             _update(connection, lease.key, finished=True)
+        self._clear(lease.job)
+
+    def sweep(self) -> None:
+        """Delete the chunks of finished jobs, whose workers were killed before they could."""
+        has_chunks = sql.exists().where(chunks.c.job == jobs.c.id)
+        left = sql.select(jobs.c.id).where(jobs.c.status == "succeeded", has_chunks)
+        for job_id in self._database.scalars(left):
+            self._clear(job_id)
+
+    def _clear(self, job_id: str) -> None:
+        own = chunks.c.job == job_id
         numbers = self._database.scalars(sql.select(chunks.c.number).where(own))
         for batch in batches(numbers, _DELETED_AT_ONCE):
             with self._database.writing() as connection:

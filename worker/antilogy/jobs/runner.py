@@ -62,6 +62,7 @@ class JobRunner:
         self._upkeep = [
             Repeating("leases", self._renew, pause=LEASE_SECONDS / 5),
             Repeating("expiry", jobs.sweep, pause=60),
+            Repeating("leftovers", chunks.sweep, pause=60),
             Repeating("frozen", chunks.end_frozen_workers, pause=5),
         ]
 
