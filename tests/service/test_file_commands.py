@@ -181,6 +181,20 @@ def test_one_document_in_the_format_of_its_output(run, tmp_path):
     assert (tmp_path / "essay.txt").read_bytes() == ESSAY.encode()
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_documents_row_carries_the_warnings_about_its_file(http, tmp_path, encoding):
+    (essay := tmp_path / "essay.txt").write_text("The café’s plan is a good one.", encoding)
+
+    def printed(format):
+        command = ["structure", str(essay), "--format", format, "--url", str(http.base_url)]
+        return json.loads(CliRunner().invoke(create_cli(), command).stdout)
+
+    warnings = printed("json")["warnings"]
+    assert len(warnings) == (encoding == "cp1252")
+    assert printed("jsonl")["warnings"] == warnings
+    assert printed("table.jsonl")["note"] == (" ".join(warnings) or None)
+
+
 def test_a_long_documents_map_fits_in_a_workbook(http, tmp_path):
     (tmp_path / "essay.txt").write_text(ESSAY * 360)
     command = ["structure", tmp_path / "essay.txt", "--output", tmp_path / "map.xlsx"]

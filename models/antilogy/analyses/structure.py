@@ -9,7 +9,7 @@ from antilogy.analyses.analysis import Analysis, Conclusion, Route
 from antilogy.analyses.presenting import Command, Layout, Presenter, Result
 from antilogy.analyses.reading import Files, QuestionRows, refuse_table_options
 from antilogy.analyses.review import Review
-from antilogy.analyses.rounds import Answers, InputRow, Round
+from antilogy.analyses.rounds import AnsweredRow, Answers, InputRow, Round
 from antilogy.analyses.samples import PROPOSITIONS
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import DocumentExample, LabelledRelation
@@ -139,6 +139,15 @@ class GraphReview(Review):
         return validated(DocumentExample, fields | {"relations": [*links.values()]}, "The example")
 
 
+def _with_warnings(result: Result) -> Iterator[AnsweredRow]:
+    """A lone document's row is the whole result, so it carries the warnings about its file."""
+    read = result.provenance
+    of_file = read.warnings if len(read.documents) == 1 else []
+    for row in result.rows():
+        warnings = {"warnings": [*of_file, *row.result.get("warnings", ())]}
+        yield row if "error" in row.result else row._replace(result=row.result | warnings)
+
+
 class GraphPresenter(Presenter):
     command = Command(
         "structure",
@@ -146,8 +155,15 @@ class GraphPresenter(Presenter):
         "Documents, folders, a table, or - for standard input.",
         prints="table.jsonl",
     )
-    layouts = {"rows": Layout(("propositions", "relations", "note", "theses", "decided_by"))}
+    layouts = {
+        "rows": Layout(
+            ("propositions", "relations", "note", "theses", "decided_by"), _with_warnings
+        )
+    }
     graph_formats = FORMATS
+
+    def lines(self, result: Result) -> Iterable[Fields]:
+        return (row.result for row in _with_warnings(result))
 
     def report(self, questions: Sequence[Result]) -> Iterable[str]:
         def documents() -> Iterator[tuple[str, str, StructureReply]]:
