@@ -121,6 +121,11 @@ def test_a_model_can_be_named(http, model):
     assert answer(http, "/dichotomy", PAIR | {"model": model}) == answer(http, "/dichotomy", PAIR)
 
 
+def test_the_schema_promises_each_groups_camps(http):
+    group = http.get("/openapi.json").json()["components"]["schemas"]["Group"]
+    assert {"name", "count", "camps"} <= set(group["required"])
+
+
 def test_every_example_in_the_docs_is_answered(http):
     paths = http.get("/openapi.json").json()["paths"]
     for route in (f"/{each}" for each in (*routes(), "jobs", "examples")):

@@ -69,10 +69,11 @@ class RowPage(Page[Fields]):
 
 
 class Group(BaseModel, extra="allow"):
-    """The analysis adds its own counts."""
+    """An analysis may add its own counts."""
 
     name: str
     count: int = Field(description="Its rows, less the excluded and the failed.")
+    camps: dict[str, int] = Field(description="How many of those are in each camp.")
 
 
 class Groups(BaseModel):
