@@ -12,7 +12,7 @@ from antilogy.training.evaluation import testsets
 from antilogy.training.evaluation.dichotomy import DogeJudge, verdict_accuracy, verdict_recall
 from antilogy.training.evaluation.structure import EcaseJudge
 from support import servers, surface
-from support.released import assert_kept, stored
+from support.released import assert_kept, stored, unranked
 from support.replies import close_to
 
 ROOT = Path(__file__).parents[1]
@@ -98,7 +98,7 @@ def test_each_checkpoint_answers_as_it_did_when_it_was_bundled(bundled):
     """Within what int8 varies from one CPU to another."""
     recorded = stored("bundled")
     for digest, answers in surface.answers(bundled).items():
-        assert_kept(recorded[digest], answers, 0.05)
+        assert_kept(unranked(recorded[digest]), unranked(answers), 0.05)
 
 
 def test_remarks_on_other_subjects_take_no_side(bundled, cases):

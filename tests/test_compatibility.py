@@ -8,7 +8,7 @@ import pytest
 
 from antilogy.runtime.checkpoint import Checkpoint
 from support import jobs, servers, surface
-from support.released import RELEASE, assert_kept, stored
+from support.released import RELEASE, assert_kept, stored, unranked
 
 _PROSE = {"description", "summary", "title", "examples", "version"}
 
@@ -49,12 +49,13 @@ def test_flags_settings_and_python_names():
 
 
 def test_results_of_jobs(http):
-    assert_kept(stored("outputs")["jobs"], surface.job_results(http))
+    assert_kept(unranked(stored("outputs")["jobs"]), unranked(surface.job_results(http)))
 
 
 def test_outputs_of_commands(http, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert_kept(stored("outputs")["commands"], surface.command_outputs(http, tmp_path))
+    outputs = stored("outputs")["commands"], surface.command_outputs(http, tmp_path)
+    assert_kept(*map(unranked, outputs))
 
 
 def test_jobs_that_it_left_half_done_finish(home, checkpoints, tiny_models):
@@ -65,7 +66,8 @@ def test_jobs_that_it_left_half_done_finish(home, checkpoints, tiny_models):
     with servers.api_server(checkpoints=tiny_models) as http:
         listed = http.get("/jobs").json()["items"]
         found = {job["task"]: jobs.result(http, f"/jobs/{job['id']}").json() for job in listed}
-    assert_kept({task: each["json"] for task, each in stored("outputs")["jobs"].items()}, found)
+    released = {task: each["json"] for task, each in stored("outputs")["jobs"].items()}
+    assert_kept(unranked(released), unranked(found))
 
 
 @pytest.mark.parametrize("now", [{}, {"a": [1]}, {"a": [1, 2.1]}, {"a": None}])

@@ -56,15 +56,15 @@ def camp_report(texts=TEXTS, stances=STANCES, *, context="Charge cars?", groups=
             relevance=0.5,
             reason=reason,
             truncated=index == 2,
-            point=packed(np.ones(2)),
             embedding=vector,
         ).model_dump()
 
     rows = [AnsweredRow(n, text, groups and [groups[n]], result(n)) for n, text in enumerate(texts)]
-    answers = Answers(InContext(context=context), lambda name: rows * (name == "input"))
+    encoded = [AnsweredRow(n, "", None, {"vector": "f38="}) for n in range(len(stances))]
+    answers = Answers(InContext(context=context), {"input": rows, "encode": encoded}.get)
     summary, concluded = Polarization().conclude(answers)
     whole = Result(ModelInfo(**MODEL), {"context": context}, summary | extra, [*concluded].copy)
-    grouped = replace(whole, columns=groups and ["Ward"], group_by=groups and "ward")
+    grouped = replace(whole, columns=groups and ["Ward"], group_by=groups and ["ward"])
     return Page("".join(Polarization.presenter.report([grouped])))
 
 

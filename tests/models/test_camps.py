@@ -32,10 +32,9 @@ def placed(*rows):
             relevance=float(reason in ([], ["no_side"])),
             reason=reason[0] if reason else None,
             truncated=False,
-            point=packed(vector),
             embedding=packed(np.r_[stance, np.sqrt(1 - stance**2) * vector]),
         )
-        found.append(Placed(number, f"Statement {number}", placement))
+        found.append(Placed(number, f"Statement {number}", placement, vector))
     return found
 
 
@@ -87,7 +86,7 @@ def test_a_neutral_counts_towards_a_quotation_with_its_own_reason(rows):
     ],
 )
 def test_confidence_relevance_and_reason(camps, reasons, expected):
-    outputs = {"point": np.ones(2), "embedding": np.ones(2)}
+    outputs = {"embedding": np.ones(2)}
     outputs |= {"stance": np.log(camps), "reason": np.log(reasons)}
     found = place([outputs], DogeCalibration(), truncated=False)
     assert (found.camp, found.confidence, found.relevance, found.reason) == pytest.approx(expected)
@@ -171,7 +170,7 @@ def test_the_most_copied_texts_are_quoted(client):
 
 
 def test_an_opinion_after_pages_of_background_decides_the_camp():
-    vectors = {"point": np.ones(2), "embedding": np.ones(2)}
+    vectors = {"embedding": np.ones(2)}
     background, opinion = (
         vectors | {"stance": np.array(logits)} for logits in ([0, 0, 4], [0, 4, 0])
     )
@@ -179,7 +178,7 @@ def test_an_opinion_after_pages_of_background_decides_the_camp():
 
 
 def test_a_statement_joins_a_side_only_if_that_is_likelier_than_not():
-    torn = {"point": np.ones(2), "embedding": np.ones(2), "stance": np.log([0.38, 0.42, 0.2])}
+    torn = {"embedding": np.ones(2), "stance": np.log([0.38, 0.42, 0.2])}
     assert place([torn], DogeCalibration(), truncated=False).camp == "neutral"
 
 

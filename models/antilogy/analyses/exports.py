@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, Literal
 
 from antilogy.analyses.analysis import Analysis
@@ -10,8 +11,9 @@ from antilogy.analyses.questions import combined
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
+from antilogy.core.review import MOST_GROUPINGS
 from antilogy.formats.output import in_blocks
-from antilogy.formats.tables import extended, table_chunks
+from antilogy.formats.tables import Sheet, extended, table_chunks
 from antilogy.formats.terminal import one_line
 
 Format = Literal[
@@ -45,7 +47,9 @@ def export(
         raise InvalidInputError(f"layout must be one of {', '.join(presenter.layouts)}.")
     if first.group_by and not presenter.has_groups:
         raise InvalidInputError(f"{analysis.name} compares no groups. Remove group_by.")
-    first.group_column()  # A wrong name is an error in every format.
+    if len(first.group_by or ()) > MOST_GROUPINGS:
+        raise InvalidInputError(f"group_by may name at most {MOST_GROUPINGS} columns.")
+    first.group_columns()  # A wrong name is an error in every format.
     if format == "json":
         yield from in_blocks(_replies(presenter, questions))
     elif format == "jsonl":
@@ -59,7 +63,10 @@ def export(
     elif format == "txt" and presenter.describe:
         yield from in_blocks(f"{line}\n" for line in _lines(presenter.describe, questions))
     else:
-        yield from _table(analysis, questions, presenter.layouts[layout], format)
+        table = presenter.layouts[layout]
+        sheets = {t: _table(analysis, questions, s, format) for t, s in table.sheets.items()}
+        kind = format.removeprefix("table.")
+        yield from table_chunks(kind, *_table(analysis, questions, table, format), sheets)
 
 
 def check_format(analysis: Analysis[Any], format: str) -> None:
@@ -107,28 +114,39 @@ def _reply(presenter: Presenter, result: Result) -> Iterator[str]:
 
 def _table(
     analysis: Analysis[Any], questions: Sequence[Result], layout: Layout, format: str
-) -> Iterator[bytes]:
+) -> Sheet:
     """The user's columns, then ours for each question. Only JSON can hold a list in a cell."""
-    kind = format.removeprefix("table.")
-    columns = (questions[0].columns or analysis.row.columns) if layout.has_input else []
+    columns = questions[0].columns or analysis.row.columns
+    headings = [
+        {name: name for name in layout.columns}
+        | dict(layout.workbook_columns(result) if format == "xlsx" else {})
+        for result in questions
+    ]
 
-    def added(result: Fields) -> list[Any]:
-        error = result.get("error")
-        note = error["detail"] if error else " ".join(result.get("warnings", ()))
-        ours = result | {"note": note or None}
-        return [
-            _cell(ours.get(name), layout.digits, nested=kind != format) for name in layout.columns
-        ]
+    def added(row: AnsweredRow, names: Iterable[str]) -> list[Any]:
+        error = row.result.get("error")
+        note = error["detail"] if error else " ".join(row.result.get("warnings", ()))
+        ours = row.result | {"note": note or None}
+        nested = format.startswith("table.")
+        return [_cell(ours.get(name), layout.digits, nested=nested) for name in names]
 
     def cells(answers: Sequence[AnsweredRow]) -> list[Any]:
         own = (answers[0].cells or _sent_cells(analysis, answers[0].sent)) if columns else []
-        return [*own, *(cell for row in answers for cell in added(row.result))]
+        return [*own, *chain.from_iterable(map(added, answers, headings))]
 
+    if not layout.has_input:  # Each question has rows of its own.
+        stacked = (
+            [*_label(result).values(), *added(row, layout.columns)]
+            for result in questions
+            for row in layout.rows(result)
+        )
+        return Sheet([*_label(questions[0]), *layout.columns], stacked)
     suffixes = [f": {result.question}" if result.question else "" for result in questions]
-    names = [name + suffix for suffix in suffixes for name in layout.columns]
-    header = extended(columns, names)
+    names = [
+        name + end for end, own in zip(suffixes, headings, strict=True) for name in own.values()
+    ]
     rows = map(cells, zip(*map(layout.rows, questions), strict=True))
-    return table_chunks(kind, header, rows)
+    return Sheet(extended(columns, names), rows)
 
 
 def _sent_cells(analysis: Analysis[Any], row: Any) -> list[Any]:

@@ -27,17 +27,17 @@ class Result:
     provenance: Provenance = field(default_factory=Provenance)
     question: str | None = None
     """The name of its column, if there are several questions."""
-    group_by: str | None = None
+    group_by: Sequence[str] | None = None
     masked: bool = True
     """Whether a report that quotes people masks their personal details."""
 
-    def group_column(self) -> Column | None:
+    def group_columns(self) -> list[Column]:
         if not self.group_by:
-            return None
+            return []
         finder = column_finder(
             self.columns, self.provenance, lambda: (row.cells or () for row in self.rows())
         )
-        return finder.column(self.group_by)
+        return list({column.name: column for column in map(finder.column, self.group_by)}.values())
 
     def errors(self) -> Iterator[Fields]:
         return (row.result for row in self.rows() if "error" in row.result)
@@ -52,6 +52,10 @@ class Layout(NamedTuple):
     digits: int | None = 4
     has_input: bool = True
     """False for a table whose rows are not the input's. It then has these columns alone."""
+    workbook_columns: Callable[[Result], Mapping[str, str]] = lambda result: {}
+    """Further cells that a workbook shows, each with its heading."""
+    sheets: Mapping[str, "Layout"] = MappingProxyType({})
+    """A workbook's further sheets, by title."""
 
 
 def own_table(columns: Sequence[str], records: Callable[[Result], Iterable[Fields]]) -> Layout:

@@ -24,6 +24,7 @@ from antilogy.formats.tables import (
     open_table,
 )
 
+BLANK_GROUP = "(blank)"
 _LARGEST_SNIFFED = 2**28
 
 SentRow = tuple[Any, Sequence[Cell] | None]
@@ -153,7 +154,7 @@ def refuse_table_options(options: TableOptions) -> None:
 
 
 def group_name(column: Column, cells: Sequence[Cell]) -> str:
-    return storable(column.text(cells)).strip() or "(blank)"
+    return storable(column.text(cells)).strip() or BLANK_GROUP
 
 
 def column_finder(

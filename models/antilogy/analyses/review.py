@@ -74,8 +74,12 @@ class Review:
         """The rows that a filter asks for have one of these."""
         return [f"{name}={value}"]
 
-    def group_fields(self, tags: Counter[str]) -> Fields:
-        """What is said of a group whose rows have these tags."""
+    def group_counts(self, tags: Sequence[str]) -> Iterable[str | int]:
+        """The counts of its group that a row with these tags adds 1 to. `size` is their base."""
+        return ["size"]
+
+    def group_fields(self, counts: Counter[Any]) -> Fields:
+        """What is said of a group with those counts."""
         return {}
 
     def accepted(self, row: StoredRow, labels: Fields) -> Fields:

@@ -1,7 +1,7 @@
 """What camps and themes share: their rows are people's statements."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -63,8 +63,11 @@ class StatementFilter(RowFilter):
 
 
 class StatementsReview(Review):
-    def group_fields(self, tags: Counter[str]) -> Fields:
-        return {"camps": {camp: tags[f"camp={camp}"] for camp in CAMPS}}
+    def group_counts(self, tags: Sequence[str]) -> Iterable[str | int]:
+        return ["size", *(camp for camp in CAMPS if f"camp={camp}" in tags)]
+
+    def group_fields(self, counts: Counter[Any]) -> Fields:
+        return {"camps": {camp: counts[camp] for camp in CAMPS}}
 
     def example(self, row: StoredRow, labels: Fields, options: Fields) -> StanceExample:
         if not ("camp" in labels and (text := own_words(self.text(row.sent)))):

@@ -22,10 +22,8 @@ class Encoded(BaseModel):
     """`quantised`, in base64."""
 
 
-def encoding(
-    texts: Callable[[Answers[Any]], Iterable[str]], *, jobs_only: bool = False
-) -> Round[str, Encoded]:
-    return Round(str, Encoded, _plan, "encode", texts, ENCODER, jobs_only)
+def encoding(texts: Callable[[Answers[Any]], Iterable[str]]) -> Round[str, Encoded]:
+    return Round(str, Encoded, _plan, "encode", texts, ENCODER)
 
 
 def _plan(model: Encoder, options: object, texts: list[str]) -> Plan[list[Encoded]]:

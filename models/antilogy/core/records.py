@@ -93,7 +93,9 @@ class Job(BaseModel):
     name: str | None = Field(default=None, description="Its file or context, until it is renamed.")
     column: str | None = Field(default=None, description="The one that holds a table's text.")
     keep: bool = Field(default=False, description="Whether it is kept from expiring.")
-    group_by: str | None = Field(default=None, description="The column that a review groups by.")
+    group_by: str | list[str] | None = Field(
+        default=None, description="The column that a review groups by, or a list of several."
+    )
     context: str | list[str] | None = Field(default=None, description="Or one for each question.")
     columns: list[str] | None = Field(default=None, description="Those of an uploaded table.")
     model: ModelInfo

@@ -1,5 +1,6 @@
 """What a reviewer sends about a job's result, and gets back."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StrictBool, StrictInt, model_validator
@@ -9,6 +10,7 @@ from antilogy.core.requests import Strict, Text
 
 LARGEST_AUDIT = 10_000
 MOST_LABELS = 10_000
+MOST_GROUPINGS = 20
 
 Layer = Literal["learned", "second_reader", "person"]
 LAYERS: tuple[Layer, ...] = ("learned", "second_reader", "person")
@@ -45,14 +47,14 @@ class JobChanges(Strict):
 
     name: Name | None = None
     keep: StrictBool | None = Field(default=None, description="A kept job does not expire.")
-    group_by: Text | None = Field(
-        default=None, description="The column whose groups a review compares. Null for none."
+    group_by: Text | Annotated[list[Text], Field(max_length=MOST_GROUPINGS)] | None = Field(
+        default=None, description="The columns whose groups a review compares. Null for none."
     )
 
 
 class RowFilter(Strict):
     status: Status | None = None
-    group: str | None = Field(default=None, description="A value of the job's `group_by` column.")
+    group: str | None = Field(default=None, description="A value of the first `group_by` column.")
     q: str | None = Field(default=None, max_length=500, description="Text to find, in any case.")
     order: Literal["index", "doubt"] = "index"
 
@@ -76,9 +78,30 @@ class Group(BaseModel, extra="allow"):
     camps: dict[str, int] = Field(description="How many of those are in each camp.")
 
 
+class Difference(BaseModel):
+    """A group's share of a camp or a theme, which chance does not explain."""
+
+    column: str
+    group: str
+    theme: int | None
+    camp: str | None
+    count: int
+    size: int
+    share: float
+    rest_share: float = Field(description="That of all the column's other groups together.")
+    p: float = Field(description="Corrected for the number of comparisons.")
+
+
 class Groups(BaseModel):
-    items: list[Group] = Field(description="The largest, in order of size.")
+    column: str | None = Field(default=None, description="The first of the job's `group_by`.")
+    items: list[Group] = Field(description="Its largest groups, in natural order.")
     total: int
+    differences: list[Difference] = Field(default=[], description="In any of those columns.")
+
+
+def column_names(group_by: str | Sequence[str] | None) -> list[str]:
+    """`group_by` is one name or several."""
+    return [name for name in ([group_by] if isinstance(group_by, str) else group_by or ()) if name]
 
 
 class SampledRow(BaseModel):

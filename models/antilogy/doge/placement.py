@@ -27,7 +27,6 @@ class Placement(BaseModel):
     relevance: float | None = None
     reason: Reason | None = None
     truncated: bool
-    point: str
     embedding: str
 
 
@@ -38,10 +37,9 @@ BLANK = Placement(
     relevance=0,
     reason="no_answer",
     truncated=False,
-    point="",
     embedding="",
 )
-"""An empty cell's. No model reads it, so it has no vectors."""
+"""An empty cell's. No model reads it, so it has no embedding."""
 
 
 def plan_placement(model: Doge, statement: Tokens, context: Tokens) -> Plan[Placement]:
@@ -66,7 +64,6 @@ def place(
     whole = weights @ shares / weights.sum()
     camp = int(whole.argmax())
     relevance, reason = _relevance(passages, weights * shares[:, NEUTRAL] / weights.sum())
-    point = unit(weights @ np.stack([point_of(each) for each in passages]))
     embedding = unit(weights @ np.stack([each["embedding"] for each in passages]))
     return Placement(
         camp=CAMPS[camp],
@@ -75,7 +72,6 @@ def place(
         relevance=relevance,
         reason=reason if camp == NEUTRAL else None,
         truncated=truncated,
-        point=packed(point),
         embedding=packed(embedding),
     )
 
@@ -87,11 +83,6 @@ def _relevance(passages: Sequence[Arrays], neutral: Array) -> tuple[float | None
     shares = neutral @ softmax(np.stack([each["reason"] for each in passages]))
     relevance = max(0.0, 1 - float(shares[1:].sum()))
     return relevance, REASONS[0 if relevance > 0.5 else 1 + int(shares[1:].argmax())]
-
-
-def point_of(outputs: Arrays) -> Array:
-    """What a statement is about, whatever its side."""
-    return unit(outputs.get("gist", outputs["point"]))
 
 
 def packed(vector: Array) -> str:

@@ -247,6 +247,7 @@ class Jobs:
             "round": later if row.round and not row.finished_at else None,
             "expires_at": since + self._expiry if since and not row.keep else None,
             "column": row.text_column,
+            "group_by": [row.group_by, *row.also_group_by] if row.also_group_by else row.group_by,
             "context": stored.get("options", {}).get("context"),
         }
         if row.reading and row.finished_at:
@@ -277,7 +278,7 @@ def end(connection: Connection, job_id: str, status: str, **fields: object) -> b
     """Only the first end counts. A job without a result keeps no text."""
     is_open = (jobs.c.id == job_id) & jobs.c.finished_at.is_(None)
     if status != "succeeded":
-        wiped = ("columns", "provenance", "name", "text_column", "group_by")
+        wiped = ("columns", "provenance", "name", "text_column", "group_by", "also_group_by")
         fields |= {"options": {}, "keep": False, **dict.fromkeys(wiped), **CLOSED}
     fields |= {"status": status, "finished_at": time.time(), "waiting": None}
     update = jobs.update().where(is_open).values(fields)

@@ -106,6 +106,7 @@ jobs = Table(
     Column("keep", Boolean, nullable=False, server_default=false()),
     Column("released_at", Double),
     Column("group_by", Text),
+    Column("also_group_by", JSON),
     Column("round", Integer, nullable=False, server_default="0"),
     Column("round_done", Integer, nullable=False, server_default="0"),
     Column("round_total", Integer, nullable=False, server_default="0"),

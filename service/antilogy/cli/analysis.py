@@ -78,8 +78,8 @@ def _parameters(analysis: Analysis[Any]) -> Iterator[tuple[str, Any, Any]]:
         None,
     )
     if analysis.presenter.has_groups:
-        groups = Option(help="A column whose groups to compare.")
-        yield "group_by", Annotated[str | None, groups], None
+        groups = Option(help="A column whose groups to compare. Repeat it for more.")
+        yield "group_by", Annotated[list[str] | None, groups], None
         unmasked = Option("--unmasked", help="Show names and contact details in the report.")
         yield "unmasked", Annotated[bool, unmasked], False
     if analysis.review and analysis.review.audits:

@@ -37,7 +37,7 @@ class Run:
     output: Sequence[Path] | None
     format: str | None
     as_json: bool = False
-    group_by: str | None = None
+    group_by: list[str] | None = None
     unmasked: bool = False
     audit: int | None = None
     audit_table: Path | None = None

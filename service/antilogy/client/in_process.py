@@ -91,7 +91,7 @@ class InProcess:
         return revised_job(jobs, jobs.get(job_id, _OWNER))
 
     def export(
-        self, job_id: str, format: str, layout: str, group_by: str | None, masked: bool
+        self, job_id: str, format: str, layout: str, group_by: str | list[str] | None, masked: bool
     ) -> Iterator[bytes]:
         return export_job(self._open()[0], job_id, _OWNER, format, layout, group_by, masked)
 

@@ -58,12 +58,19 @@ class JobResult:
         return self.job.summary or {}
 
     def export(
-        self, format: str, *, layout: str = "rows", group_by: str | None = None, masked: bool = True
+        self,
+        format: str,
+        *,
+        layout: str = "rows",
+        group_by: str | list[str] | None = None,
+        masked: bool = True,
     ) -> Iterator[bytes]:
         """In any format of the result's route, a block at a time."""
         return self._transport.export(self.job.id, format, layout, group_by, masked)
 
-    def save(self, path: str | Path, *, group_by: str | None = None, masked: bool = True) -> None:
+    def save(
+        self, path: str | Path, *, group_by: str | list[str] | None = None, masked: bool = True
+    ) -> None:
         """As a table or a report, by its extension: .csv, .tsv, .xlsx, .json, .jsonl or .html."""
         format = Path(path).suffix.lower().removeprefix(".")
         with replacing(Path(path), inputs=()) as stream:

@@ -68,7 +68,7 @@ class OverHttp:
         return self.send(Job.model_validate, "GET", f"jobs/{quote(job_id, safe='')}")
 
     def export(
-        self, job_id: str, format: str, layout: str, group_by: str | None, masked: bool
+        self, job_id: str, format: str, layout: str, group_by: str | list[str] | None, masked: bool
     ) -> Iterator[bytes]:
         query = given(format=format, layout=layout, group_by=group_by, masked=masked)
         with self._call("GET", f"jobs/{job_id}/result", params=query) as response:

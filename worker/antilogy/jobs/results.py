@@ -1,6 +1,6 @@
 """A finished job's result, with every layer applied."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from antilogy.analyses.exports import export
@@ -11,6 +11,7 @@ from antilogy.analyses.review import Review
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields, Job
+from antilogy.core.review import column_names
 from antilogy.store.jobs import Jobs
 from antilogy.store.rows import StoredRow
 
@@ -55,7 +56,7 @@ def export_job(
     owner: str,
     format: str,
     layout: str,
-    group_by: str | None,
+    group_by: str | Sequence[str] | None,
     masked: bool = True,
     *,
     reread: Callable[[StoredRow], StoredRow] | None = None,
@@ -81,7 +82,7 @@ def export_job(
                 spec.columns,
                 spec.provenance,
                 questions[question] if questions else None,
-                group_by,
+                None if group_by is None else column_names(group_by),
                 masked,
             )
         )

@@ -2,11 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from antilogy.analyses.audit import drawn
+from antilogy.analyses.groups import MOST_GROUPS, Grouping, differences, ordered
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.reading import column_finder, group_name
 from antilogy.analyses.registry import analysis_named
@@ -23,6 +24,7 @@ from antilogy.core.review import (
     RowFilter,
     RowPage,
     SampledRow,
+    column_names,
 )
 from antilogy.core.text import storable
 from antilogy.core.validation import validated
@@ -32,8 +34,6 @@ from antilogy.store.jobs import Jobs, Spec
 from antilogy.store.rows import RowSearch, StoredRow
 
 M = TypeVar("M", bound=Strict)
-
-_MOST_GROUPS = 200
 
 
 class JobReview:
@@ -131,16 +131,34 @@ class JobReview:
         )
 
     def groups(self) -> Groups:
+        if not (columns := column_names(self._job.group_by)):
+            return Groups(items=[], total=0)
         self._regroup()
-        sizes, tags = Counter[str](), defaultdict[str, Counter[str]](Counter)
-        for name, some, count in self._stored.tags_by_group() if self._job.group_by else ():
-            sizes[name] += count * bool(some)  # Excluded and failed rows have no tags.
-            tags[name].update(dict.fromkeys(some, count))
-        groups = [
-            Group(name=name, count=sizes[name], **self._review.group_fields(tags[name]))
-            for name in sorted(sizes, key=lambda name: (-sizes[name], name))[:_MOST_GROUPS]
-        ]
-        return Groups(items=groups, total=len(sizes))
+        first, others = self._counted(self._stored.tags_by_group()), columns[1:]
+        groupings = {columns[0]: first} | {n: self._counted(self._tags_by(n)) for n in others}
+        summary = self._review.summary()
+        return Groups(
+            column=columns[0],
+            items=[
+                Group(name=name, count=counts["rows"], **self._review.group_fields(counts))
+                for name, counts in ordered(first, MOST_GROUPS).items()
+            ],
+            total=len(first),
+            differences=differences(groupings, summary, self._spec.provenance),
+        )
+
+    def _counted(self, tags_by_group: Iterable[tuple[str, Sequence[str], int]]) -> Grouping:
+        groups = defaultdict[str, Counter[Any]](Counter)
+        for name, tags, count in tags_by_group:  # Excluded and failed rows have no tags.
+            counted = ["rows", *self._review.group_counts(tags)] if tags else []
+            groups[name].update(dict.fromkeys(counted, count))
+        return groups
+
+    def _tags_by(self, name: str) -> Iterator[tuple[str, Sequence[str], int]]:
+        """The store knows only the first column's groups, so this reads every row."""
+        column = _column(self._jobs, self._job.id, self._spec, name)
+        for row in self._stored.all_rows():
+            yield group_name(column, row.cells or ()), self._review.index_entry(row).tags, 1
 
     def _row(self, index: int) -> StoredRow:
         if not (row := self._stored.rows([index]).get(index)):
@@ -149,7 +167,8 @@ class JobReview:
 
     def _regroup(self) -> None:
         """The rows are brought up to date with the job's grouping when it is first needed."""
-        if (name := self._job.group_by) and self._stored.state.grouped_by != name:
+        name = next(iter(column_names(self._job.group_by)), None)
+        if name and self._stored.state.grouped_by != name:
             column = _column(self._jobs, self._job.id, self._spec, name)
             rows = self._stored.all_rows()
             self._stored.regroup(name, (group_name(column, row.cells or ()) for row in rows))
@@ -188,9 +207,11 @@ def change_job(jobs: Jobs, job_id: str, owner: str, changes: JobChanges) -> Job:
         spec = jobs.spec(job_id, owner)
         if not (analysis_named(spec.task).presenter.has_groups and spec.columns):
             raise InvalidInputError("This job has no table whose groups to compare.")
-        fields["group_by"] = storable(_column(jobs, job_id, spec, changes.group_by).name)
+        columns = (_column(jobs, job_id, spec, name) for name in column_names(changes.group_by))
+        first, *others = dict.fromkeys(storable(column.name) for column in columns)
+        fields |= {"group_by": first, "also_group_by": others}
     elif "group_by" in changes.model_fields_set:
-        fields["group_by"] = None
+        fields |= {"group_by": None, "also_group_by": []}
     return jobs.change(job_id, owner, fields)
 
 

@@ -18,6 +18,7 @@ _ROWS_AT_ONCE = 100
 
 def upgrade() -> None:
     op.add_column("jobs", sa.Column("waiting", sa.Text()))
+    op.add_column("jobs", sa.Column("also_group_by", sa.JSON()))
     op.add_column("chunks", sa.Column("question", sa.Integer(), nullable=False, server_default="0"))
     _add_second_readings()
     results, rows = _create_tables()

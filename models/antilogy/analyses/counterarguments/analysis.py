@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, NamedTuple, Self
 
+import numpy as np
 from pydantic import BaseModel, Field, StrictBool, StrictInt, model_validator
 
 from antilogy.analyses import samples
@@ -16,14 +17,15 @@ from antilogy.analyses.rounds import AnsweredRow, Answers, Round, TextRow
 from antilogy.analyses.vectors import ENCODER
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
+from antilogy.core.replies import Dichotomy
 from antilogy.core.requests import InContext, ItemId, StatementPair, Text, Texts
 from antilogy.core.settings import Settings
 from antilogy.doge.model import Doge
-from antilogy.doge.placement import point_of
 from antilogy.encoder.model import Encoder
 from antilogy.formats.tables import ColumnChoice
 from antilogy.formats.terminal import one_line
-from antilogy.runtime.sequences import Arrays, Plan, together
+from antilogy.runtime.numerics import unit
+from antilogy.runtime.sequences import Array, Plan, together
 from antilogy.text.sentences import sentence_spans
 
 _POINT_WEIGHT = 4  # Chosen on the microtexts' training topics.
@@ -61,12 +63,17 @@ class CandidateReading(ColumnChoice):
 
 
 class Nearness(BaseModel):
+    """A candidate's cosine with the statement, by the sentence encoder."""
+
     cosine: float
+    beyond_context: float
+    """The same, without what either shares with the context."""
 
 
 class Candidate(NamedTuple):
     number: int
     text: str
+    beyond_context: float
 
 
 class Opposition(BaseModel):
@@ -77,44 +84,46 @@ class Opposition(BaseModel):
 
 
 def _measure(model: Encoder, options: Search, rows: list[TextRow]) -> Plan[list[Nearness]]:
-    plans = map(model.plan_vector, [options.statement, *(row.text for row in rows)])
-    return together(plans).then(
-        lambda vectors: [Nearness(cosine=float(vectors[0] @ own)) for own in vectors[1:]]
-    )
+    def measured(found: list[Array]) -> list[Nearness]:
+        context, vectors = found[0], np.stack(found[1:])
+        rest = unit(vectors - np.outer(vectors @ context, context))
+        cosines = zip(vectors[1:] @ vectors[0], rest[1:] @ rest[0], strict=True)
+        return [Nearness(cosine=whole, beyond_context=beyond) for whole, beyond in cosines]
+
+    texts = [options.context, options.statement, *(row.text for row in rows)]
+    return together(map(model.plan_vector, texts)).then(measured)
 
 
 def _shortlist(answers: Answers[Search]) -> list[Candidate]:
     """The nearest distinct candidates. In a small input, that is all."""
     size = max(_FEWEST_VERIFIED, _VERIFIED_A_RESULT * answers.options.top_k)
-    heap: list[tuple[float, int, str]] = []
+    heap: list[tuple[float, int, float, str]] = []
     held: set[str] = set()
     for index, row, nearness in answers.results(_MEASURE):
         if (text := row.text) not in held:
             held.add(text)
-            heapq.heappush(heap, (nearness.cosine, -index, text))
+            heapq.heappush(heap, (nearness.cosine, -index, nearness.beyond_context, text))
             if len(heap) > size:
                 held.remove(heapq.heappop(heap)[-1])
-    return sorted(Candidate(-negated, text) for _, negated, text in heap)
+    return sorted(Candidate(-negated, text, cosine) for _, negated, cosine, text in heap)
 
 
 def _verify(model: Doge, options: Search, rows: list[Candidate]) -> Plan[list[Opposition | None]]:
     encode = cache(model.tokenizer.encode)
 
-    def plan_one(text: str) -> Plan[Opposition | None]:
+    def plan_one(text: str, cosine: float) -> Plan[Opposition | None]:
         pair = StatementPair(context=options.context, x=options.statement, y=text)
-        plan = model.plan_pair(pair, encode)
 
-        def finish(outputs: list[Arrays]) -> Opposition | None:
-            if (verdict := plan.finish(outputs)).relation != "opposed":
+        def opposition(verdict: Dichotomy) -> Opposition | None:
+            if verdict.relation != "opposed":
                 return None
             probability = verdict.probabilities.opposed
-            nearness = (1 + float(point_of(outputs[0]) @ point_of(outputs[1]))) / 2
-            strength = probability * nearness**_POINT_WEIGHT
+            strength = probability * ((1 + cosine) / 2) ** _POINT_WEIGHT
             return Opposition(probability=probability, strength=strength, **dict(verdict))
 
-        return Plan(plan.sequences, finish)
+        return model.plan_pair(pair, encode).then(opposition)
 
-    return together(plan_one(row.text) for row in rows)
+    return together(plan_one(row.text, row.beyond_context) for row in rows)
 
 
 _MEASURE = Round(TextRow, Nearness, _measure, model=ENCODER)
@@ -219,7 +228,7 @@ class Counterarguments(Analysis[Search]):
         ids = answers.options.ids
         opposed = [
             Counterargument(index=index, id=ids[index] if ids else None, text=text, **dict(found))
-            for _, (index, text), found in answers.results(_VERIFY)
+            for _, (index, text, _), found in answers.results(_VERIFY)
         ]
         best = sorted(opposed, key=lambda found: -found.strength)[: answers.options.top_k]
         ranked = {

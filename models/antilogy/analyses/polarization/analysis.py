@@ -43,13 +43,18 @@ def _place(model: Doge, options: InContext, rows: list[Statement]) -> Plan[list[
     return place(model, options.context, texts).then(read)
 
 
-def _placed(answers: Answers[InContext]) -> Iterator[Placed]:
+def _read(answers: Answers[InContext]) -> Iterator[tuple[int, str, Placement]]:
     for number, row, found in answers.results(_PLACE):
-        yield Placed(number, row.text if found.own_words is None else found.own_words, found)
+        yield number, row.text if found.own_words is None else found.own_words, found
+
+
+def _placed(answers: Answers[InContext]) -> Iterator[Placed]:
+    for row, vector in zip(_read(answers), vectors_of(answers, _ENCODE), strict=True):
+        yield Placed(*row, vector)
 
 
 _PLACE = Round(Statement, _Read, _place)
-_ENCODE = encoding(lambda answers: (row.text for row in _placed(answers)), jobs_only=True)
+_ENCODE = encoding(lambda answers: (text for _, text, _ in _read(answers)))
 
 
 class Polarization(StatementsAnalysis[InContext]):
@@ -71,7 +76,7 @@ class Polarization(StatementsAnalysis[InContext]):
         representatives = iter(found.representatives)
 
         def final(number: int, placement: Placement) -> Fields:
-            return placement.model_dump(exclude={"point", "embedding", "own_words"}) | {
+            return placement.model_dump(exclude={"embedding", "own_words"}) | {
                 "representative": next(representatives),
                 "duplicate_of": found.originals.get(number),
             }

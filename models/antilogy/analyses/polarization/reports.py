@@ -7,15 +7,15 @@ from antilogy.analyses.polarization.replies import CampSummary
 from antilogy.analyses.presenting import Command, Layout, Result
 from antilogy.analyses.quoting import Quoter
 from antilogy.analyses.rounds import AnsweredRow
-from antilogy.analyses.statement_reports import StatementsPresenter, section_fields
+from antilogy.analyses.statement_reports import StatementsPresenter, group_lines, section_fields
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
 from antilogy.formats.percentages import percent, share_of
 from antilogy.formats.reports import render
-from antilogy.formats.terminal import aligned, one_line
+from antilogy.formats.terminal import one_line
 
 # The report has to stay small enough to send, even for a million statements.
-_MOST = {"characters": 600, "pairs": 5, "groups": 50}
+_MOST = {"characters": 600, "pairs": 5, "groups": 50, "differences": 10}
 _COLUMNS = ("camp", "stance", "duplicate_of_row", "truncated", "note", "confidence", "relevance")
 _LATER_COLUMNS = ("reason", "representative_row", "model_camp", "review", "decided_by")
 _QUOTE_CHARACTERS = 200
@@ -52,7 +52,7 @@ class CampsPresenter(StatementsPresenter):
         return {camp: counts[camp] for camp in CAMPS}
 
     def describe(self, result: Result) -> Iterator[str]:
-        return _lines(self.overview(result), result.group_by)
+        return _lines(self.overview(result))
 
     def report(self, questions: Sequence[Result]) -> Iterator[str]:
         return render(
@@ -90,7 +90,7 @@ class CampsPresenter(StatementsPresenter):
         }
 
 
-def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
+def _lines(overview: Fields) -> Iterator[str]:
     summary = CampSummary(**overview)
     total = sum(camp.count for camp in summary.camps.values())
     addressed = "" if summary.addressed is None else f", {summary.addressed:,} of them on topic"
@@ -107,7 +107,4 @@ def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
         for name, estimate in estimates.items():
             share, low, high = (percent(estimate[key], 1) for key in ("share", "low", "high"))
             yield f"{name.capitalize():>9}: {share} ({low} to {high})"
-    if groups := overview.get("groups"):
-        yield ""
-        rows = ([one_line(name, 40), *counts.values()] for name, counts in groups.items())
-        yield from aligned([group_by or "", *CAMPS], rows)
+    yield from group_lines(overview, CAMPS, dict.values, {})

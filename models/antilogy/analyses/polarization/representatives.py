@@ -10,7 +10,7 @@ import numpy as np
 from antilogy.analyses.polarization.replies import Representative
 from antilogy.analyses.subjects import Space
 from antilogy.analyses.substance import subject_words
-from antilogy.doge.placement import Placement, unpacked
+from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
 
@@ -25,6 +25,8 @@ class Placed(NamedTuple):
     number: int
     text: str
     placement: Placement
+    vector: Array
+    """The sentence encoder's."""
 
     def quoted(self, count: int) -> Representative:
         reason = self.placement.reason
@@ -43,7 +45,7 @@ class Panel:
     def count(self, row: Placed) -> int:
         """Count a statement towards the member whose point is nearest, and give its number."""
         nearest = 0
-        if self.space and len(self.members) > 1:  # Blanks have no point, and their panel has one.
+        if self.space and len(self.members) > 1:  # The blanks' panel has one member.
             nearest = int((self.points @ self.space.place(*_unzipped([row]))[0]).argmax())
         self.counts[nearest] += 1
         return self.members[nearest].number
@@ -67,7 +69,7 @@ def panels_for(
 
 
 def _unzipped(rows: Sequence[Placed]) -> tuple[list[str], Array]:
-    return [row.text for row in rows], unpacked([row.placement.point for row in rows])
+    return [row.text for row in rows], np.stack([row.vector for row in rows])
 
 
 def _panel(space: Space, sample: list[Placed], copies: Mapping[int, int], size: int) -> Panel:

@@ -13,7 +13,13 @@ from antilogy.core.records import Fields
 
 class Themes(StatementsAnalysis[ThemeOptions]):
     name, options, rows_setting = "themes", ThemeOptions, "max_job_theme_statements"
-    rounds = (remarks.CUT, remarks.ENCODE, remarks.PLACE_THEMES, finding.DECIDE)
+    rounds = (
+        remarks.CUT,
+        remarks.ENCODE,
+        remarks.PLACE_THEMES,
+        finding.DECIDE,
+        finding.READ_POINTS,
+    )
     presenter, review = ThemesPresenter(), ThemesReview
     routes = (
         Route(
@@ -29,7 +35,7 @@ class Themes(StatementsAnalysis[ThemeOptions]):
     )
 
     def conclude(self, answers: Answers[ThemeOptions]) -> Conclusion:
-        summary, codings, originals = finding.summarise(answers)
+        summary, codings, originals, readings = finding.summarise(answers)
 
         def final(number: int, cut: remarks.Cut) -> Fields:
             coding = codings[number]
@@ -38,7 +44,7 @@ class Themes(StatementsAnalysis[ThemeOptions]):
                 "themes": [dict(zip(Mention.model_fields, m, strict=True)) for m in coding or ()],
                 "reason": "no_answer" if coding is None else None,
                 "duplicate_of": originals.get(number),
-            }
+            } | ({"points": readings[number]} if number in readings else {})
 
         vectors = (statement.vector for statement in remarks.statements_of(answers))
         warnings = _warnings(len(summary.themes), answers.options.count or 1)

@@ -3,16 +3,17 @@
 import heapq
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from antilogy.analyses.rounds import Answers, Round
-from antilogy.analyses.themes import close_calls, remarks, wording
+from antilogy.analyses.themes import close_calls, points, remarks, wording
 from antilogy.analyses.themes.codebook import Codebook, FoundThemes, GivenThemes, Match, code
 from antilogy.analyses.themes.remarks import CutStatement, Remark
 from antilogy.analyses.themes.schema import Theme, ThemeOptions, ThemeSummary
 from antilogy.core.batching import batches
+from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS, CampName
 from antilogy.text.duplicates import duplicates
 from antilogy.text.words import terms
@@ -56,6 +57,7 @@ class _Tally:
         )
         return Theme(
             id=id,
+            name=given or wording.name(keywords) or label,
             label=label,
             label_index=label_index,
             keywords=keywords,
@@ -77,12 +79,36 @@ DECIDE = Round(
 )
 
 
+def _pairings(answers: Answers[ThemeOptions]) -> Iterator[points.Pairing]:
+    """A sample of the remarks of each of the largest themes."""
+    if not answers.options.points:
+        return
+    originals, _, codebook = _fitted(answers)
+    sizes, samples, copies = Counter[int](), defaultdict(list), Counter(originals.values())
+    for statement, matches in _coded(codebook, answers):
+        sizes.update(match.theme for match in matches)
+        for theme, remark, *_ in matches if statement.number not in originals else ():
+            samples[theme].append(remark)
+            if len(samples[theme]) > 2 * points.SAMPLE:
+                samples[theme] = _drawn(samples[theme], points.SAMPLE, copies)
+    for theme, _ in sizes.most_common(points.THEMES):
+        if len(samples[theme]) >= points.FEWEST:
+            yield from points.pairings(theme, _drawn(samples[theme], points.SAMPLE, copies))
+
+
+READ_POINTS = Round(
+    points.Pairing, points.Reading, points.read, "read points", _pairings, jobs_only=True
+)
+
+
 class Coded(NamedTuple):
     summary: ThemeSummary
     codings: dict[int, Coding | None]
     """By statement. A non-answer has None."""
     originals: dict[int, int]
     """For each duplicate, the statement that it repeats."""
+    readings: dict[int, list[Fields]]
+    """For each statement that was read against a point of a theme."""
 
 
 def summarise(answers: Answers[ThemeOptions]) -> Coded:
@@ -121,7 +147,15 @@ def summarise(answers: Answers[ThemeOptions]) -> Coded:
         trimmed=trimmed,
     )
     renumbered = {n: own and [(ids[m[0]], *m[1:]) for m in own] for n, own in codings.items()}
-    return Coded(summary, renumbered, originals)
+    return Coded(summary, renumbered, originals, _readings(answers, ids))
+
+
+def _readings(answers: Answers[ThemeOptions], ids: Mapping[int, int]) -> dict[int, list[Fields]]:
+    found = defaultdict(list)
+    for _, row, reading in answers.results(READ_POINTS):
+        place = {"theme": ids[row.theme], "point": row.point, "start": row.start, "end": row.end}
+        found[row.number].append(place | reading.model_dump())
+    return dict(found)
 
 
 def _fitted(answers: Answers[ThemeOptions]) -> tuple[dict[int, int], list[Remark], Codebook | None]:
@@ -140,15 +174,19 @@ def _fitted(answers: Answers[ThemeOptions]) -> tuple[dict[int, int], list[Remark
 
 
 def _sample(answers: Answers[ThemeOptions], originals: Mapping[int, int]) -> list[Remark]:
+    statements = remarks.statements_of(answers)
+    kept = (statement for statement in statements if statement.number not in originals)
+    distinct = (remark for statement in kept for remark in statement.remarks)
+    return _drawn(distinct, _SAMPLE, Counter(originals.values()))
+
+
+def _drawn(among: Iterable[Remark], count: int, copies: Counter[int]) -> list[Remark]:
     """Random, and the same for the same texts in any order. A much copied one is likelier."""
-    statements, copies = remarks.statements_of(answers), Counter(originals.values())
 
     def priority(remark: Remark) -> float:
         return (1 + copies[remark.number]) / (1 + zlib.crc32(remark.text.encode()))
 
-    kept = (statement for statement in statements if statement.number not in originals)
-    distinct = (remark for statement in kept for remark in statement.remarks)
-    return heapq.nlargest(_SAMPLE, distinct, priority)
+    return heapq.nlargest(count, among, priority)
 
 
 def _coded(

@@ -1,55 +1,77 @@
 """What people raised and how often, for a reader who never saw the tool."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from antilogy.analyses.presenting import Command, Layout, Result, own_table
-from antilogy.analyses.quoting import Quoter, keyword_in
 from antilogy.analyses.rounds import AnsweredRow
-from antilogy.analyses.statement_reports import StatementsPresenter, section_fields
+from antilogy.analyses.statement_reports import StatementsPresenter, group_lines, section_fields
+from antilogy.analyses.themes.brief import Brief, Entry
 from antilogy.analyses.themes.schema import ThemeSummary
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
 from antilogy.formats.reports import render
-from antilogy.formats.terminal import aligned, one_line
+from antilogy.formats.terminal import one_line
 from antilogy.text.own_words import own_words
 
 # The report has to stay small enough to send, however many statements there are.
-_MOST = {"characters": 400, "groups": 12}
-_KEYWORD_USES = 7
+_MOST = {"characters": 240, "groups": 12, "differences": 6, "main": 8}
 _ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
+_REVIEWED = ("model_themes", "model_camp", "review", "decided_by")
+_LATER_COLUMNS = ("theme_name", "agrees_with_rows", "opposes_rows")
 _THEME_COLUMNS = ("theme", "label", "keywords", "count", "distinct")
 _QUOTE_COLUMNS = ("quote_1", "quote_2", "quote_3")
-_REVIEWED = ("model_themes", "model_camp", "review", "decided_by")
+_SHARE_COLUMNS = ("share", "audited_share", "audited_low", "audited_high", "parent")
 
 
 def _coded(result: Result) -> Iterator[AnsweredRow]:
     """`theme` is a row's best, and `themes` lists them all. A table's rows count from 1."""
-    labels = {theme["id"]: theme["label"] for theme in result.summary["themes"]}
+    themes = {theme["id"]: theme for theme in result.summary["themes"]}
+    none = dict.fromkeys(_theme_columns(result), 0)
     for row in result.rows():
         mentions, original = row.result.get("themes", ()), row.result.get("duplicate_of")
-        ids = [mention["id"] for mention in mentions]
+        ids, points = [mention["id"] for mention in mentions], row.result.get("points", ())
         cells = {
-            "themes": "; ".join(map(str, ids)) or None,
-            "model_themes": "; ".join(map(str, row.result.get("model_themes", ()))) or None,
+            "themes": _joined(ids),
+            "model_themes": _joined(row.result.get("model_themes", ())),
             "review": row.result.get("status"),
             "duplicate_of_row": None if original is None else original + 1,
+            "agrees_with_rows": _joined(p["point"] + 1 for p in points if p["agrees"]),
+            "opposes_rows": _joined(p["point"] + 1 for p in points if p["agrees"] is False),
         }
+        if _is_answer(row.result):
+            cells |= none | {f"theme {id}": 1 for id in ids}
         for best in mentions[:1]:
             cells |= {
                 "theme": best["id"],
-                "theme_label": labels[best["id"]],
+                "theme_name": themes[best["id"]]["name"],
+                "theme_label": themes[best["id"]]["label"],
                 "theme_probability": best["probability"],
                 "theme_text": own_words(row.sent, best["start"], best["end"]),
             }
         yield row._replace(result=row.result | cells)
 
 
+def _joined(numbers: Iterable[int]) -> str | None:
+    return "; ".join(map(str, numbers)) or None
+
+
+def _is_answer(row: Fields) -> bool:
+    return not ("error" in row or row["reason"] or row.get("status") == "excluded")
+
+
+def _theme_columns(result: Result) -> dict[str, str]:
+    return {f"theme {theme['id']}": theme["name"] for theme in result.summary["themes"]}
+
+
 def _themes(result: Result) -> Iterator[Fields]:
+    answers = sum(_is_answer(row.result) for row in result.rows())
     for theme in result.summary["themes"]:
         quotes = {f"quote_{n}": quote["text"] for n, quote in enumerate(theme["quotes"], 1)}
-        words = {"theme": theme["id"], "keywords": ", ".join(theme["keywords"])}
-        yield theme | (theme["camps"] or {}) | quotes | words
+        cells = {"theme": theme["id"], "keywords": ", ".join(theme["keywords"])}
+        cells |= {f"audited_{key}": share for key, share in (theme.get("estimate") or {}).items()}
+        cells["share"] = theme["count"] / max(answers, 1)
+        yield theme | (theme["camps"] or {}) | quotes | cells
 
 
 class ThemesPresenter(StatementsPresenter):
@@ -60,13 +82,33 @@ class ThemesPresenter(StatementsPresenter):
         lists={"themes": "theme"},
     )
     layouts = {
-        "rows": Layout((*_ROW_COLUMNS, "reason", "duplicate_of_row", "note", *_REVIEWED), _coded),
-        "themes": own_table((*_THEME_COLUMNS, *CAMPS, *_QUOTE_COLUMNS), _themes),
+        "rows": Layout(
+            (*_ROW_COLUMNS, "reason", "duplicate_of_row", "note", *_REVIEWED, *_LATER_COLUMNS),
+            _coded,
+            workbook_columns=_theme_columns,
+            sheets={
+                "Themes": own_table(
+                    (
+                        "theme",
+                        "name",
+                        "count",
+                        *_SHARE_COLUMNS,
+                        *CAMPS,
+                        "keywords",
+                        *_QUOTE_COLUMNS,
+                    ),
+                    _themes,
+                )
+            },
+        ),
+        "themes": own_table(
+            (*_THEME_COLUMNS, *CAMPS, *_QUOTE_COLUMNS, "name", *_SHARE_COLUMNS), _themes
+        ),
     }
 
     def counts(self, answer: Fields) -> Mapping[str | int, int]:
         """An answer adds to each of its themes, by id."""
-        if answer["reason"] or answer.get("status") == "excluded":
+        if not _is_answer(answer):
             return {}
         return {"size": 1, **{mention["id"]: 1 for mention in answer["themes"]}}
 
@@ -74,83 +116,46 @@ class ThemesPresenter(StatementsPresenter):
         raised = [counts[theme["id"]] for theme in summary["themes"]]
         return {"answers": counts["size"], "themes": raised}
 
+    def lines(self, result: Result) -> Iterable[Fields]:
+        """As the direct route gives them, which reads no points."""
+        return ({k: v for k, v in row.result.items() if k != "points"} for row in result.rows())
+
     def describe(self, result: Result) -> Iterator[str]:
-        return _lines(self.overview(result), result.group_by)
+        return _lines(self.overview(result))
 
     def report(self, questions: Sequence[Result]) -> Iterator[str]:
-        sections, provenance = (
-            [self._section(result) for result in questions],
-            questions[0].provenance,
-        )
+        sections = [self._section(result) for result in questions]
+        provenance = questions[0].provenance
         return render("themes.html", sections=sections, provenance=provenance, most=_MOST)
 
     def _section(self, result: Result) -> Fields:
         """The arguments of the template's `section`."""
-        summary = ThemeSummary(**result.summary)
-        excerpts = _Excerpts(summary, is_masked=result.masked)
-        tally, quoter = self.tally(result, excerpts.visit), excerpts.quoter
-        excerpts.mask()
-        return section_fields(result, tally, quoter, _MOST["groups"]) | {
+        brief = Brief(result.summary, is_masked=result.masked)
+        tally, entries = self.tally(result, brief.visit), brief.entries()
+        return section_fields(result, tally, brief.quoter, _MOST["groups"]) | {
             "options": result.options,
-            "summary": summary,
-            "unthemed": {number: quoter.quotation(number) for number in excerpts.unthemed},
+            "summary": result.summary,
+            "entries": entries,
+            "names": dict(_names(entries)),
+            "unthemed": brief.unthemed(),
         }
 
 
-class _Excerpts:
-    """Gathers the rows that a report's words come from, and then masks those words."""
-
-    def __init__(self, summary: ThemeSummary, *, is_masked: bool) -> None:
-        self.quoter = Quoter(is_masked)
-        self.unthemed: list[int] = []
-        """The pinned rows that raise no theme."""
-        self._themes = {theme.id: theme for theme in summary.themes}
-        self._quoted = {quote.index for theme in summary.themes for quote in theme.quotes}
-        self._quoted |= {t.label_index for t in summary.themes if t.label_index is not None}
-        self._uses: dict[str, list[int]] = defaultdict(list)
-
-    def visit(self, row: AnsweredRow) -> None:
-        themes = [self._themes[mention["id"]] for mention in row.result["themes"]]
-        keywords = {
-            keyword
-            for theme in themes
-            for keyword in theme.keywords
-            if len(self._uses[keyword]) < _KEYWORD_USES and keyword_in(row.sent, keyword)
-        }
-        for keyword in keywords:
-            self._uses[keyword].append(row.number)
-        if is_pinned := row.result.get("quote") and not themes:
-            self.unthemed.append(row.number)
-        if keywords or is_pinned or row.number in self._quoted:
-            self.quoter.add(row)
-
-    def mask(self) -> None:
-        quoter = self.quoter
-        for theme in self._themes.values():
-            theme.keywords = [k for k in theme.keywords if quoter.may_show(k, self._uses[k])]
-            if theme.label_index is None:
-                theme.label = quoter.label(theme.label)
-            else:
-                theme.label = quoter.quotation(theme.label_index, theme.label)
-            for quote in theme.quotes:
-                quote.text = quoter.quotation(quote.index, quote.text)
+def _names(entries: list[Entry]) -> Iterator[tuple[int, str]]:
+    for entry in entries:
+        yield entry.theme["id"], entry.name
+        yield from _names(entry.parts)
 
 
-def _lines(overview: Fields, group_by: str | None) -> Iterator[str]:
+def _lines(overview: Fields) -> Iterator[str]:
     summary = ThemeSummary(**overview)
     for theme in summary.themes:
-        name, gloss = theme.label, ", ".join(theme.keywords)
-        if theme.label_index is not None and gloss:
-            name, gloss = gloss, f"“{name}”"
-        yield f"{theme.id:>3}. {one_line(name, 120)}"
+        yield f"{theme.id:>3}. {one_line(theme.name, 120)}"
+        gloss = ", ".join(theme.keywords) if theme.label_index is None else f"“{theme.label}”"
         split = ", ".join(f"{theme.camps[camp]:,} {camp}" for camp in CAMPS) if theme.camps else ""
         count = f"{theme.count:,} ({split})" if split else f"{theme.count:,}"
         yield f"     Raised by {count}. {one_line(gloss)}".rstrip()
     yield f"No theme: {summary.unthemed:,}. Non-answers: {summary.non_answers:,}."
-    if groups := overview.get("groups"):
-        yield ""
-        rows = (
-            [one_line(name, 40), group["answers"], *group["themes"]]
-            for name, group in groups.items()
-        )
-        yield from aligned([group_by or "", "answers", *(str(t.id) for t in summary.themes)], rows)
+    names = {theme.id: theme.name for theme in summary.themes}
+    headings = ["answers", *map(str, names)]
+    yield from group_lines(overview, headings, lambda g: [g["answers"], *g["themes"]], names)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple, Self
@@ -15,7 +15,7 @@ from antilogy.analyses.statements import (
     StatementFilter,
     StatementsReview,
 )
-from antilogy.analyses.themes.wording import QUOTES, shortened
+from antilogy.analyses.themes.wording import QUOTES, shortened, with_name
 from antilogy.core.errors import InvalidInputError, NotFoundError
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
@@ -66,6 +66,10 @@ class ThemesReview(StatementsReview):
     @staticmethod
     def model_fields(result: Fields) -> Fields:
         return {"model_camp": result["camp"], "model_themes": _ids(result)}
+
+    def summary(self) -> Fields:
+        summary = super().summary()
+        return summary | {"themes": [with_name(theme) for theme in summary["themes"]]}
 
     def relabelled(self, row: StoredRow, answer: Fields, labels: Fields) -> Fields:
         """A theme that the labels add is raised by the whole text, for certain."""
@@ -130,6 +134,16 @@ class ThemesReview(StatementsReview):
         if name != "theme" or value == _NO_THEME:
             return super().tags_for(name, value)
         return [f"theme={id}" for id, home in self._homes.items() if home == value]
+
+    def group_counts(self, tags: Sequence[str]) -> Iterable[str | int]:
+        """A non-answer is in its camp, and in no share of a theme."""
+        own = {int(tag.removeprefix("theme=")) for tag in tags if tag.startswith("theme=")}
+        counts = {*super().group_counts(tags), *(self._homes[id] for id in own - {_NO_THEME})}
+        return counts if own else counts - {"size"}
+
+    def group_fields(self, counts: Counter[Any]) -> Fields:
+        themes = {id: count for id, count in counts.items() if isinstance(id, int)}
+        return super().group_fields(counts) | {"answers": counts["size"], "themes": themes}
 
     def accepted(self, row: StoredRow, labels: Fields) -> Fields:
         if "camp" in labels and row.model["camp"] is None:
@@ -205,15 +219,20 @@ class ThemesReview(StatementsReview):
             "quotes": quotes,
             "keywords": keywords[: max(len(part["keywords"]) for part in (theme, *merged))],
             "merged": [
-                {key: named.get(key) for key in ("id", "label", "model_label")}
+                {key: named.get(key) for key in ("id", "name", "label", "model_label")}
                 for named in map(self._named, merged)
             ],
         }
 
     def _named(self, theme: Fields) -> Fields:
         if name := self.stored.state.edits.get(str(theme["id"]), {}).get("label"):
-            return theme | {"label": name, "label_index": None, "model_label": theme["label"]}
-        return theme
+            return theme | {
+                "name": name,
+                "label": name,
+                "label_index": None,
+                "model_label": theme["label"],
+            }
+        return with_name(theme)
 
     def _quotes(self, id: int, quotes: Iterable[Fields]) -> list[Fields]:
         """The pinned rows and those of the model's that are still fit, or else any row that is."""

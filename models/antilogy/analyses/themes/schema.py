@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, StrictInt, model_validator
+from pydantic import BaseModel, Field, StrictBool, StrictInt, model_validator
 
 from antilogy.core.limits import Limit
 from antilogy.core.replies import CampName, Pinned, Reply, Trimmed
@@ -20,6 +20,9 @@ class ThemeOptions(Request):
         default=None, description="How many themes to find. Default: as many as there seem to be."
     )
     themes: _Themes | None = Field(default=None, description="Your own, to code against.")
+    points: StrictBool = Field(
+        default=True, description="For a job's report, count what each main theme asks for."
+    )
 
     @model_validator(mode="after")
     def _count_or_themes(self) -> Self:
@@ -43,6 +46,7 @@ class Quote(BaseModel):
 
 class Theme(BaseModel):
     id: int
+    name: str = Field(default="", description="What to call it: the user's label, or its keywords.")
     label: str = Field(description="A short verbatim quotation, or the text that was given.")
     label_index: int | None = Field(description="The statement that the label quotes, if any.")
     keywords: list[str]

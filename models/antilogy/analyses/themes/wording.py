@@ -7,13 +7,16 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import product
 
 from antilogy.analyses.themes.codebook import Match
+from antilogy.analyses.themes.remarks import Remark
 from antilogy.analyses.themes.schema import Quote
+from antilogy.core.records import Fields
 from antilogy.core.replies import CampName
 from antilogy.text.clauses import proposition_spans
 from antilogy.text.words import Term, stems, terms
 
 QUOTES, KEYWORDS = 3, 6
 LABEL_CHARACTERS = 100
+NAME_SEPARATOR, _NAME_KEYWORDS = ", ", 3
 _BRIEF_LABEL, _BRIEF_QUOTE = 50, 250
 _FULL_QUOTE_WORDS = 4
 _SAME_QUOTE = 0.85
@@ -44,6 +47,18 @@ def keywords(
         if len(chosen) < KEYWORDS and is_new and (weight(term) or not chosen):
             chosen.append(term)
     return [_cased(spellings[term].most_common(1)[0][0], own) for term in chosen]
+
+
+def name(keywords: Sequence[str]) -> str:
+    """One person's sentence above a count would read as what they all said."""
+    joined = NAME_SEPARATOR.join(keywords[:_NAME_KEYWORDS])
+    return joined[:1].upper() + joined[1:]
+
+
+def with_name(theme: Fields) -> Fields:
+    """A theme of a summary. One that has no name yet gets the user's label, or its keywords."""
+    found = name(theme["keywords"]) if theme["label_index"] is not None else ""
+    return theme | {"name": theme.get("name") or found or theme["label"]}
 
 
 def _cased(keyword: str, texts: Sequence[str]) -> str:
@@ -105,11 +120,14 @@ def shortened(text: str) -> str:
 
 def quotability(match: Match) -> float:
     """A good quotation is typical, says something, and is short enough to read."""
-    text = match.remark.text
-    fullness = min(1, len(stems(text)) / _FULL_QUOTE_WORDS)
-    alone = 1 / (1 + bool(match.remark.start and _LEANS_ON_ANOTHER.match(text)))
-    brevity = min(1, _BRIEF_QUOTE / len(text))
-    return match.fit * math.sqrt(match.probability * brevity) * fullness * alone
+    return match.fit * math.sqrt(match.probability) * readability(match.remark, _BRIEF_QUOTE)
+
+
+def readability(remark: Remark, brief: int) -> float:
+    """It is 1 for a remark that says something, stands alone and has at most `brief` characters."""
+    fullness = min(1, len(stems(remark.text)) / _FULL_QUOTE_WORDS)
+    alone = 1 / (1 + bool(remark.start and _LEANS_ON_ANOTHER.match(remark.text)))
+    return fullness * alone * math.sqrt(min(1, brief / len(remark.text)))
 
 
 def quotes(typical: Sequence[Match], camps: Mapping[int, CampName | None]) -> list[Quote]:

@@ -7,7 +7,7 @@ from antilogy.formats.tables.names import extended
 from antilogy.formats.tables.opening import TABLE_SUFFIXES, holds_table, open_mails, open_table
 from antilogy.formats.tables.options import ColumnChoice, HiddenRows, NameOrNumber, TableOptions
 from antilogy.formats.tables.table import Table
-from antilogy.formats.tables.writing import table_chunks, write_table
+from antilogy.formats.tables.writing import Sheet, table_chunks, write_table
 
 __all__ = [
     "TABLE_SUFFIXES",
@@ -17,6 +17,7 @@ __all__ = [
     "ColumnFinder",
     "HiddenRows",
     "NameOrNumber",
+    "Sheet",
     "Table",
     "TableOptions",
     "extended",

@@ -5,10 +5,10 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.text import storable
@@ -29,16 +29,28 @@ _HARMLESS = re.compile(r"\s*[-+](?: |[\d.,]+(?![-+*/^\d.,]))[^(|!=]*+!*\s*")
 _SIGNED_NUMBER = re.compile(r" *[-+][$€£]?[.,]?[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%? *")
 
 
-def table_chunks(format: str, columns: Sequence[str], rows: Rows) -> Iterator[bytes]:
-    """`format` is one of `WRITABLE_SUFFIXES`, without its dot."""
-    columns, rows = list(map(storable, columns)), (list(map(_writable, row)) for row in rows)
+class Sheet(NamedTuple):
+    columns: Sequence[str]
+    rows: Rows
+
+    def writable(self) -> "Sheet":
+        rows = (list(map(_writable, row)) for row in self.rows)
+        return Sheet(list(map(storable, self.columns)), rows)
+
+
+def table_chunks(
+    format: str, columns: Sequence[str], rows: Rows, sheets: Mapping[str, Sheet] | None = None
+) -> Iterator[bytes]:
+    """`format` is one of `WRITABLE_SUFFIXES`, without its dot. A workbook gets the `sheets` too."""
+    first = Sheet(columns, rows).writable()
     if format != "xlsx":
-        yield from in_blocks(_pieces(format, columns, rows))
+        yield from in_blocks(_pieces(format, *first))
         return
     from antilogy.formats.tables.xlsx_writing import write_xlsx
 
     with TemporaryFile() as workbook:
-        write_xlsx(workbook, columns, rows)
+        others = {title: sheet.writable() for title, sheet in (sheets or {}).items()}
+        write_xlsx(workbook, *first, others)
         workbook.seek(0)
         yield from iter(lambda: workbook.read(BLOCK_BYTES), b"")
 

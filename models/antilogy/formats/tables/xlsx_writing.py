@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any, BinaryIO
 
@@ -16,7 +16,7 @@ from antilogy.formats.tables.cells import MOST_COLUMNS, Cell
 MOST_ROWS = 1_048_576
 
 _MOST_CHARACTERS = 32_767
-_LONG_CELLS = "Long cells"
+_FIRST_SHEET, _LONG_CELLS = "Results", "Long cells"
 _CONTINUED = f"… [continued in the sheet {_LONG_CELLS}]"
 _MOST_DIGITS = 15
 # No leading zero, plus sign or exponent: "007", "+44" and "1e5" may be codes.
@@ -24,27 +24,41 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?")
 _NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
 
 
-def write_xlsx(stream: BinaryIO, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """A text that is too long for its cell goes on in a second sheet."""
-    if len(columns) > MOST_COLUMNS:
-        raise _beyond(f"A sheet holds {MOST_COLUMNS:,} columns")
+_Rows = Iterable[Sequence[Cell]]
+
+
+def write_xlsx(
+    stream: BinaryIO,
+    columns: Sequence[str],
+    rows: _Rows,
+    others: Mapping[str, tuple[Sequence[str], _Rows]],
+) -> None:
+    """`others` are further sheets. A text that is too long for its cell goes on in one more."""
     book = Workbook(write_only=True)
-    sheet = book.create_sheet("Results")
-    sheet.freeze_panes = "A2"
     try:
-        for number, row in enumerate(chain([columns], rows), 1):
-            if number > MOST_ROWS:
-                raise _beyond(f"A sheet holds {MOST_ROWS:,} rows")
-            write = _text if number == 1 else _cell
-            cells = (_fitted(book, cell, column, number) for column, cell in enumerate(row, 1))
-            sheet.append([write(sheet, cell) for cell in cells])
+        for title, table in {_FIRST_SHEET: (columns, rows), **others}.items():
+            _fill(book, title, *table)
     except Exception:
         book.save(io.BytesIO())  # Only saving removes openpyxl's temporary file.
         raise
     book.save(stream)
 
 
-def _fitted(book: Workbook, cell: Cell, column: int, row: int) -> Cell:
+def _fill(book: Workbook, title: str, columns: Sequence[str], rows: _Rows) -> None:
+    sheet = book.create_sheet(title)
+    if len(columns) > MOST_COLUMNS:
+        raise _beyond(f"A sheet holds {MOST_COLUMNS:,} columns")
+    sheet.freeze_panes = "A2"
+    prefix = "" if title == _FIRST_SHEET else f"{title}!"
+    for number, row in enumerate(chain([columns], rows), 1):
+        if number > MOST_ROWS:
+            raise _beyond(f"A sheet holds {MOST_ROWS:,} rows")
+        write = _text if number == 1 else _cell
+        cells = (_fitted(book, cell, prefix, column, number) for column, cell in enumerate(row, 1))
+        sheet.append([write(sheet, cell) for cell in cells])
+
+
+def _fitted(book: Workbook, cell: Cell, prefix: str, column: int, row: int) -> Cell:
     if not isinstance(cell, str) or _fits(cell):
         return cell
     if _LONG_CELLS not in book:
@@ -52,7 +66,7 @@ def _fitted(book: Workbook, cell: Cell, column: int, row: int) -> Cell:
     first, *rest = _pieces(cell)
     for piece in rest:
         sheet = book[_LONG_CELLS]
-        sheet.append([f"{get_column_letter(column)}{row}", _text(sheet, piece)])
+        sheet.append([f"{prefix}{get_column_letter(column)}{row}", _text(sheet, piece)])
     return first + _CONTINUED
 
 
@@ -74,7 +88,7 @@ def _escaped(text: str) -> str:
 
 
 def _cell(sheet: Any, cell: Cell) -> object:
-    if cell is None or isinstance(cell, bool | float):
+    if cell is None or isinstance(cell, bool | float) or cell in (0, 1):
         return cell
     text = str(cell)
     number = _PLAIN_NUMBER.fullmatch(text)

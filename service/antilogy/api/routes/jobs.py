@@ -86,7 +86,9 @@ def job_result(
     caller: Anyone,
     format: Format = "json",
     layout: Annotated[str, Query(description="Which of the task's tables.")] = "rows",
-    group_by: Annotated[str | None, Query(description="A column whose groups to compare.")] = None,
+    group_by: Annotated[
+        list[str] | None, Query(description="A column whose groups to compare. It may be repeated.")
+    ] = None,
     masked: Annotated[bool, Query(description="Mask personal details in a report.")] = True,
 ) -> Response:
     """As the direct route gives it, with a line for each row, as a table, or as a report."""
