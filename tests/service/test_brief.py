@@ -13,11 +13,14 @@ AGAINST = ["The park is bad", "A park is bad", "We build a bad park"]
 ROADS = ["close the road", "close a road", "we close the road"]
 
 
-def survey(http, column="Comment"):
+def survey(http, **options):
     rows = [f"Ward 10,Over 65,{text},{ROADS[0]}" for text in (FOR + AGAINST) * 2]
     rows += [f"Ward 9,Under 18,{text},{ROADS[0]}" for text in [*ROADS * 4, "N/A"]]
     table = "\n".join(["Ward,Age,Comment,Else", *rows])
-    form = {"task": "themes", "options": json.dumps({"column": column})}
+    form = {
+        "task": "themes",
+        "options": json.dumps(options or {"column": "Comment", "themes": ["park", "road"]}),
+    }
     job = http.post("/jobs", data=form, files={"file": ("survey.csv", table)}).headers["Location"]
     jobs.ended(http, job)
     return job
@@ -68,13 +71,15 @@ def test_the_workbooks_columns_add_up_to_the_counts_under_the_same_names(http):
 
 
 def test_each_question_has_its_own_rows_in_the_table_of_themes(http):
-    job = survey(http, ["Comment", "Else"])
+    job = survey(http, column=["Comment", "Else"])
     table = http.get(f"{job}/result?format=table.json&layout=themes").json()
-    assert [row["column"] for row in table] == ["Comment", "Comment", "Else"]
+    first, second = (q["themes"] for q in http.get(job).json()["summary"]["questions"])
+    assert len(first) > len(second)
+    assert [row["column"] for row in table] == ["Comment"] * len(first) + ["Else"] * len(second)
 
 
 def test_a_disputed_point_is_quoted_from_both_sides_and_follows_the_corrections(http):
-    job = jobs.submit(http, "themes", statements=[*FOR, *AGAINST], themes=["park"])
+    job = jobs.submit(http, "themes", statements=[*FOR, *AGAINST] * 2, themes=["park"])
     table = jobs.result(http, job, "table.json").json()
     assert any(row["opposes_rows"] for row in table)
     assert "Against that:" in report(http, job)
