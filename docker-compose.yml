@@ -13,6 +13,8 @@ x-antilogy: &antilogy
       required: false
   volumes:
     - data:/data
+  extra_hosts:
+    - host.docker.internal:host-gateway # For a second reader that runs on this machine.
   init: true
   restart: unless-stopped
   stop_grace_period: 30s

@@ -23,7 +23,8 @@ if [ -n "$packages" ] && [ "$(id -u)" = 0 ] && ! lacks apt-get; then
 fi
 
 packages=$(needed redis-server redis-server initdb postgresql npm nodejs \
-    docker-compose docker-compose weed seaweedfs)
+    docker-compose docker-compose weed seaweedfs \
+    llama-server 'llama.cpp=*=cpu*' ollama 'ollama=*=cpu*')
 for conda in micromamba mamba conda; do
     if [ -n "$packages" ] && ! lacks $conda; then
         [ -d .tools/conda ] && action=install || action=create

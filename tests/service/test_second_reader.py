@@ -11,15 +11,15 @@ from email.utils import formatdate
 import pytest
 from typer.testing import CliRunner
 
+from antilogy.analyses import llm as llm_module
+from antilogy.analyses.llm import Llm
 from antilogy.analyses.prompts import TASKS
 from antilogy.cli import checks
 from antilogy.cli.app import create_cli
 from antilogy.client import AntilogyError, Client
 from antilogy.core.errors import SetupError
 from antilogy.core.settings import Settings, load_settings
-from antilogy.jobs import llm as llm_module
 from antilogy.jobs.engine import Engine
-from antilogy.jobs.llm import Llm
 from antilogy.jobs.results import revised_job
 from antilogy.jobs.submission import from_fields, submission
 from antilogy.store.activity import read_activity

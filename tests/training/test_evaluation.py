@@ -7,6 +7,7 @@ from antilogy.training.corpora.examples import Group, Statement
 from antilogy.training.evaluation.camps import sampled
 from antilogy.training.evaluation.testsets import REAL_TEXT
 from support import servers, tiny
+from support.llm import stand_in
 
 
 def evaluate(*arguments, **settings):
@@ -47,6 +48,23 @@ def test_real_text_beside_the_backbone(adapters, cases, tmp_path):
     assert "truly against: 1 called for, 0 called against, 0 called neutral" in lines
     assert {"hard stances", "evidence pairs"} <= set(lines)
     assert sum(line.startswith("backbone's macro-F1") for line in lines) == 6
+
+
+def test_a_second_reader_at_several_shares(checkpoints, tmp_path):
+    """Its labels are such that only the LLM can be right, and it fails on one text."""
+    camps = {f"It is good {n}": ("neutral", "against")[n % 2] for n in range(10)}
+    rows = [{"context": "Build the park", "text": t, "camp": c} for t, c in camps.items()]
+    for name in REAL_TEXT:
+        tiny.write_lines(tmp_path / f"checks/{name}.jsonl", rows)
+    tiny.write_lines(tmp_path / "checks/topics.jsonl", [*rows[:9], rows[9] | {"text": "good"}])
+    with stand_in(lambda asked: {"camp": camps.get(asked.text)}) as llm:
+        found = evaluate(checkpoints["doge"], "--data", tmp_path, "--second-reader", **llm.settings)
+    assert len(llm.asked) == 60
+    scores = {metric: value for (name, metric), value in found.items() if name == "real-text score"}
+    assert list(scores)[3] == "33% of the rows, 18 calls"
+    assert list(scores.values()) == sorted(set(scores.values()))
+    assert found["tweets: macro-F1 (failed calls: 0)", "100% of the rows, 10 calls"] == 100
+    assert found["topics: macro-F1 (failed calls: 1)", "100% of the rows, 10 calls"] < 100
 
 
 def test_a_file_is_sampled_evenly_and_repeatably():

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from redis import RedisError
 
 from antilogy.analyses import samples
+from antilogy.analyses.llm import Llm
 from antilogy.analyses.prompts import TASKS
 from antilogy.core.disk import Folder, temporary_folder
 from antilogy.core.errors import AntilogyError, SetupError
 from antilogy.core.settings import Settings
 from antilogy.inference.comparison import compare_with_cpu
 from antilogy.inference.loading import load
-from antilogy.jobs.llm import Llm, recipient
 from antilogy.runtime import cuda
 from antilogy.runtime.cores import usable_cores
 from antilogy.store.registry import Registry
@@ -116,7 +116,7 @@ def _second_reader(settings: Settings) -> str:
     instructions = TASKS["polarization"].instructions({}, {"context": samples.CONTEXT})
     with closing(Llm(settings)) as llm:
         camp = llm.ask(instructions, samples.AGAINST).result()["camp"]
-    reader = f"{settings.llm_model} at {recipient(settings).host}"
+    reader = f"{settings.llm_model} at {llm.host}"
     if camp != "against":
         raise SetupError(
             f"{reader} answers, but took a plain objection as {camp}. Use a larger LLM."

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple
@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from antilogy.cli.options import ApiKey, Data, Url, open_client, open_store, warn
 from antilogy.core.errors import InvalidInputError, SetupError, needs_extra
+from antilogy.core.settings import load_settings
 
 if TYPE_CHECKING:
     from antilogy.client import Client
@@ -44,6 +45,9 @@ def evaluate(
     backbone: Annotated[
         bool, Option(help="Measure the untuned NLI backbone on `checks` too.")
     ] = True,
+    second_reader: Annotated[
+        bool, Option("--second-reader", help="Measure only what your LLM adds on `checks`.")
+    ] = False,
     report: Annotated[Path | None, Option(help="Write an HTML page with plots here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
     url: Url = None,
@@ -61,7 +65,11 @@ def evaluate(
             subject = _Subject(stack.enter_context(open_client(url, api_key)), model, None)
         else:
             subject = _local(model, stack)
-        for section in _sections(suite, subject, stack, with_backbone=backbone):
+        if second_reader:
+            measured = _with_second_reader(data, subject, stack)
+        else:
+            measured = _sections(suite, subject, stack, with_backbone=backbone)
+        for section in measured:
             sections.append(section)
             print(*(json_lines if as_json else lines)(section), sep="\n", flush=True)
     if report:
@@ -108,6 +116,18 @@ def _sections(
     is_wanted = with_backbone and is_trained and suite.has_checks
     backbone = _backbone(folder, stack) if is_wanted else None
     return suite.doge(DogeJudge(client, model, has_heads=is_trained), backbone)
+
+
+def _with_second_reader(data: Path, subject: _Subject, stack: ExitStack) -> Iterator["Section"]:
+    from antilogy.analyses.llm import Llm
+    from antilogy.training.evaluation import camps, second_reader, testsets
+
+    llm = stack.enter_context(closing(Llm(load_settings())))
+    whole = testsets.checks(data / testsets.CHECKS)
+    files = {name: camps.sampled(groups) for name, groups in whole.items()}
+    rows = sum(len(group.statements) for groups in files.values() for group in groups)
+    warn(f"{rows:,} rows of public text go to {llm.host}, each once.")
+    return second_reader.sections(subject.client, subject.model, llm, files)
 
 
 def _backbone(folder: Path | None, stack: ExitStack) -> "DogeJudge | None":

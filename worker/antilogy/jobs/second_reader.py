@@ -8,13 +8,13 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from antilogy.analyses.llm import Failures, Llm, LlmError, recipient
 from antilogy.analyses.prompts import NAMING, Instructions, row_message
 from antilogy.core import threads
 from antilogy.core.errors import AntilogyError, NotFoundError, UnavailableError
 from antilogy.core.records import Fields
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
-from antilogy.jobs.llm import Llm, LlmError, recipient
 from antilogy.jobs.second_reading import JobReading
 from antilogy.store.jobs import Jobs
 from antilogy.store.second_readings import ReadingLease
@@ -101,7 +101,7 @@ class _Reading:
         self._reading = JobReading(jobs, lease.job, lease.owner, question)
         self._stored = jobs.readings.of(lease.job, question)
         self._plan = self._reading.planned(lease.request)
-        self._left, self._failures_in_turn = len(self._plan.rows) + len(self._plan.themes), 0
+        self._left, self._failures = len(self._plan.rows) + len(self._plan.themes), Failures()
         self._stored.begin(lease, self._left)
 
     def run(self, llm: Llm, width: int) -> None:
@@ -151,10 +151,8 @@ class _Reading:
     def _settle(self, call: _Call, future: Future[Fields]) -> None:
         try:
             call.store(future.result())
-            self._failures_in_turn = 0
+            self._failures.clear()
         except LlmError as error:
-            self._failures_in_turn += 1
-            if self._failures_in_turn >= error.patience:
-                raise
+            self._failures.add(error)
             self._stored.fail(self._lease, 1, error.detail)
         self._left -= 1

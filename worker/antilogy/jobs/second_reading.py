@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from antilogy.analyses.llm import recipient, required_recipient
 from antilogy.analyses.prompts import TASKS, Instructions, ReaderTask, themes_to_name
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.review import Review
@@ -11,7 +12,6 @@ from antilogy.core.records import Fields, Job
 from antilogy.core.second_reading import ReadingOptions, ReadingPlan, SecondReaderInfo
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
-from antilogy.jobs.llm import recipient, required_recipient
 from antilogy.jobs.results import checked_review, revised_job
 from antilogy.store.jobs import Jobs
 from antilogy.store.rows import RowSearch, StoredRow

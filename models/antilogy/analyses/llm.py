@@ -55,6 +55,21 @@ class ServerError(LlmError):
     patience = 3
 
 
+class Failures:
+    """Counts the rows that have failed in turn."""
+
+    _count = 0
+
+    def add(self, error: LlmError) -> None:
+        """Raises it, if it is time to give up."""
+        self._count += 1
+        if self._count >= error.patience:
+            raise error
+
+    def clear(self) -> None:
+        self._count = 0
+
+
 class _Usage(BaseModel):
     prompt_tokens: int = Field(default=0, ge=0, lt=2**31)
     completion_tokens: int = Field(default=0, ge=0, lt=2**31)
@@ -76,7 +91,7 @@ class Llm:
     """Its calls run on a thread of its own, in the order asked, and any can be cancelled."""
 
     def __init__(self, settings: Settings) -> None:
-        self._host, self._settings = required_recipient(settings).host, settings
+        self.host, self._settings = required_recipient(settings).host, settings
         url = settings.llm_url or ""
         key = settings.llm_key and settings.llm_key.get_secret_value()
         self._http = httpx.AsyncClient(
@@ -136,7 +151,7 @@ class Llm:
             return instructions.labels(instructions.reply.model_validate_json(content))
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise LlmError(
-                f"The reply of {self._host} was not an allowed answer. "
+                f"The reply of {self.host} was not an allowed answer. "
                 "Check that it supports JSON schemas."
             ) from None
 
@@ -151,7 +166,7 @@ class Llm:
                 return response
             asked = None if response is None else _retry_after(response)
             if asked is not None and asked > _LONGEST_WAIT_SECONDS:
-                raise ServerError(f"{self._host} asked for a wait of {asked:,.0f} seconds.")
+                raise ServerError(f"{self.host} asked for a wait of {asked:,.0f} seconds.")
             wait = asked or next(backoff, None)
             if wait is None or attempt == _MOST_RATE_LIMITS:
                 break
@@ -159,8 +174,8 @@ class Llm:
                 self._resume_at = max(self._resume_at, time.monotonic() + asked)
             await asyncio.sleep(wait)
         if response is None:
-            raise ServerError(f"{self._host} cannot be reached. Check ANTILOGY_LLM_URL.")
-        raise ServerError(f"{self._host} kept answering {response.status_code}.")
+            raise ServerError(f"{self.host} cannot be reached. Check ANTILOGY_LLM_URL.")
+        raise ServerError(f"{self.host} kept answering {response.status_code}.")
 
     async def _post(self, body: Fields) -> httpx.Response | None:
         """None if the connection failed. The deadline holds for a reply that trickles in, too."""
@@ -172,12 +187,12 @@ class Llm:
             return None
         except TimeoutError:
             raise ServerError(
-                f"{self._host} did not answer within {seconds:g} seconds. "
+                f"{self.host} did not answer within {seconds:g} seconds. "
                 "Raise ANTILOGY_LLM_TIMEOUT_SECONDS, or lower ANTILOGY_LLM_CONCURRENCY."
             ) from None
 
     def _check(self, status: int) -> None:
-        refusal = f"{self._host} refused the request with {status}."
+        refusal = f"{self.host} refused the request with {status}."
         if status in (*_BAD_REQUEST, 413):
             raise LlmError(f"{refusal} Check that it supports JSON schemas, and its context size.")
         if not httpx.codes.is_success(status):
