@@ -7,7 +7,6 @@ import random
 import re
 import threading
 from collections import Counter
-from contextlib import closing
 from pathlib import Path
 
 import openpyxl
@@ -19,13 +18,10 @@ from antilogy.analyses.vectors import dequantised
 from antilogy.cli.app import create_cli
 from antilogy.client import Client
 from antilogy.core.replies import CAMPS
-from antilogy.jobs.engine import Engine
 from antilogy.jobs.results import review_of, revised_job
 from antilogy.jobs.reviewing import JobReview
-from antilogy.jobs.submission import from_fields, submission
-from antilogy.store import tables
+from antilogy.store.rows import RowSearch
 from support import jobs
-from support.servers import wait_until
 
 CONTEXT = "We should build the park"
 OPINIONS = ["It is good", "It is bad", "The park is good", "Cars keep a park", "The park is bad"]
@@ -146,18 +142,8 @@ def test_the_command_saves_what_the_server_exports_after_the_same_labels(
     assert http.get("/jobs").json()["items"][0]["id"] == made.json()["id"]  # Its own are gone.
 
 
-def finished(store, settings, task, statements):
-    given = from_fields(task, {"context": CONTEXT, "statements": statements})
-    with submission(given, store.registry, settings) as ready:
-        job = store.jobs.create(ready, "")
-    with closing(Engine(store, settings, limit=1)):
-        wait_until(lambda: store.jobs.get(job.id, "").finished_at)
-        wait_until(lambda: not store.database.rows(tables.chunks.select()))
-    return store.jobs.get(job.id, "")
-
-
 def test_the_highest_layer_decides_and_withdrawing_it_restores_the_next(store, settings):
-    job = finished(store, settings, "polarization", OPINIONS[:2])
+    job = jobs.run(store, settings, "polarization", context=CONTEXT, statements=OPINIONS[:2])
     review = review_of(store.jobs, job, 0)
 
     def first_row():
@@ -181,8 +167,10 @@ def test_the_highest_layer_decides_and_withdrawing_it_restores_the_next(store, s
 
 @pytest.mark.parametrize("task", ["polarization", "themes"])
 def test_each_statement_is_stored_with_the_encoders_vector(store, settings, task):
-    job = finished(store, settings, task, ["build the park", " ", "close a road", "the park build"])
-    vectors = {n: dequantised(vector) for n, vector in store.jobs.result(job.id, 0).vectors()}
+    texts = ["build the park", " ", "close a road", "the park build"]
+    job = jobs.run(store, settings, task, context=CONTEXT, statements=texts)
+    rows = store.jobs.result(job.id, 0).sampled(RowSearch(), 100)
+    vectors = {row.number: dequantised(vector) for row, vector in rows if vector}
     assert [*vectors] == [0, 2, 3]
     assert vectors[0] @ vectors[3] > 0.99 > vectors[0] @ vectors[2]
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from antilogy.runtime.sequences import Array
 
+FEWEST_LABELS = 10
 _Z = 1.959964
 _SLOPE_PRIOR, _SLOPE_WEIGHT = 0.7, 1.0
 """A camp with two rows in the sample cannot tell how far to trust the model."""
@@ -55,6 +56,22 @@ def estimate(found: Array, kept: Array, predicted: Array, expected: float, rows:
     share = np.clip(share, least, most)
     bounds = wilson(share, kept.sum() / min(1, variance_left), unread / rows)
     return Estimate(float(share), max(bounds.low, float(least)), min(bounds.high, float(most)))
+
+
+def is_enough(kept: Array, rows: int) -> bool:
+    """Whether a sample gives an estimate. `kept` says which of its rows were not excluded."""
+    return bool(kept.any() and (kept.sum() >= FEWEST_LABELS or len(kept) >= rows))
+
+
+def tightened(sampled: Estimate, known: int, unread: int, total: int) -> Estimate:
+    """The bounds that the rows already read set, once those are the narrower.
+
+    The user chose the rows outside the sample, so until then their labels do not count.
+    """
+    least, most = known / max(1, total), (known + unread) / max(1, total)
+    if most - least <= sampled.high - sampled.low:
+        return Estimate(min(max(sampled.share, least), most), least, most)
+    return sampled
 
 
 def wilson(share: float, size: float, unread: float) -> Estimate:

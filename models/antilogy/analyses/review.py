@@ -11,6 +11,7 @@ from itertools import takewhile
 from statistics import fmean
 from typing import Any, ClassVar
 
+from antilogy.analyses.learning.lessons import Classes
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import Example
 from antilogy.core.records import Fields
@@ -18,7 +19,7 @@ from antilogy.core.review import LAYERS, NOT_LABELS, Correction, Layer, RowFilte
 from antilogy.core.second_reading import Agreement, SecondReading
 from antilogy.core.text import storable
 from antilogy.store.results import StoredResult
-from antilogy.store.rows import IndexEntry, StoredRow
+from antilogy.store.rows import IndexEntry, RowSearch, StoredRow
 
 
 class Review:
@@ -27,8 +28,6 @@ class Review:
     correction: ClassVar[type[Correction]]
     row_filter: ClassVar[type[RowFilter]] = RowFilter
     audits = False
-    parts: str | None = None
-    """What the summary lists that a reviewer can edit."""
 
     def __init__(self, summary: Fields, stored: StoredResult) -> None:
         self.model_summary, self.stored = summary, stored
@@ -89,9 +88,17 @@ class Review:
     def example(self, row: StoredRow, labels: Fields, options: Fields) -> Example:
         raise InvalidInputError("No model learns from this job's corrections. Remove teach.")
 
-    def edited(self, edits: Fields, id: int, edit: Fields | None) -> Fields:
-        """`edits`, with that of one of the `parts` changed or withdrawn."""
-        raise NotImplementedError
+    def classes(self) -> Classes:
+        """What the learned layer chooses among."""
+        raise InvalidInputError("Only a result of camps or themes can learn from its labels.")
+
+    def search(self, filters: Fields) -> RowSearch:
+        """For the rows that the analysis's own filters ask for."""
+        return RowSearch([self.tags_for(name, value) for name, value in filters.items()])
+
+    def agrees(self, row: StoredRow, layers: Iterable[Layer] = LAYERS[:-1]) -> bool:
+        """Whether these layers give an audited row the answer that its auditor gave."""
+        return not self.changes(self.answer(row, layers), row.audit_label or {})
 
     def answer(self, row: StoredRow, layers: Iterable[Layer] = LAYERS) -> Fields:
         """That of the highest of these layers that has one."""
@@ -139,20 +146,23 @@ class Review:
         if any(reviewed.values()) or self.stored.sample:
             audit = {"sampled": len(self.stored.sample), "audited": len(self.audited)}
             summary["review"] = reviewed | audit | {"unread": counts["unread"]}
+        if self._compared:
+            summary["agreement"] = fmean(map(self.agrees, self._compared))
+        if learning := self.stored.state.learning:
+            summary["learning"] = learning
         return summary | self._second_reading(summary)
+
+    @cached_property
+    def _compared(self) -> list[StoredRow]:
+        return [row for row in self.audited if "excluded" not in (row.audit_label or ())]
 
     def _second_reading(self, summary: Fields) -> Fields:
         if not (record := self.stored.state.second_reading):
             return {}
         reading = SecondReading(**record)
-        labelled = [row for row in self.audited if "excluded" not in (row.audit_label or ())]
-        if reading.answered and labelled:
+        if reading.answered and (labelled := self._compared):
             aided, unaided = (
-                fmean(
-                    not self.changes(self.answer(row, layers), row.audit_label or {})
-                    for row in labelled
-                )
-                for layers in (LAYERS[:-1], ())
+                fmean(self.agrees(row, layers) for row in labelled) for layers in (LAYERS[:-1], ())
             )
             reading.agreement = Agreement(with_reader=aided, without=unaided, audited=len(labelled))
         warnings = summary.get("warnings", []) + reading.warnings()

@@ -1,7 +1,7 @@
 """The round in which the sentence encoder reads texts, and the search among its vectors."""
 
 import base64
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -41,6 +41,12 @@ def quantised(vector: Array) -> bytes:
 
 def dequantised(vector: bytes) -> Array:
     return unit(np.frombuffer(vector, np.int8).astype(np.float32))
+
+
+def dequantised_rows(vectors: Sequence[bytes | None], width: int) -> Array:
+    """(vectors, width), with zeros for any that is missing."""
+    joined = b"".join(vector or bytes(width) for vector in vectors)
+    return unit(np.frombuffer(joined, np.int8).reshape(len(vectors), width).astype(np.float32))
 
 
 def vectors_of(answers: Answers[Any], round: Round[str, Encoded]) -> Iterator[Array]:

@@ -17,6 +17,8 @@ LAYERS: tuple[Layer, ...] = ("learned", "second_reader", "person")
 """Those that lie over the model's answer, from the lowest up."""
 NOT_LABELS = frozenset({"quote", "teach"})
 """The fields of a correction that give the row no answer."""
+THEMES_KNOWN = "themes_known"
+"""Stored beside labels that were given once themes had been added: how many there were."""
 
 Status = Literal["unread", "confirmed", "corrected", "excluded", "failed"]
 Name = Annotated[Text, Field(max_length=200)]
@@ -56,7 +58,7 @@ class RowFilter(Strict):
     status: Status | None = None
     group: str | None = Field(default=None, description="A value of the first `group_by` column.")
     q: str | None = Field(default=None, max_length=500, description="Text to find, in any case.")
-    order: Literal["index", "doubt"] = "index"
+    order: Literal["index", "doubt", "teach"] = "index"
 
 
 class AuditRequest(Strict):

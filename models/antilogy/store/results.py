@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sql
 from sqlalchemy import ColumnElement, Connection
@@ -15,15 +15,24 @@ from antilogy.core.errors import NotFoundError
 from antilogy.core.labels import Example
 from antilogy.core.records import Fields
 from antilogy.core.review import LAYERS, Layer
-from antilogy.store import examples
+from antilogy.store import examples, steps
 from antilogy.store.database import USUAL, WHOLE_JOB
 from antilogy.store.rows import BATCH_CHARACTERS, BATCH_ROWS, GONE, IndexEntry, RowReader, StoredRow
+from antilogy.store.steps import Step
 from antilogy.store.tables import jobs, result_counts, result_rows, results
 
 Indexer = Callable[[StoredRow], IndexEntry]
+RowChange = Callable[[StoredRow], StoredRow]
 
 _ROWS = result_rows.c
-_CHANGING = (*LAYERS, "revision", "audit_label")
+_CHANGING = (*LAYERS, "revision", "audit_label", "subthemes")
+
+
+class ChangedRow(NamedTuple):
+    old: StoredRow
+    new: StoredRow
+    old_tags: Sequence[str]
+    new_tags: Sequence[str]
 
 
 class StoredResult(RowReader):
@@ -37,8 +46,10 @@ class StoredResult(RowReader):
     @cached_property
     def counts(self) -> Counter[str]:
         query = sql.select(result_counts.c.name, result_counts.c.total)
-        found = self._database.rows(query.where(self._own(result_counts)))
-        return Counter({name: total for name, total in found if total})
+        found = self._database.rows(
+            query.where(self._own(result_counts), result_counts.c.total != 0)
+        )
+        return Counter({row.name: row.total for row in found})
 
     def write(
         self, digest: str, rows: Iterable[tuple[StoredRow, bytes | None]], index: Indexer
@@ -78,23 +89,38 @@ class StoredResult(RowReader):
         with self._writing() as connection:
             self._set_state(connection, is_indexed=True)
 
-    def set_layer(self, layer: Layer, labels: Mapping[int, Fields | None], index: Indexer) -> None:
+    def set_layer(
+        self, layer: Layer, labels: Mapping[int, Fields | None], index: Indexer
+    ) -> list[ChangedRow]:
         """Give these rows their labels in a machine's layer. None withdraws a row's."""
 
         def change(row: StoredRow) -> StoredRow:
             changes: Fields = {layer: labels[row.number]}
             return row._replace(**changes)
 
-        for numbers in batches(labels, BATCH_ROWS):
-            with self._writing() as connection:
-                self._change(connection, _ROWS.number.in_(numbers), change, index)
+        return self._change_in_batches(labels, change, index)
+
+    def add_subthemes(self, pairs: Mapping[int, Sequence[Sequence[int]]], index: Indexer) -> None:
+        def change(row: StoredRow) -> StoredRow:
+            return row._replace(subthemes=[*(row.subthemes or ()), *pairs[row.number]])
+
+        self._change_in_batches(pairs, change, index)
+
+    def set_learning(self, learning: Fields | None, step: Step | None, replaced: list[str]) -> None:
+        """Record how the learned layer was fitted. What it `replaced` is in `packed` batches."""
+        with self._writing() as connection:
+            old = self._state(connection).learning
+            self._set_state(connection, learning=learning)
+            changes = {"learning": [old, learning], "learned": replaced}
+            steps.log(connection, self._key, step, changes if replaced or old != learning else {})
 
     def correct(
         self,
         number: int,
-        change: Callable[[StoredRow], StoredRow],
+        change: RowChange,
         index: Indexer,
         example: Example | None,
+        step: Step,
         *,
         model: str,
         owner: str,
@@ -104,7 +130,8 @@ class StoredResult(RowReader):
         key = examples.key_of(model, owner, example) if example else None
         taught = example.model_dump() if example else None
         with self._writing(examples.lock_of(owner), keep=True) as connection:
-            (row,) = self._change(connection, this, change, index)
+            ((old, row, *_),) = self._change(connection, this, change, index)
+            steps.log(connection, self._key, step, {"rows": steps.of_rows([(old, row)])})
             earlier = connection.scalar(sql.select(_ROWS.example_key).where(this))
             if earlier or key:
                 update = result_rows.update().where(this)
@@ -115,10 +142,31 @@ class StoredResult(RowReader):
                 examples.put(connection, key, model, owner, taught)
         return row
 
-    def edit(self, change: Callable[[Fields], Fields]) -> None:
-        """`change` gets the latest edits, and nobody else writes until it returns."""
+    def edit(
+        self,
+        change: Callable[[Fields], Fields],
+        index: Indexer,
+        step: Step,
+        rows: Mapping[int, RowChange] | None = None,
+    ) -> None:
+        """`change` gets the latest edits, and nobody else writes until the `rows` have changed."""
+        changes = rows or {}
         with self._writing(keep=True) as connection:
-            self._set_state(connection, edits=change(self._state(connection).edits))
+            old = self._state(connection).edits
+            self._set_state(connection, edits=(new := change(old)))
+            which = _ROWS.number.in_(changes)
+            changed = self._change(connection, which, lambda row: changes[row.number](row), index)
+            of_rows = steps.of_rows(row[:2] for row in changed)
+            logged = {"edits": steps.of_edits(old, new), "rows": of_rows}
+            steps.log(connection, self._key, step, logged)
+
+    def latest_step(self, session: str) -> Step | None:
+        with self._database.reading() as connection:
+            return steps.latest(connection, self._key, session)
+
+    def drop(self, step: Step) -> None:
+        with self._writing() as connection:
+            steps.log(connection, self._key, step, {})
 
     def extend_sample(self, size: int, draw: Callable[[Sequence[int], int], list[int]]) -> None:
         """`draw` picks that many of the answered rows that have text and are not yet sampled."""
@@ -161,20 +209,33 @@ class StoredResult(RowReader):
                 connection.execute(jobs.update().where(this).values(keep=True))
             yield connection
 
+    def _change_in_batches(
+        self, numbers: Iterable[int], change: RowChange, index: Indexer
+    ) -> list[ChangedRow]:
+        changed = []
+        for batch in batches(numbers, BATCH_ROWS):
+            with self._writing() as connection:
+                changed += self._change(connection, _ROWS.number.in_(batch), change, index)
+        return changed
+
     def _change(
-        self,
-        connection: Connection,
-        which: ColumnElement[bool],
-        change: Callable[[StoredRow], StoredRow],
-        index: Indexer,
-    ) -> list[StoredRow]:
+        self, connection: Connection, which: ColumnElement[bool], change: RowChange, index: Indexer
+    ) -> list[ChangedRow]:
+        """Only the columns that differ in some row are written."""
         changed, values, counts = [], [], Counter[str]()
-        for old in map(StoredRow._make, connection.execute(self._select().where(which))):
-            changed.append(new := change(old))
-            counts.subtract(index(old).counts if old.status else {})
-            counts.update((entry := index(new)).counts)
-            layers = {name: getattr(new, name) for name in _CHANGING}
-            values.append({"row": new.number} | layers | entry.columns())
+        query = self._select(has_cells=False).where(which)
+        for old in map(StoredRow._make, connection.execute(query).all()):
+            before = index(old) if old.status else IndexEntry("unread")
+            entry = index(new := change(old))
+            counts.subtract(before.counts)
+            counts.update(entry.counts)
+            changed.append(ChangedRow(old, new, before.tags, entry.tags))
+            columns = entry.changing_columns() if old.status else entry.columns()
+            values.append({"row": new.number} | columns)
+        for name in _CHANGING:
+            if any(getattr(row.old, name) is not getattr(row.new, name) for row in changed):
+                for columns, row in zip(values, changed, strict=True):
+                    columns[name] = getattr(row.new, name)
         self._update(connection, values)
         self._add(connection, counts)
         return changed

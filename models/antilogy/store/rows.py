@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import sqlalchemy as sql
 from sqlalchemy import ColumnElement, Table
 
-from antilogy.core.batching import batches_by_length
+from antilogy.core.batching import batches, batches_by_length
 from antilogy.core.errors import NotFoundError
 from antilogy.core.records import Fields
 from antilogy.core.text import storable
@@ -21,6 +21,7 @@ GONE = "There is no such job. It may have expired, or belong to another key."
 BATCH_ROWS, BATCH_CHARACTERS = 500, 500_000
 
 _ROWS = result_rows.c
+_SHUFFLE, _SHUFFLE_MODULUS = 2654435761, 2**32  # Knuth's multiplicative hash.
 
 
 class StoredRow(NamedTuple):
@@ -42,6 +43,14 @@ class StoredRow(NamedTuple):
     group_name: str | None = None
     status: str | None = None
     """None until the row is indexed, and adds to the counts."""
+    subthemes: Sequence[Sequence[int]] | None = None
+    """For each split, in order: a theme, and the part of it that this row went into."""
+
+
+class EncodedRow(NamedTuple):
+    row: StoredRow
+    """Without its cells."""
+    vector: bytes | None
 
 
 class IndexEntry(NamedTuple):
@@ -54,8 +63,10 @@ class IndexEntry(NamedTuple):
     counts: Mapping[str, int] = MappingProxyType({})
 
     def columns(self) -> Fields:
-        searched = {"tags": _joined(self.tags), "folded": _folded(self.text)}
-        return {"status": self.status, "certainty": self.certainty, **searched}
+        return self.changing_columns() | {"folded": _folded(self.text)}
+
+    def changing_columns(self) -> Fields:
+        return {"status": self.status, "certainty": self.certainty, "tags": _joined(self.tags)}
 
 
 class RowSearch(NamedTuple):
@@ -67,6 +78,10 @@ class RowSearch(NamedTuple):
     by_doubt: bool = False
     is_worded: bool = False
     """Only the rows that have text and an answer."""
+    without: Sequence[str] = ()
+    """A row must have none of these tags."""
+    is_labelled: bool | None = None
+    """Whether a person or the second reader has labelled it. Either way, not the audit's rows."""
 
 
 class RowReader:
@@ -90,12 +105,25 @@ class RowReader:
                 rows = [row._replace(cells=cells.get(row.number)) for row in rows]
             yield from rows
 
-    def vectors(self) -> Iterator[tuple[int, bytes]]:
-        """The number and the vector of each row that has one."""
-        query = sql.select(_ROWS.number, _ROWS.vector).where(self._own(result_rows))
-        for batch in self._batches():
-            found = query.where(batch, _ROWS.vector.is_not(None)).order_by(_ROWS.number)
-            yield from ((number, vector) for number, vector in self._database.rows(found))
+    def encoded(self, numbers: Sequence[int]) -> list[EncodedRow]:
+        """In the order given, and less any that are not there."""
+        found = {
+            encoded.row.number: encoded
+            for batch in batches(numbers, BATCH_ROWS)
+            for encoded in self._encoded(_ROWS.number.in_(batch))
+        }
+        return [found[number] for number in numbers if number in found]
+
+    def encoded_batches(self, search: RowSearch) -> Iterator[list[EncodedRow]]:
+        """All the rows that match. No connection is held between two batches."""
+        found = (self._encoded(batch, *_conditions(search)) for batch in self._batches())
+        return filter(None, found)
+
+    def sampled(self, search: RowSearch, most: int) -> list[EncodedRow]:
+        """The rows that match, in order, or else a repeatable sample spread evenly among them."""
+        place = sql.cast(_ROWS.number, sql.BigInteger) * _SHUFFLE % _SHUFFLE_MODULUS
+        query = sql.select(_ROWS.number).where(self._own(result_rows), *_conditions(search))
+        return self.encoded(sorted(self._database.scalars(query.order_by(place).limit(most))))
 
     @cached_property
     def sample(self) -> list[StoredRow]:
@@ -146,11 +174,16 @@ class RowReader:
             raise NotFoundError(GONE)
         return found[0]
 
+    def _encoded(self, *conditions: ColumnElement[bool]) -> list[EncodedRow]:
+        query = self._select(has_cells=False).add_columns(_ROWS.vector).where(*conditions)
+        found = self._database.rows(query.order_by(_ROWS.number))
+        return [EncodedRow(StoredRow(*row[:-1]), row[-1]) for row in found]
+
     def _own(self, table: Table) -> ColumnElement[bool]:
         return sql.and_(*(table.c[name] == value for name, value in self._key.items()))
 
-    def _select(self) -> sql.Select[Any]:
-        columns = (_ROWS[name] for name in StoredRow._fields)
+    def _select(self, *, has_cells: bool = True) -> sql.Select[Any]:
+        columns = (_ROWS[n] if has_cells or n != "cells" else sql.null() for n in StoredRow._fields)
         return sql.select(*columns).where(self._own(result_rows))
 
     def _read(self, query: sql.Select[Any]) -> list[StoredRow]:
@@ -163,6 +196,11 @@ def _conditions(search: RowSearch) -> Iterator[ColumnElement[bool]]:
         yield sql.or_(sql.false(), *has)
     if search.is_worded:
         yield (_ROWS.folded != "") & (_ROWS.status != "failed")
+    for tag in search.without:
+        yield ~_ROWS.tags.contains(_joined([tag]), autoescape=True)
+    if search.is_labelled is not None:
+        is_labelled = (_ROWS.status != "unread") | _ROWS.second_reader.is_not(None)
+        yield _ROWS.sample_place.is_(None) & (is_labelled if search.is_labelled else ~is_labelled)
     if search.status:
         yield _ROWS.status == search.status
     if search.group is not None:

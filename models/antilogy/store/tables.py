@@ -169,6 +169,7 @@ results = Table(
     Column("is_indexed", Boolean, nullable=False),
     Column("grouped_by", Text),
     Column("edits", JSON, nullable=False),
+    Column("learning", _OPTIONAL_JSON),
     Column("second_reading", _OPTIONAL_JSON),
 )
 
@@ -203,6 +204,7 @@ result_rows = _part_of_result(
     Column("second_reader", _OPTIONAL_JSON),
     Column("person", _OPTIONAL_JSON),
     Column("audit_label", _OPTIONAL_JSON),
+    Column("subthemes", _OPTIONAL_JSON),
     Column("example", _OPTIONAL_JSON),
     Column("vector", LargeBinary),
     Index("ix_result_rows_certainty", "job", "question", "certainty", "number"),
@@ -216,6 +218,15 @@ result_counts = _part_of_result(
     "result_counts",
     Column("name", Text, primary_key=True),
     Column("total", BigInteger, nullable=False),
+)
+
+# `Step` describes the columns.
+result_steps = _part_of_result(
+    "result_steps",
+    Column("serial", Integer, primary_key=True, autoincrement=False),
+    Column("kind", Text, nullable=False),
+    Column("session", Text, nullable=False),
+    Column("changes", JSON, nullable=False),
 )
 
 examples = Table(

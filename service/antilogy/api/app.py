@@ -25,6 +25,7 @@ from antilogy.api.routes import (
     health,
     inference,
     jobs,
+    learning,
     models,
     page,
     reviews,
@@ -58,7 +59,7 @@ def create_app(components: Components) -> FastAPI:
     )
     app.state.components = components
     app.include_router(inference.create_routes())
-    for module in (jobs, reviews, second_reader, files, examples, models, health):
+    for module in (jobs, reviews, learning, second_reader, files, examples, models, health):
         app.include_router(module.routes)
     page.add_page(app)
     app.add_middleware(Gate, settings=components.settings)

@@ -7,8 +7,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from antilogy.analyses.audit import drawn
-from antilogy.analyses.polarization.estimates import FEWEST_LABELS
+from antilogy.analyses.audit import FEWEST_LABELS, drawn
 from antilogy.analyses.polarization.review import CampsReview
 from antilogy.cli.options import warn
 from antilogy.client import JobResult, Review

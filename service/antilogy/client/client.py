@@ -121,7 +121,7 @@ class Client:
         *,
         context: str | None = None,
         count: int | None = None,
-        themes: Iterable[str] | None = None,
+        themes: Iterable[str | Mapping[str, Any]] | None = None,
         model: str | None = None,
         second_reader: bool | Mapping[str, float] | None = None,
     ) -> ThemesReply:

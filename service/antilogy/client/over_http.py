@@ -10,9 +10,20 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote
 
 import httpx
+from pydantic import TypeAdapter
 
 from antilogy.client.reviews import given
 from antilogy.core.errors import DeadlineError, Failure, SetupError, UnavailableError, error_from
+from antilogy.core.learning import (
+    CodebookEntry,
+    Learned,
+    NewTheme,
+    Offer,
+    SplitRequest,
+    Subthemes,
+    ThemeEdit,
+    Undone,
+)
 from antilogy.core.records import Fields, Job, Page
 from antilogy.core.replies import Reply
 from antilogy.core.review import Audit, AuditRequest, Groups, JobChanges, RowPage
@@ -167,8 +178,31 @@ class RemoteReview:
         method = "DELETE" if correction is None else "PUT"
         return self._send(dict, method, f"rows/{index}", correction, revision=revision, blind=blind)
 
-    def edit(self, parts: str, id: int, edit: Fields | None) -> None:
-        self._send(dict, "PUT" if edit else "DELETE", f"{parts}/{id}", edit)
+    def learn(self) -> Learned:
+        return self._send(Learned.model_validate, "POST", "learn")
+
+    def unlearn(self) -> Learned:
+        return self._send(Learned.model_validate, "DELETE", "learn")
+
+    def undo(self) -> Undone:
+        return self._send(Undone.model_validate, "POST", "undo")
+
+    def edit_theme(self, id: int, edit: ThemeEdit | None) -> None:
+        body = edit.model_dump(exclude_unset=True) if edit else None
+        self._send(dict, "PUT" if edit else "DELETE", f"themes/{id}", body)
+
+    def add_theme(self, new: NewTheme) -> Offer:
+        return self._send(Offer.model_validate, "POST", "themes", new.model_dump())
+
+    def similar(self, id: int) -> Offer:
+        return self._send(Offer.model_validate, "GET", f"themes/{id}/similar")
+
+    def split_theme(self, id: int, request: SplitRequest) -> Subthemes:
+        route = f"themes/{id}/split"
+        return self._send(Subthemes.model_validate, "POST", route, request.model_dump())
+
+    def codebook(self) -> list[CodebookEntry]:
+        return self._send(TypeAdapter(list[CodebookEntry]).validate_python, "GET", "codebook")
 
     def audit(self, request: AuditRequest) -> Audit:
         return self._send(Audit.model_validate, "POST", "audit", request.model_dump())

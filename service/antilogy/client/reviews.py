@@ -1,8 +1,9 @@
 """Reading, correcting and auditing a job's result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from antilogy.core.learning import Learned, NewTheme, Offer, SplitRequest, ThemeEdit, Undone
 from antilogy.core.records import Fields
 from antilogy.core.review import AuditRequest, Group, SampledRow
 from antilogy.core.validation import validated
@@ -50,9 +51,48 @@ class Review:
         """The camps in each of the largest groups of the job's `group_by` column."""
         return self._reviewer().groups().items
 
+    def learn(self) -> Learned:
+        """Fit a classifier to the labelled rows outside the audit, and code the others again."""
+        return self._reviewer().learn()
+
+    def unlearn(self) -> Learned:
+        """Back to the model's answers. The labels stay."""
+        return self._reviewer().unlearn()
+
+    def undo(self) -> Undone:
+        """Take back the latest correction, change to a theme, or learning."""
+        return self._reviewer().undo()
+
     def edit_theme(self, id: int, **changes: Any) -> None:
-        """Set its `label` or `merge_into`. None clears one, and with neither both are cleared."""
-        self._reviewer().edit("themes", id, changes or None)
+        """Set its `label`, `description`, `merge_into`, `parent` or `removed`.
+
+        None clears one, and with no changes all are cleared.
+        """
+        self._reviewer().edit_theme(id, validated(ThemeEdit, changes) if changes else None)
+
+    def add_theme(
+        self,
+        label: str,
+        *,
+        description: str | None = None,
+        rows: Iterable[int] = (),
+        parent: int | None = None,
+    ) -> Offer:
+        """The rows with these indexes gain it. Gives the theme, and rows that resemble it."""
+        fields = given(label=label, description=description, rows=list(rows), parent=parent)
+        return self._reviewer().add_theme(validated(NewTheme, fields))
+
+    def similar(self, id: int) -> list[Fields]:
+        """The rows that lack a theme and most resemble it."""
+        return self._reviewer().similar(id).similar
+
+    def split_theme(self, id: int, *, count: int | None = None) -> list[Fields]:
+        """Divide its rows among new sub-themes, and give those."""
+        return self._reviewer().split_theme(id, validated(SplitRequest, {"count": count})).themes
+
+    def codebook(self) -> list[Fields]:
+        """The themes with their labelled rows as examples, to send as another job's `themes`."""
+        return [entry.model_dump() for entry in self._reviewer().codebook()]
 
 
 def given(**fields: object) -> Fields:

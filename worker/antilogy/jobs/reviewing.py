@@ -11,11 +11,26 @@ from antilogy.analyses.groups import MOST_GROUPS, Grouping, differences, ordered
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.reading import column_finder, group_name
 from antilogy.analyses.registry import analysis_named
+from antilogy.analyses.themes import editing
+from antilogy.analyses.themes.review import themes_of
+from antilogy.analyses.themes.schema import ThemeOptions
 from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError
+from antilogy.core.learning import (
+    CodebookEntry,
+    Learned,
+    NewTheme,
+    Offer,
+    SplitRequest,
+    StepKind,
+    Subthemes,
+    ThemeEdit,
+    Undone,
+)
 from antilogy.core.records import FIRST_ROUND, Fields, Job
 from antilogy.core.requests import Strict
 from antilogy.core.review import (
     NOT_LABELS,
+    THEMES_KNOWN,
     Audit,
     AuditRequest,
     Group,
@@ -29,21 +44,26 @@ from antilogy.core.review import (
 from antilogy.core.text import storable
 from antilogy.core.validation import validated
 from antilogy.formats.tables import Cell, Column
+from antilogy.jobs import learning
 from antilogy.jobs.results import checked_review
+from antilogy.jobs.undoing import take_back
 from antilogy.store.jobs import Jobs, Spec
+from antilogy.store.results import RowChange
 from antilogy.store.rows import RowSearch, StoredRow
+from antilogy.store.steps import Step
 
 M = TypeVar("M", bound=Strict)
 
 
 class JobReview:
-    """It serves one request."""
+    """It serves one request. What it changes, the same `session` can undo."""
 
-    def __init__(self, jobs: Jobs, job_id: str, owner: str, question: int = 0) -> None:
-        self._jobs, self._owner = jobs, owner
+    def __init__(
+        self, jobs: Jobs, job_id: str, owner: str, question: int = 0, session: str = ""
+    ) -> None:
+        self._jobs, self._owner, self._question, self._session = jobs, owner, question, session
         self._spec, self._job = jobs.finished(job_id, owner)
-        review = checked_review(jobs, self._job, question)
-        self._review, self._stored = review, review.stored
+        self._read_again()
         of_each = options_of_each(self._spec.options, self._spec.provenance.questions)
         self._options = of_each[question]
 
@@ -53,8 +73,11 @@ class JobReview:
         if asked.group is not None and not self._job.group_by:
             raise InvalidInputError("group needs a grouping. Set the job's group_by first.")
         own = asked.model_dump(exclude=set(RowFilter.model_fields), exclude_none=True)
-        tags = [self._review.tags_for(name, value) for name, value in own.items()]
-        search = RowSearch(tags, asked.status, asked.group, asked.q, asked.order == "doubt")
+        search = self._review.search(own)._replace(
+            status=asked.status, group=asked.group, words=asked.q, by_doubt=asked.order == "doubt"
+        )
+        if asked.order == "teach":
+            return self._rows_to_teach(search, limit, cursor or 0)
         found = self._stored.page(search, limit + 1, cursor)
         is_whole = cursor is None and len(found) <= limit
         return RowPage(
@@ -79,14 +102,12 @@ class JobReview:
         A sampled row's correction is its audit label too, unless it is said not to be `blind`.
         """
         self._regroup()
-        review, row, example = self._review, self._row(index), None
+        review, row = self._review, self._row(index)
         labels = (
             None if correction is None else _known(review.correction, correction, "take").stated()
         )
         if labels and "error" in row.model:
             raise ConflictError("That row got no answer, so it is in no count to correct.")
-        if labels and labels.get("teach"):
-            example = review.example(row, review.accepted(row, labels), self._options)
 
         def change(row: StoredRow) -> StoredRow:
             if revision not in (None, row.revision):
@@ -100,23 +121,54 @@ class JobReview:
                 row = row._replace(audit_label=_audit_label(row, person))
             return row._replace(person=person, revision=row.revision + (person != row.person))
 
-        row = self._stored.correct(
-            index,
-            change,
-            review.index_entry,
-            example,
-            model=self._spec.model.name,
-            owner=self._owner,
-        )
+        row = self._save(index, labels, change, self._step("correction"))
         return (
             self._sampled(row).model_dump() | {"correction": labels} if blind else self._shown(row)
         )
 
-    def edit(self, parts: str, id: int, edit: Fields | None) -> None:
-        """Change one of the things that the summary lists. None withdraws its edits."""
-        if parts != self._review.parts:
-            raise InvalidInputError(f"This job's result has no {parts}.")
-        self._stored.edit(lambda edits: self._review.edited(edits, id, edit))
+    def learn(self) -> Learned:
+        return learning.learn(self._review, self._step("learn"))
+
+    def unlearn(self) -> Learned:
+        return learning.fit(self._review, [], self._step("learn"))
+
+    def edit_theme(self, id: int, edit: ThemeEdit | None) -> None:
+        """None withdraws its edits."""
+        changes = edit.model_dump(exclude_unset=True) if edit else None
+        editing.edit_theme(themes_of(self._review), id, changes, self._step("edit"))
+
+    def add_theme(self, new: NewTheme) -> Offer:
+        id = editing.add_theme(themes_of(self._review), new, self._step("add"))
+        self._read_again()
+        return self.similar(id)
+
+    def similar(self, id: int) -> Offer:
+        review = themes_of(self._review)
+        numbers = editing.similar_rows(review, id, learning.SHOWN_ROWS)
+        return Offer(theme=review.shown_theme(id), similar=self._listed(numbers))
+
+    def split_theme(self, id: int, request: SplitRequest) -> Subthemes:
+        ids = editing.split_theme(themes_of(self._review), id, request.count, self._step("split"))
+        self._read_again()
+        return Subthemes(themes=[*map(themes_of(self._review).shown_theme, ids)])
+
+    def codebook(self) -> list[CodebookEntry]:
+        review = themes_of(self._review)
+        given = ThemeOptions(**self._options).codebook
+        return editing.codebook(review, given, learning.lessons_of(review))
+
+    def undo(self) -> Undone:
+        if not (step := self._stored.latest_step(self._session)):
+            return Undone(undone=None)
+        take_back(self._review, step, self._save)
+        self._read_again()
+        themes, rows = ([*map(int, (step.changes or {}).get(k, ()))] for k in ("edits", "rows"))
+        return Undone(
+            undone=step.kind,
+            theme=next(iter(themes), None),
+            rows=self._listed(rows[: learning.SHOWN_ROWS]),
+            more=self._stored.latest_step(self._session) is not None,
+        )
 
     def audit(self, request: AuditRequest) -> Audit:
         """Each row with text has the same chance, whatever the model or the user said of it."""
@@ -127,7 +179,7 @@ class JobReview:
         rows = self._stored.sample[: request.count]
         return Audit(
             items=[self._sampled(row) for row in rows],
-            labels={row.number: row.audit_label for row in rows if row.audit_label},
+            labels={row.number: _as_sent(row.audit_label) for row in rows if row.audit_label},
         )
 
     def groups(self) -> Groups:
@@ -160,6 +212,36 @@ class JobReview:
         for row in self._stored.all_rows():
             yield group_name(column, row.cells or ()), self._review.index_entry(row).tags, 1
 
+    def _read_again(self) -> None:
+        """A review holds the result as it was when it was first read."""
+        self._review = checked_review(self._jobs, self._job, self._question)
+        self._stored = self._review.stored
+
+    def _step(self, kind: StepKind) -> Step:
+        return Step(kind, self._session)
+
+    def _save(self, index: int, labels: Fields | None, change: RowChange, step: Step) -> StoredRow:
+        """The change gives the row these labels. With `teach`, they are an example too."""
+        review, example = self._review, None
+        if labels and labels.get("teach"):
+            row = self._row(index)
+            example = review.example(row, review.accepted(row, labels), self._options)
+        keys = {"model": self._spec.model.name, "owner": self._owner}
+        return self._stored.correct(index, change, review.index_entry, example, step, **keys)
+
+    def _rows_to_teach(self, search: RowSearch, limit: int, first: int) -> RowPage:
+        """No row has a lasting place in this order, so its cursor is a position."""
+        order = learning.teaching_order(self._review, search, first + limit)
+        return RowPage(
+            items=self._listed(order[first : first + limit]),
+            next_cursor=str(first + limit) if order[first + limit :] else None,
+            total=len(order),
+        )
+
+    def _listed(self, numbers: Sequence[int]) -> list[Fields]:
+        self._regroup()
+        return [self._shown(row) for row, _ in self._stored.encoded(numbers)]
+
     def _row(self, index: int) -> StoredRow:
         if not (row := self._stored.rows([index]).get(index)):
             raise NotFoundError(f"The job has no row with the index {index}.")
@@ -183,7 +265,7 @@ class JobReview:
             **self._sampled(row).model_dump(),
             "status": self._review.status(row),
             "group": row.group_name if self._job.group_by else None,
-            "correction": row.person,
+            "correction": row.person and _as_sent(row.person),
         }
 
 
@@ -193,6 +275,10 @@ def _known(kind: type[M], fields: Fields, verb: str) -> M:
         known = ", ".join(kind.model_fields)
         raise InvalidInputError(f"This job's rows {verb} no {min(unknown)}. Use one of {known}.")
     return validated(kind, fields)
+
+
+def _as_sent(labels: Fields) -> Fields:
+    return {key: value for key, value in labels.items() if key != THEMES_KNOWN}
 
 
 def _audit_label(row: StoredRow, person: Fields | None) -> Fields | None:

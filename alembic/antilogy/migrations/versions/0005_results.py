@@ -55,7 +55,7 @@ def _create_tables() -> tuple[sa.Table, sa.Table]:
         sa.Column("is_indexed", sa.Boolean(), nullable=False),
         sa.Column("grouped_by", sa.Text()),
         sa.Column("edits", sa.JSON(), nullable=False),
-        sa.Column("second_reading", _OPTIONAL_JSON),
+        *(sa.Column(name, _OPTIONAL_JSON) for name in ("learning", "second_reading")),
     )
     rows = op.create_table(
         "result_rows",
@@ -68,7 +68,7 @@ def _create_tables() -> tuple[sa.Table, sa.Table]:
         *(sa.Column(name, sa.Text(), nullable=False) for name in ("sent", "cells")),
         sa.Column("model", sa.JSON(), nullable=False),
         *(sa.Column(name, _OPTIONAL_JSON) for name in ("learned", "second_reader", "person")),
-        *(sa.Column(name, _OPTIONAL_JSON) for name in ("audit_label", "example")),
+        *(sa.Column(name, _OPTIONAL_JSON) for name in ("audit_label", "subthemes", "example")),
         sa.Column("vector", sa.LargeBinary()),
     )
     for name, columns in {
@@ -82,6 +82,12 @@ def _create_tables() -> tuple[sa.Table, sa.Table]:
         "result_counts",
         *_key("result_counts", sa.Column("name", sa.Text())),
         sa.Column("total", sa.BigInteger(), nullable=False),
+    )
+    op.create_table(
+        "result_steps",
+        *_key("result_steps", sa.Column("serial", sa.Integer(), autoincrement=False)),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("kind", "session")),
+        sa.Column("changes", sa.JSON(), nullable=False),
     )
     return results, rows
 

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from antilogy.analyses.audit import Estimate, estimate, wilson
+from antilogy.analyses.audit import Estimate, estimate, is_enough, tightened, wilson
 from antilogy.analyses.polarization.camps import WHOLE
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
-
-FEWEST_LABELS = 10
 
 
 def probabilities(answer: Fields) -> dict[str, float]:
@@ -34,21 +32,17 @@ def audit_counts(automatic: Fields, answer: Fields, *, is_blank: bool) -> dict[s
 
 
 def estimates(audited: Sequence[tuple[str | None, Fields]], counts: Counter[str]) -> Fields | None:
-    """From each audited row's label, which is None if it was excluded, and its automatic answer.
-
-    The user chose the rows outside the sample, so their labels count only once so few rows are
-    unread that those bound a share more tightly than the sample does.
-    """
+    """From each audited row's label, which is None if it was excluded, and its automatic answer."""
     labels, rows = np.array([label for label, _ in audited]), counts["worded"]
     kept = np.isin(labels, CAMPS)
-    if not kept.any() or (kept.sum() < FEWEST_LABELS and len(audited) < rows):
+    if not is_enough(kept, rows):
         return None
     predicted = [probabilities(answer) for _, answer in audited]
     blanks = Counter[str]({camp: counts[f"blank {camp}"] for camp in CAMPS})
     kept_share = wilson(kept.mean(), len(kept), 1 - len(kept) / rows)
     # The interval of the kept share matters only where blanks are weighed against the kept rows.
     sizes = [rows * share for share in ([1] if kept.all() else kept_share)]
-    total = max(1, counts["unread"] + sum(counts[f"known {camp}"] for camp in CAMPS))
+    total = counts["unread"] + sum(counts[f"known {camp}"] for camp in CAMPS)
 
     def estimated(camp: str) -> Estimate:
         own, mean = np.array([row[camp] for row in predicted]), counts[f"expected {camp}"] / WHOLE
@@ -56,9 +50,7 @@ def estimates(audited: Sequence[tuple[str | None, Fields]], counts: Counter[str]
             [(share * size + blanks[camp]) / (size + blanks.total()) for size in sizes]
             for share in estimate(labels == camp, kept, own, mean / rows, rows)
         )
-        least, most = ((counts[f"known {camp}"] + more) / total for more in (0, counts["unread"]))
-        if most - least <= max(highs) - min(lows):
-            return Estimate(min(max(shares[0], least), most), least, most)
-        return Estimate(shares[0], min(lows), max(highs))
+        sampled = Estimate(shares[0], min(lows), max(highs))
+        return tightened(sampled, counts[f"known {camp}"], counts["unread"], total)
 
     return {camp: estimated(camp)._asdict() for camp in CAMPS}

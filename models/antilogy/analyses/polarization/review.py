@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from pydantic import Field, model_validator
 
 from antilogy.analyses.polarization.camps import spread, stance_counts
+from antilogy.analyses.polarization.classes import CampClasses
 from antilogy.analyses.polarization.estimates import audit_counts, estimates, probabilities
 from antilogy.analyses.statements import (
     STAND_INS,
@@ -76,13 +77,16 @@ class CampsReview(StatementsReview):
         """A moved statement counts as certain, unless its labels have a stance and a confidence."""
         if not (camp := labels.get("camp")):
             return answer | _LEFT_OUT
+        firmness = {key: labels[key] for key in ("stance", "confidence") if key in labels}
         for unmoved in (answer, row.model):
             if not self.changes(unmoved, labels):
-                return dict(unmoved)
+                return unmoved | firmness
         reason = labels.get("reason") or ("no_side" if camp == "neutral" else None)
         certain = {"stance": _STANCES[camp], "confidence": 1.0}
-        firmness = {key: labels.get(key, value) for key, value in certain.items()}
-        return answer | Cluster.moved(camp, reason)._asdict() | firmness
+        return answer | Cluster.moved(camp, reason)._asdict() | certain | firmness
+
+    def classes(self) -> CampClasses:
+        return CampClasses()
 
     def changes(self, answer: Fields, labels: Fields) -> bool:
         return any(labels[key] != answer[key] for key in labels.keys() & {"camp", "reason"})
@@ -169,7 +173,8 @@ class CampsReview(StatementsReview):
     def _choose_quotation(self, cluster: Cluster) -> StoredRow | None:
         """A pin comes first. One that has left or is barred gives way to the surest of the rest.
 
-        Among moved statements, it is the one that the model doubted most.
+        Among moved statements, it is the one that the model doubted most, unless a learned layer
+        has moved some: its doubtful ones are the likeliest to be wrong.
         """
         if pins := self._pins(cluster):
             return pins[0]
@@ -178,7 +183,8 @@ class CampsReview(StatementsReview):
             if self._has_stayed(row) and self.may_quote(row):
                 return row
         limit = STAND_INS if self.barred else 1
-        others = self.stored.first_tagged(cluster.tags(), limit, surest=not cluster.is_moved)
+        surest = bool(self.stored.state.learning) or not cluster.is_moved
+        others = self.stored.first_tagged(cluster.tags(), limit, surest=surest)
         return next(filter(self.may_quote, others), None)
 
     def _pins(self, cluster: Cluster) -> list[StoredRow]:

@@ -8,6 +8,7 @@ from antilogy.analyses.themes import finding, remarks
 from antilogy.analyses.themes.reports import ThemesPresenter
 from antilogy.analyses.themes.review import ThemesReview
 from antilogy.analyses.themes.schema import Mention, ThemeOptions, ThemesReply, ThemesRequest
+from antilogy.analyses.themes.tree import nested
 from antilogy.core.records import Fields
 
 
@@ -49,7 +50,8 @@ class Themes(StatementsAnalysis[ThemeOptions]):
         vectors = (statement.vector for statement in remarks.statements_of(answers))
         warnings = _warnings(len(summary.themes), answers.options.count or 1)
         rows = answers.rows(remarks.CUT, final, vectors)
-        return Conclusion(summary.model_dump() | {"warnings": warnings}, rows)
+        fields = summary.model_dump()
+        return Conclusion(fields | {"themes": nested(fields["themes"]), "warnings": warnings}, rows)
 
 
 def _warnings(found: int, wanted: int) -> list[str]:

@@ -49,7 +49,7 @@ def among(codebook: GivenThemes, remarks: Sequence[Remark]) -> Iterator[CloseCal
 
 
 def decide(model: Doge, options: ThemeOptions, rows: list[CloseCall]) -> Plan[list[Decided]]:
-    encode, texts = cache(model.tokenizer.encode), options.themes or []
+    encode, texts = cache(model.tokenizer.encode), options.theme_texts
 
     def plan_one(text: str, first: int, second: int, lead: float) -> Plan[Decided]:
         def decided(found: list[Bearing]) -> Decided:

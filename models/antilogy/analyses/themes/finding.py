@@ -10,8 +10,10 @@ from typing import NamedTuple
 from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.themes import close_calls, points, remarks, wording
 from antilogy.analyses.themes.codebook import Codebook, FoundThemes, GivenThemes, Match, code
+from antilogy.analyses.themes.examples import TaughtThemes
 from antilogy.analyses.themes.remarks import CutStatement, Remark
 from antilogy.analyses.themes.schema import Theme, ThemeOptions, ThemeSummary
+from antilogy.analyses.themes.tree import ThemeTree
 from antilogy.core.batching import batches
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS, CampName
@@ -83,9 +85,9 @@ def _pairings(answers: Answers[ThemeOptions]) -> Iterator[points.Pairing]:
     """A sample of the remarks of each of the largest themes."""
     if not answers.options.points:
         return
-    originals, _, codebook = _fitted(answers)
+    originals, sample, codebook = _fitted(answers)
     sizes, samples, copies = Counter[int](), defaultdict(list), Counter(originals.values())
-    for statement, matches in _coded(codebook, answers):
+    for statement, matches in _coded(codebook, sample, answers):
         sizes.update(match.theme for match in matches)
         for theme, remark, *_ in matches if statement.number not in originals else ():
             samples[theme].append(remark)
@@ -116,26 +118,27 @@ def summarise(answers: Answers[ThemeOptions]) -> Coded:
     tallies: dict[int, _Tally] = defaultdict(_Tally)
     codings: dict[int, Coding | None] = {}
     trimmed = 0
-    for statement, matches in _coded(codebook, answers):
+    for statement, matches in _coded(codebook, sample, answers):
         trimmed += statement.is_trimmed
-        if statement.is_non_answer:
+        if is_non_answer := statement.is_non_answer and not matches:
             originals.pop(statement.number, None)
         for match in matches:
             tallies[match.theme].add(match, statement.camp, is_copy=statement.number in originals)
         coding = [(m.theme, m.remark.start, m.remark.end, round(m.probability, 4)) for m in matches]
-        codings[statement.number] = None if statement.is_non_answer else coding
+        codings[statement.number] = None if is_non_answer else coding
     by_size = sorted(tallies, key=lambda theme: -tallies[theme].camps.total())
     ids = {
         theme: id
         for id, theme in enumerate(range(len(options.themes)) if options.themes else by_size)
     }
+    given, parents = options.codebook, options.parents
     everywhere = Counter(term for remark in sample for term in terms(remark.text))
     setting = codebook.space.setting if codebook else set()
     summary = ThemeSummary(
         themes=[
             tallies[theme].described(
                 id,
-                options.themes[id] if options.themes else None,
+                given[id].label if given else None,
                 wording.keywords(tallies[theme].texts, everywhere, len(sample), setting),
                 has_camps=options.context is not None,
             )
@@ -146,6 +149,8 @@ def summarise(answers: Answers[ThemeOptions]) -> Coded:
         duplicates=len(originals),
         trimmed=trimmed,
     )
+    for theme, entry in zip(summary.themes, given, strict=False):
+        theme.description, theme.parent = entry.description, parents.get(theme.id)
     renumbered = {n: own and [(ids[m[0]], *m[1:]) for m in own] for n, own in codings.items()}
     return Coded(summary, renumbered, originals, _readings(answers, ids))
 
@@ -170,7 +175,7 @@ def _fitted(answers: Answers[ThemeOptions]) -> tuple[dict[int, int], list[Remark
     if options.themes is None:
         return originals, sample, FoundThemes(sample, copies, references, options.count)
     stances = [theme.stance for *_, theme in answers.results(remarks.PLACE_THEMES)]
-    return originals, sample, GivenThemes(sample, options.themes, references, stances)
+    return originals, sample, GivenThemes(sample, options.theme_texts, references, stances)
 
 
 def _sample(answers: Answers[ThemeOptions], originals: Mapping[int, int]) -> list[Remark]:
@@ -190,13 +195,25 @@ def _drawn(among: Iterable[Remark], count: int, copies: Counter[int]) -> list[Re
 
 
 def _coded(
-    codebook: Codebook | None, answers: Answers[ThemeOptions]
+    codebook: Codebook | None, sample: list[Remark], answers: Answers[ThemeOptions]
 ) -> Iterator[tuple[CutStatement, list[Match]]]:
     decided = answers.results(DECIDE)
     overruled = {(call.number, call.start) for _, call, found in decided if found.is_overruled}
+    options, tree, taught = answers.options, ThemeTree.given(answers.options), None
+    if codebook and options.examples:
+        taught = TaughtThemes(options, codebook, remarks.references_of(answers), sample)
     for block in batches(remarks.statements_of(answers), _STATEMENTS_AT_ONCE):
         found = code(codebook, _remarks(block), overruled) if codebook else {}
-        yield from ((statement, found.get(statement.number, [])) for statement in block)
+        found = taught.recoded(block, found) if taught else found
+        yield from ((own, _with_parents(found.get(own.number, []), tree)) for own in block)
+
+
+def _with_parents(matches: list[Match], tree: ThemeTree) -> list[Match]:
+    by_theme = {match.theme: match for match in matches}
+    for match in matches:
+        for id in tree.lineage(match.theme):
+            by_theme.setdefault(id, match._replace(theme=id))
+    return list(by_theme.values())
 
 
 def _remarks(statements: list[CutStatement]) -> list[Remark]:

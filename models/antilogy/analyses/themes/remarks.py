@@ -55,11 +55,13 @@ class CutStatement(NamedTuple):
     remarks: list[Remark]
     """Those that make a point."""
     is_non_answer: bool
+    said: list[Remark]
+    """Those, or else all its remarks: a reviewer may give even "Nothing" a theme."""
 
     @property
     def vector(self) -> bytes | None:
         """The mean of its remarks', as a job stores it."""
-        vectors = [remark.vector for remark in self.remarks]
+        vectors = [remark.vector for remark in self.said]
         return quantised(np.mean(vectors, 0)) if vectors else None
 
 
@@ -69,6 +71,7 @@ class References(NamedTuple):
     empty_texts: EmptyTexts
     context: tuple[str, Array] | None
     themes: Array
+    examples: Array
 
 
 def remark_spans(text: str, own: str) -> list[Span]:
@@ -110,7 +113,7 @@ def _cut_of(text: str) -> Cut:
 
 def given_themes(answers: Answers[ThemeOptions]) -> list[str]:
     """The user's own, if they can have a side. "Uniforms stop bullying" has one."""
-    return list(answers.options.themes or ()) if answers.options.context else []
+    return answers.options.theme_texts if answers.options.context else []
 
 
 def _place_themes(model: Doge, options: ThemeOptions, themes: list[str]) -> Plan[list[Placement]]:
@@ -119,7 +122,8 @@ def _place_themes(model: Doge, options: ThemeOptions, themes: list[str]) -> Plan
 
 def _texts(answers: Answers[ThemeOptions]) -> Iterator[str]:
     options = answers.options
-    yield from (*EMPTY_TEXTS, *filter(None, [options.context]), *(options.themes or ()))
+    yield from (*EMPTY_TEXTS, *filter(None, [options.context]), *options.theme_texts)
+    yield from options.examples
     for _, row, cut in answers.results(CUT):
         yield from (cut.own_words(row.text, *span) for span in cut.spans)
 
@@ -135,7 +139,8 @@ def references_of(
     options, vectors = answers.options, vectors or vectors_of(answers, ENCODE)
     empty_texts = EmptyTexts(stacked(vectors, len(EMPTY_TEXTS)))
     context = (options.context, next(vectors)) if options.context else None
-    return References(empty_texts, context, stacked(vectors, len(options.themes or ())))
+    themes = stacked(vectors, len(options.codebook))
+    return References(empty_texts, context, themes, stacked(vectors, len(options.examples)))
 
 
 def statements_of(answers: Answers[ThemeOptions]) -> Iterator[CutStatement]:
@@ -150,13 +155,13 @@ def statements_of(answers: Answers[ThemeOptions]) -> Iterator[CutStatement]:
         is_non_answer = all(
             empty_texts.is_non_answer(remark.text, remark.vector) for remark in remarks
         )
-        if is_non_answer := is_non_answer or (found.is_non_answer and len(remarks) == 1):
-            remarks = []
-        points = [
+        is_non_answer = is_non_answer or (found.is_non_answer and len(remarks) == 1)
+        points = (
             remark for remark in remarks if not empty_texts.is_empty(remark.text, remark.vector)
-        ]
+        )
+        kept = [] if is_non_answer else _in_company(list(points))
         yield CutStatement(
-            number, bool(found.blanked), found.camp, _in_company(points), is_non_answer
+            number, bool(found.blanked), found.camp, kept, is_non_answer, kept or remarks
         )
 
 

@@ -2,14 +2,43 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, Field, StrictBool, StrictInt, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StrictInt,
+    TypeAdapter,
+    model_validator,
+)
 
+from antilogy.core.batching import grouped
+from antilogy.core.learning import CodebookEntry
 from antilogy.core.limits import Limit
 from antilogy.core.replies import CampName, Pinned, Reply, Trimmed
 from antilogy.core.requests import Request, Text, Texts
 from antilogy.core.second_reading import SecondReading
 
-_Themes = Annotated[list[Text], Field(min_length=1, fail_fast=True), Limit("themes", "max_themes")]
+_TEXT: TypeAdapter[str] = TypeAdapter(Text)
+
+
+def _text_or_entry(item: object) -> object:
+    """Ahead of the union, which would report one fault for each of its members."""
+    is_entry = isinstance(item, dict | CodebookEntry)
+    return CodebookEntry.model_validate(item) if is_entry else _TEXT.validate_python(item)
+
+
+def _examples_in(items: list[object]) -> int:
+    lists = (item.get("examples") for item in items if isinstance(item, dict))
+    return sum(len(examples) for examples in lists if isinstance(examples, list))
+
+
+_Themes = Annotated[
+    list[Annotated[Text | CodebookEntry, BeforeValidator(_text_or_entry)]],
+    Field(min_length=1, fail_fast=True),
+    Limit("themes", "max_themes"),
+    Limit("examples", "max_statements", measure=_examples_in),
+]
 
 
 class ThemeOptions(Request):
@@ -29,6 +58,45 @@ class ThemeOptions(Request):
         if self.count is not None and self.themes is not None:
             raise ValueError("send count or themes, and not both")
         return self
+
+    @model_validator(mode="after")
+    def _parents_form_a_tree(self) -> Self:
+        parents = self.parents
+        for position in parents:
+            above = position
+            for _ in parents:
+                if (above := parents.get(above, -1)) == position:
+                    raise ValueError(f"themes[{position}].parent leads back to that theme")
+        return self
+
+    @property
+    def codebook(self) -> list[CodebookEntry]:
+        items = self.themes or ()
+        return [CodebookEntry(label=item) if isinstance(item, str) else item for item in items]
+
+    @property
+    def theme_texts(self) -> list[str]:
+        """What the models read of each of the user's themes."""
+        return [": ".join(filter(None, [own.label, own.description])) for own in self.codebook]
+
+    @property
+    def examples(self) -> dict[str, list[int]]:
+        """Each example, with the positions of the themes that list it."""
+        listed = enumerate(entry.examples for entry in self.codebook)
+        return dict(grouped((text, position) for position, own in listed for text in own))
+
+    @property
+    def parents(self) -> dict[int, int]:
+        """By position, that of each sub-theme's parent."""
+        labels, found = [entry.label for entry in self.codebook], {}
+        for position, parent in enumerate(entry.parent for entry in self.codebook):
+            if isinstance(parent, str) and labels.count(parent) == 1:
+                found[position] = labels.index(parent)
+            elif isinstance(parent, int) and 0 <= parent < len(labels):
+                found[position] = parent
+            elif parent is not None:
+                raise ValueError(f"themes[{position}].parent must name exactly one of the themes")
+        return found
 
 
 class ThemesRequest(ThemeOptions):
@@ -54,6 +122,8 @@ class Theme(BaseModel):
     distinct: int = Field(description="That count, with a form letter's copies counted once.")
     camps: dict[CampName, int] | None = Field(description="Null without a context.")
     quotes: list[Quote]
+    description: str | None = None
+    parent: int | None = Field(default=None, description="A sub-theme's rows count there too.")
 
 
 class Mention(BaseModel):

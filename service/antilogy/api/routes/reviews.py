@@ -7,9 +7,9 @@ from fastapi import Depends, Header, Path, Query
 from pydantic import BaseModel, Field, create_model
 
 from antilogy.analyses.registry import ANALYSES
-from antilogy.analyses.themes.review import ThemeEdit
 from antilogy.api.context import LARGEST_ID, Anyone, Service, router
 from antilogy.api.routes.inference import body_with
+from antilogy.core.learning import Undone
 from antilogy.core.records import Fields
 from antilogy.core.review import Audit, AuditRequest, Groups, RowFilter, RowPage
 from antilogy.jobs.reviewing import JobReview
@@ -22,6 +22,7 @@ _BLIND = (
     "False if the model's answer was on show: the audit then takes no notice of this change. "
     "If true, the reply does not show that answer either."
 )
+_SESSION = "Any name for one reviewer's sitting. Undoing takes back only the steps made under it."
 _CORRECTIONS: dict[str, dict[str, Any]] = {
     "a_camp": {"camp": "against"},
     "a_camp_that_the_model_should_learn": {"camp": "against", "teach": True},
@@ -37,8 +38,9 @@ def _review(
     service: Service,
     caller: Anyone,
     question: Question = 0,
+    session: Annotated[str, Query(pattern=r"^[ -~]{0,64}$", description=_SESSION)] = "",
 ) -> JobReview:
-    return JobReview(service.store.jobs, id, caller.owner, question)
+    return JobReview(service.store.jobs, id, caller.owner, question, session)
 
 
 def _revision(
@@ -74,7 +76,10 @@ Number = Annotated[int, Path(ge=0, le=LARGEST_ID)]
 def list_rows(
     id: str, asked: Annotated[RowQuery, Query()], service: Service, caller: Anyone
 ) -> RowPage:
-    """Each row's `text` and its result as corrected. By `doubt`, the least certain come first."""
+    """Each row's `text` and its result as corrected. By `doubt`, the least certain come first.
+
+    By `teach`, it lists up to 1,500 unlabelled rows, from the one whose label would teach most.
+    """
     review = JobReview(service.store.jobs, id, caller.owner, asked.question)
     filters = asked.model_dump(exclude={"question", "limit", "cursor"}, exclude_none=True)
     return review.rows(filters, asked.limit, asked.cursor)
@@ -106,6 +111,12 @@ def withdraw_correction(
     return review.correct(index, None, revision, blind)
 
 
+@routes.post("/jobs/{id}/undo")
+def undo_step(review: Reviewed) -> Undone:
+    """Take back the latest correction, change to a theme, or learning. Repeat it to go further."""
+    return review.undo()
+
+
 @routes.post("/jobs/{id}/audit")
 def draw_audit(request: AuditRequest, review: Reviewed) -> Audit:
     """A random sample without the model's answers. Label it by `PUT`. A larger count extends it."""
@@ -116,15 +127,3 @@ def draw_audit(request: AuditRequest, review: Reviewed) -> Audit:
 def list_groups(review: Reviewed) -> Groups:
     """The camps, as corrected, for each value of the job's `group_by` column."""
     return review.groups()
-
-
-@routes.put("/jobs/{id}/themes/{theme}", status_code=204)
-def edit_theme(theme: Number, edit: ThemeEdit, review: Reviewed) -> None:
-    """Rename a theme, or merge it into another."""
-    review.edit("themes", theme, edit.model_dump(exclude_unset=True))
-
-
-@routes.delete("/jobs/{id}/themes/{theme}", status_code=204)
-def restore_theme(theme: Number, review: Reviewed) -> None:
-    """Back to its own label and rows."""
-    review.edit("themes", theme, None)

@@ -1,0 +1,236 @@
+"""Adds themes to a finished job, splits them, and writes out its codebook."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from antilogy.analyses import subjects
+from antilogy.analyses.learning.classifier import SAMPLE, RowFeatures
+from antilogy.analyses.learning.lessons import Lesson
+from antilogy.analyses.themes import wording
+from antilogy.analyses.themes.codebook import Match
+from antilogy.analyses.themes.remarks import Remark
+from antilogy.analyses.themes.review import ThemesReview
+from antilogy.analyses.themes.schema import Theme
+from antilogy.analyses.vectors import dequantised_rows
+from antilogy.core.batching import grouped
+from antilogy.core.errors import ConflictError, InvalidInputError
+from antilogy.core.learning import CodebookEntry, NewTheme
+from antilogy.core.records import Fields
+from antilogy.core.review import NOT_LABELS
+from antilogy.runtime.numerics import unit
+from antilogy.runtime.sequences import Array
+from antilogy.store.rows import EncodedRow, RowSearch, StoredRow
+from antilogy.store.steps import Step
+from antilogy.text.own_words import own_words
+from antilogy.text.words import terms
+
+MOST_MADE = 500
+_SPLIT_SAMPLE, _PART_COUNTS, _SMALLEST_PART = 1000, range(2, 6), 0.05
+_TYPICAL = 30
+_WORD_MATCHES = 5
+_MOST_EXAMPLES, _EXAMPLE_CHARACTERS = 1000, 1000
+
+
+def edit_theme(review: ThemesReview, id: int, changes: Fields | None, step: Step) -> None:
+    """None withdraws its edits."""
+    review.stored.edit(
+        lambda edits: review.tree_with(edits).edited(id, changes), review.index_entry, step
+    )
+
+
+def add_theme(review: ThemesReview, new: NewTheme, step: Step) -> int:
+    """Its rows gain it as a person's label, and keep the themes that they have."""
+    stored, id = review.stored, len(review.tree.themes)
+    if new.parent is not None:
+        review.tree.check("parent", new.parent)
+    rows = stored.encoded(list(dict.fromkeys(new.rows)))
+    usable = {row.number for row, _ in rows if "error" not in row.model and review.text(row.sent)}
+    if unusable := {*new.rows} - usable:
+        raise InvalidInputError(f"rows has {min(unusable)}, which is no row with text.")
+    remarks = _remarks(review, rows)
+    background = stored.sampled(RowSearch(is_worded=True), _SPLIT_SAMPLE) if rows else []
+    theme = _described(id, remarks, [review.text(row.sent) for row, _ in background])
+    theme |= new.model_dump(exclude={"rows"}) | {"label_index": None, "added": True}
+    grown = review.tree_with(review.tree.with_themes([theme]))
+
+    def labelled(row: StoredRow) -> StoredRow:
+        kept = {k: v for k, v in (row.person or {}).items() if k in (*NOT_LABELS, "camp")}
+        ids = [mention["id"] for mention in review.answer(row)["themes"]]
+        return row._replace(person=kept | grown.label([*ids, id]), revision=row.revision + 1)
+
+    add, changes = partial(_with_themes, review, [theme]), dict.fromkeys(usable, labelled)
+    stored.edit(add, review.index_entry, step, changes)
+    return id
+
+
+def similar_rows(review: ThemesReview, id: int, count: int) -> list[int]:
+    """Those that lack the theme and are most like its rows, its label and its description."""
+    theme, stored = review.shown_theme(id), review.stored
+    features = RowFeatures(stored.sampled(RowSearch(is_worded=True), SAMPLE))
+    tags = review.tags_for("theme", id)
+    direction = features.of_text(f"{theme['label']} {theme['description'] or ''}")
+    if members := stored.sampled(RowSearch([tags]), SAMPLE):
+        direction = _unit_mean(features.of(members)) + direction / 2
+    else:  # The rows that share its words stand in for its own.
+        matches = features.sample[:, :-1] @ direction[:-1]
+        best = (-matches).argsort(kind="stable")[:_WORD_MATCHES]
+        direction += _unit_mean(features.sample[best] * matches[best, None].clip(0))
+    found: list[tuple[float, int]] = []
+    for batch in stored.encoded_batches(RowSearch(without=tags, is_worded=True)):
+        cosines = features.of(batch)[:, :-1] @ direction[:-1]
+        for (row, _), cosine in zip(batch, cosines.tolist(), strict=True):
+            if cosine > 0 and not _is_settled(review, row, id):
+                found.append((-cosine, row.number))
+        found = sorted(found)[:count]
+    return [number for _, number in found]
+
+
+def split_theme(review: ThemesReview, id: int, count: int | None, step: Step) -> list[int]:
+    """Each row that is in none of its sub-themes goes into one of the new ones."""
+    review.shown_theme(id)
+    stored, first = review.stored, len(review.tree.themes)
+    wholes = [own for own, home in review.tree.homes.items() if home == id]
+    search = RowSearch([[f"theme={own}" for own in wholes]])
+    remarks = _remarks(review, stored.sampled(search, _SPLIT_SAMPLE), id)
+    space, centres = _parts(remarks, count)
+
+    def places(remarks: Sequence[Remark]) -> list[int]:
+        points = space.smooth(space.place(*_unzipped(remarks)))
+        return list((points @ centres.T).argmax(1).tolist())
+
+    members = grouped(zip(places(remarks), remarks, strict=True))
+    if len(members) < 2:
+        raise InvalidInputError("That theme's rows are too few or too alike to split.")
+    by_size = sorted(members, key=lambda place: -len(members[place]))
+    centres, texts = centres[by_size], [remark.text for remark in remarks]
+    themes = [
+        _described(own, members[place], texts) | {"parent": id, "split_from": id}
+        for own, place in enumerate(by_size, first)
+    ]
+    stored.edit(partial(_with_themes, review, themes), review.index_entry, step)
+    for batch in stored.encoded_batches(search):
+        pairs = zip(batch, places(_remarks(review, batch, id)), strict=True)
+        parts = {row.number: [[w, first + place] for w in wholes] for (row, _), place in pairs}
+        stored.add_subthemes(parts, review.index_entry)
+    return [theme["id"] for theme in themes]
+
+
+def codebook(
+    review: ThemesReview, given: Sequence[CodebookEntry], lessons: Sequence[Lesson]
+) -> list[CodebookEntry]:
+    """A theme's examples are its labelled rows. A found one that has none takes its quotations."""
+    tree, themes = review.tree, review.summary()["themes"]
+    examples = grouped(_examples(review, given, lessons))
+    for theme in themes:
+        if not examples[theme["id"]] and tree.themes[theme["id"]]["label_index"] is not None:
+            is_parent = theme["id"] in tree.parents.values()
+            examples[theme["id"]] = [] if is_parent else [q["text"] for q in theme["quotes"]]
+    most = _MOST_EXAMPLES
+    while sum(min(most, len(own)) for own in examples.values()) > _MOST_EXAMPLES:
+        most -= 1
+    names = [theme["name"] for theme in themes]
+    references = {
+        theme["id"]: name if names.count(name) == 1 else position
+        for position, (theme, name) in enumerate(zip(themes, names, strict=True))
+    }
+    return [
+        CodebookEntry(
+            label=name,
+            description=theme.get("description"),
+            examples=list(dict.fromkeys(examples[theme["id"]]))[:most],
+            parent=references.get(theme.get("parent")),
+        )
+        for theme, name in zip(themes, names, strict=True)
+    ]
+
+
+def _examples(
+    review: ThemesReview, given: Sequence[CodebookEntry], lessons: Sequence[Lesson]
+) -> Iterator[tuple[int, str]]:
+    tree, rows = review.tree, review.stored.encoded([lesson.number for lesson in lessons])
+    for (row, _), lesson in zip(rows, lessons, strict=True):
+        if text := own_words(review.text(row.sent)).strip()[:_EXAMPLE_CHARACTERS]:
+            ids = tree.narrowest(tree.divided(row, lesson.labels)["themes"])
+            yield from ((id, text) for id in ids)
+    for id, entry in enumerate(given):
+        yield from ((tree.homes[id], text) for text in entry.examples if id in tree.homes)
+
+
+def _with_themes(review: ThemesReview, themes: Sequence[Fields], edits: Fields) -> Fields:
+    tree = review.tree_with(edits)
+    if len(tree.themes) != themes[0]["id"]:
+        raise ConflictError("Someone has just added a theme. Try again.")
+    if len(tree.themes) + len(themes) > len(review.model_summary["themes"]) + MOST_MADE:
+        raise InvalidInputError(f"A result takes at most {MOST_MADE} new themes.")
+    return tree.with_themes(themes)
+
+
+def _is_settled(review: ThemesReview, row: StoredRow, id: int) -> bool:
+    """Whether a person has left it out, or has passed over this theme for it."""
+    labels = row.person or {}
+    return "excluded" in labels or ("themes" in labels and id < review.tree.known_to(labels))
+
+
+def _unit_mean(features: Array) -> Array:
+    """Less the intercept, which is their last column."""
+    return unit(np.r_[features[:, :-1].sum(0), 0])
+
+
+def _remarks(
+    review: ThemesReview, rows: Sequence[EncodedRow], theme: int | None = None
+) -> list[Remark]:
+    """The part of each row that raises the theme, or else the whole, with the row's vector."""
+    width = max((len(vector or b" ") for _, vector in rows), default=1)
+    remarks = []
+    for (row, _), vector in zip(rows, dequantised_rows([v for _, v in rows], width), strict=True):
+        text, answer = review.text(row.sent), review.shown(row)
+        spans = ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == theme)
+        span = next(spans, (0, len(text)))
+        remarks.append(Remark(row.number, *span, own_words(text, *span), vector, 0))
+    return remarks
+
+
+def _parts(remarks: Sequence[Remark], count: int | None) -> tuple[subjects.Space, Array]:
+    """The centres of its clusters. Without a count, those of the clusters that lie most apart."""
+    if len(remarks) < 2 * (count or 2):
+        raise InvalidInputError(f"That theme has {len(remarks)} rows of its own: too few to split.")
+    space = subjects.Space(*_unzipped(remarks))
+    points, weights = space.smoothed, np.ones(len(remarks))
+
+    def centres(count: int) -> Array:
+        smallest = max(2, int(_SMALLEST_PART * len(points) * 2 / count))
+        labels = subjects.groups(points, weights, smallest=smallest, most=count, alike=None)
+        return subjects.centres(points, labels)
+
+    def separation(centres: Array) -> float:
+        """A simplified silhouette."""
+        distances = np.sort(1 - points @ centres.T)
+        return float(1 - np.mean(distances[:, 0] / distances[:, 1:2].sum(1).clip(1e-6)))
+
+    counts = [count] if count else [n for n in _PART_COUNTS if n == 2 or len(points) >= 5 * n]
+    return space, max(map(centres, counts), key=separation)
+
+
+def _unzipped(remarks: Sequence[Remark]) -> tuple[list[str], Array]:
+    return [remark.text for remark in remarks], np.stack([remark.vector for remark in remarks])
+
+
+def _described(id: int, remarks: Sequence[Remark], background: Sequence[str]) -> Fields:
+    """Its keywords are those that set it apart from the background. The review counts it."""
+    theme = Theme(
+        id=id, label=f"Theme {id}", label_index=None, keywords=[], count=0, distinct=0,
+        camps=None, quotes=[],
+    )  # fmt: skip
+    if remarks := [remark for remark in remarks if remark.text.strip()]:
+        texts, vectors = _unzipped(remarks)
+        fits = (vectors @ unit(vectors.sum(0))).clip(0.01).tolist()
+        matches = (Match(id, remark, 1, fit) for remark, fit in zip(remarks, fits, strict=True))
+        typical = sorted(matches, key=wording.quotability, reverse=True)[:_TYPICAL]
+        everywhere = Counter(term for text in background for term in terms(text))
+        theme.keywords = wording.keywords(texts, everywhere, len(background))
+        theme.label, theme.label_index = wording.label(typical, texts, theme.keywords)
+        theme.quotes = wording.quotes(typical, {remark.number: None for remark in remarks})
+    return theme.model_dump()

@@ -1,0 +1,102 @@
+"""Fits a result's learned layer to its labels, and picks the rows to label next."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence, Set
+
+from antilogy.analyses.learning.classifier import SAMPLE, Classifier
+from antilogy.analyses.learning.lessons import Lesson, lessons_in
+from antilogy.analyses.review import Review
+from antilogy.core.learning import Learned, Move
+from antilogy.core.records import Fields
+from antilogy.store.rows import RowSearch
+from antilogy.store.steps import Step, packed
+
+MOST_LESSONS = 10_000
+"""Past this, they are a sample of the labelled rows."""
+SHOWN_ROWS = 20
+_CANDIDATES, _CHOSEN_TOGETHER = 1500, 500
+_CURVE_POINTS = 100
+_SETTLING_LABELS, _SETTLED_SHARE = 30, 0.001
+
+
+def learn(review: Review, step: Step | None = None) -> Learned:
+    """With no label to learn from, it withdraws the layer."""
+    return fit(review, lessons_of(review), step)
+
+
+def lessons_of(review: Review) -> list[Lesson]:
+    rows = review.stored.sampled(RowSearch(is_labelled=True), MOST_LESSONS)
+    return list(lessons_in((row for row, _ in rows), review.classes().field))
+
+
+def fit(review: Review, lessons: Sequence[Lesson], step: Step | None = None) -> Learned:
+    """Replace the layer with one fitted to these."""
+    stored, classes = review.stored, review.classes()
+    classifier = _classifier(review, lessons) if lessons else None
+    moves, changed, replaced, rows = Counter[tuple[Hashable, Hashable]](), [], [], 0
+    for batch in stored.encoded_batches(RowSearch(is_worded=True)):
+        labels = classifier.labels(batch) if classifier else [None] * len(batch)
+        pairs = zip(batch, labels, strict=True)
+        new = {row.number: own for (row, _), own in pairs if own != row.learned}
+        rows += len(batch)
+        if changes := stored.set_layer("learned", new, review.index_entry):
+            replaced.append(packed({change.old.number: change.old.learned for change in changes}))
+        for change in changes:
+            before, after = classes.named_by(change.old_tags), classes.named_by(change.new_tags)
+            moves.update(_moves(before, after, is_one_class=classes.field == "camp"))
+            changed += [change.new.number] * (before != after)
+    curve = _extended((stored.state.learning or {}).get("curve", []), lessons, len(changed))
+    settled = bool(lessons) and _has_settled(curve, rows)
+    learning = {"taught": len(lessons), "settled": settled, "curve": curve}
+    stored.set_learning(learning if lessons else None, step, replaced)
+    return Learned(
+        taught=len(lessons),
+        changed=len(changed),
+        moves=[Move(source=x, to=y, count=count) for (x, y), count in moves.most_common()],
+        rows=sorted(changed)[:SHOWN_ROWS],
+        settled=settled,
+    )
+
+
+def teaching_order(review: Review, search: RowSearch, count: int) -> list[int]:
+    """The numbers of the unlabelled rows that match, or of a sample of them, best first.
+
+    At least the first `count` are in their final order.
+    """
+    search = search._replace(is_worded=True, is_labelled=False)
+    lessons = lessons_of(review)
+    if not (candidates := review.stored.sampled(search, _CANDIDATES)):
+        return []
+    return _classifier(review, lessons).teaching_order(candidates, min(count, _CHOSEN_TOGETHER))
+
+
+def _classifier(review: Review, lessons: Sequence[Lesson]) -> Classifier:
+    sample = review.stored.sampled(RowSearch(is_worded=True), SAMPLE)
+    taught = review.stored.encoded([lesson.number for lesson in lessons])
+    return Classifier(review.classes(), sample, taught, lessons)
+
+
+def _moves(
+    before: Set[Hashable], after: Set[Hashable], *, is_one_class: bool
+) -> Iterator[tuple[Hashable, Hashable]]:
+    if is_one_class:
+        yield from zip(before - after, after - before, strict=True)
+    else:
+        yield from ((lost, None) for lost in before - after)
+        yield from ((None, gained) for gained in after - before)
+
+
+def _extended(curve: list[Fields], lessons: Sequence[Lesson], changed: int) -> list[Fields]:
+    is_repeat = curve and curve[-1]["taught"] == len(lessons) and not changed
+    point = {"taught": len(lessons), "changed": changed}
+    return curve if is_repeat else [*curve, point][-_CURVE_POINTS:]
+
+
+def _has_settled(curve: Sequence[Fields], rows: int) -> bool:
+    """Whether each of the latest labels moved less than one other row, or one in a thousand."""
+    changed = 0
+    for point, earlier in zip(curve[::-1], curve[-2::-1], strict=False):
+        changed += point["changed"]
+        if (labels := curve[-1]["taught"] - earlier["taught"]) >= _SETTLING_LABELS:
+            return bool(changed / labels < max(1, _SETTLED_SHARE * rows))
+    return False
