@@ -46,6 +46,8 @@ def test_no_detail_is_left_and_few_names_are(file):
         "Bowling Green and Seattle need a Sunday bus, as Warren County had in May.",
         "Will the council listen? Mark my words, the Victoria Road School will close.",
         "The Mayor Should Resign Now",
+        "Overdevelopment of the coast is bad for NZers, says #Savethecoast.",
+        "Keep the border with Northern Ireland open.",
         "Дорога слишком узкая. Нужен тротуар.",
         "THE BUS IS LATE AND THE PARK IS A MESS",
         "Die Stadt soll 25000 Bäume pflanzen und im Sommer den Radweg am Bahnhof ausbauen.",
@@ -55,6 +57,14 @@ def test_no_detail_is_left_and_few_names_are(file):
 )
 def test_figures_dates_and_places_stay(text):
     assert masked(text) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["I blame {}.", "People like {} have no say.", "Ask {} about it.", "No. Regards, {}"]
+)
+@pytest.mark.parametrize("name", ["Tendai", "McKeever", "DeShawn", "Ngozi Winterbottom"])
+def test_an_unusual_name_is_masked(text, name):
+    assert masked(text.format(name)) == text.format("[name]")
 
 
 def test_a_label_says_what_was_there():

@@ -45,7 +45,7 @@ _PLACE_WORDS = word_set(
     "clinic surgery school elementary primary academy college university library museum church "
     "hall house court market mall stadium trust council committee foundation institute company "
     "group party club ltd inc act day award new saint san santa rue calle plaza avenida straße "
-    "platz schule"
+    "platz schule streets roads avenues areas counties"
 )
 _SURNAMES_TOO = word_set("hall day lane church park house")
 _POSTCODE_BEFORE = regex.compile(r", \d{4,5} \Z")
@@ -56,6 +56,8 @@ _BEFORE_A_THING = word_set(
 )
 _BEFORE_A_PLACE = word_set("of from at de à von bei")
 _MOSTLY_WORDS = word_set("will january april may june august avril mai abril julio")
+# A hashtag's length, or capitals as in "PayPal" and "NGOs", but not as in "McKay" and "DeShawn".
+_COINAGE = regex.compile(r"\p{L}{16}|(?!\p{Lu}\p{Ll}{1,2}\p{Lu}\p{Ll})\p{L}+\p{Lu}")
 _IN_A_SENTENCE = (" ", ", ", " (")
 _LONGEST_NAME, _SHORTEST_NOUN, _LONGEST_NOUN = 6, 4, 30
 
@@ -104,6 +106,13 @@ class _Word:
     @property
     def could_be_surname(self) -> bool:
         return self.is_listed or not self.is_ordinary
+
+    @property
+    def is_compound(self) -> bool:
+        """As "Riverfront" is. So are some surnames."""
+        known = lexicon.dictionary(self.language)
+        cuts = range(_SHORTEST_NOUN, min(len(self.key), _LONGEST_NOUN) - _SHORTEST_NOUN + 1)
+        return any(self.key[:cut] in known and self.key[cut:] in known for cut in cuts)
 
     @property
     def is_announced(self) -> bool:
@@ -197,7 +206,9 @@ def _name_in(run: list[_Word]) -> list[_Word]:
 def _is_place(run: list[_Word]) -> bool:
     keys = [word.key for word in run]
     if " ".join(keys) in lexicon.places():
-        return len(run) > 1 or not run[0].is_listed or run[0].follows in _BEFORE_A_PLACE
+        return len(run) > 1 or not run[0].is_given_name or run[0].follows in _BEFORE_A_PLACE
+    if keys[0] in lexicon.places() and not run[0].is_listed:  # "Seattle Seahawks"
+        return True
     if _POSTCODE_BEFORE.search(run[0].gap) and not run[1:]:
         return True
     is_full_name = len(run) == 2 and run[0].is_given_name and keys[1] in _SURNAMES_TOO
@@ -219,11 +230,21 @@ def _is_name(run: list[_Word]) -> bool:
         return False
     if first.match[0].isupper() and not first.match.string.isupper():  # An acronym.
         return False
-    if not first.is_ordinary:
-        dictionaries = map(lexicon.dictionary, {first.language, "en"})
-        is_known = any(first.match[0] in known for known in dictionaries)
-        is_listed = first.is_given_name if first.follows in _BEFORE_A_PLACE else first.is_listed
-        return is_listed or not is_known or (len(run) > 1 and last.could_be_surname)
-    is_capitalised = first.gap in _IN_A_SENTENCE and first.language != "de"
     acts = bool(_ACTS.match(first.match.string, last.match.end()))
+    if not first.is_ordinary:
+        is_listed = first.is_given_name if first.follows in _BEFORE_A_PLACE else first.is_listed
+        return is_listed or _is_unlisted_name(run, acts=acts)
+    is_capitalised = first.gap in _IN_A_SENTENCE and first.language != "de"
     return first.is_given_name and (is_capitalised or acts)
+
+
+def _is_unlisted_name(run: list[_Word], *, acts: bool) -> bool:
+    """An unknown word is one, unless its form tells against that."""
+    first = run[0]
+    if _COINAGE.match(first.match[0]) or first.gap.endswith("#"):
+        return False
+    if run[1:] and run[-1].could_be_surname:
+        return True
+    if any(first.match[0] in lexicon.dictionary(language) for language in {first.language, "en"}):
+        return False
+    return acts or not first.is_compound
