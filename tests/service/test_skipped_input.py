@@ -3,6 +3,10 @@
 import json
 import shutil
 
+import pytest
+from typer.testing import CliRunner
+
+from antilogy.cli.app import create_cli
 from support import jobs, servers
 
 
@@ -52,3 +56,10 @@ def test_hidden_rows_are_asked_about(http, cases):
     options = ["--context", "Close it", "--hidden-rows", "skip", "--url", http.base_url]
     result = servers.antilogy("polarization", path, *options)
     assert "Skipped 1 row hidden in the sheet (row 3)." in result.stderr
+
+
+@pytest.mark.parametrize("flag", ["--claims", "--draft"])
+def test_a_file_that_takes_no_encoding_is_asked_for_in_utf8(tmp_path, flag):
+    (path := tmp_path / "a.txt").write_bytes("naïve plan".encode("cp1252"))
+    result = CliRunner().invoke(create_cli(), ["evidence", str(path), flag, str(path)])
+    assert str(result.exception).endswith("another encoding. Save it as UTF-8.")

@@ -1,6 +1,7 @@
 """Options that come from files: a list of texts such as `--claims`, or a document's text."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,8 @@ def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) ->
         if path.exists() and any(output.exists() and output.samefile(path) for output in outputs):
             raise InvalidInputError(f"--output would replace {path}. Choose another name.")
     for name in filter(flags.get, command.documents):
-        document = read_document(flags[name], limit=load_settings().max_job_body_bytes)
+        with _own_remedies():
+            document = read_document(flags[name], limit=load_settings().max_job_body_bytes)
         for warning in document.warnings:
             warn(warning)
         options[name] = document.text
@@ -44,18 +46,24 @@ def _texts_in(
     path: Path, reading: TableOptions, column: str | None, name: str, singular: str
 ) -> Iterator[str]:
     files = Files([File(path, str(path))], load_settings().max_job_body_bytes)
-    try:
+    with _own_remedies(
+        column=f"Name one with --{name}-column.",
+        header_row=f"Make its first row a header, such as {singular!r}.",
+    ):
         table = files.table([column] if column else [singular, name], reading)
         named = [title for title in table.columns if title.strip().lower() in (singular, name)]
         (chosen,) = table.text_columns([column] if column else named[:1])
+    warn(table.summary([chosen]).description)
+    return (text for text in map(chosen.text, table.rows()) if not is_blank(text))
+
+
+@contextmanager
+def _own_remedies(**remedies: str) -> Iterator[None]:
+    """The usual flags apply to the other input, and not to this file."""
+    remedies["encoding"] = "Save it as UTF-8."
+    try:
+        yield
     except InvalidInputError as error:
-        # The usual flags apply to the other input, and not to this file.
-        remedies = {
-            "column": f"Name one with --{name}-column.",
-            "header_row": f"Make its first row a header, such as {singular!r}.",
-        }
         if error.remedy and error.remedy.option in remedies:
             raise InvalidInputError(f"{error.cause} {remedies[error.remedy.option]}") from None
         raise
-    warn(table.summary([chosen]).description)
-    return (text for text in map(chosen.text, table.rows()) if not is_blank(text))
