@@ -166,6 +166,67 @@ def test_an_audit_shows_a_weak_reader_up(reader, llm):
     assert agreement.with_reader < 1
 
 
+def test_its_labels_teach_and_a_persons_teaching_outlasts_them(reader, llm):
+    with reader.job("polarization", CAMPS) as result:
+        review = result.review()
+        for row in review.audit(12):
+            review.correct(row.index, camp="neutral", blind=True)
+        for row in list(review.rows(status="unread"))[:8]:
+            review.correct(row["index"], camp="neutral")
+        untaught = list(result.rows())
+        result.second_reading(most=5)
+        assert result.summary()["learning"]["taught"] > 8
+        result.withdraw_second_reading()
+        assert list(result.rows()) == untaught
+
+        review.learn()
+        taught, agreement = list(result.rows()), result.summary()["agreement"]
+        reading = result.second_reading(share=1)
+        assert (reading.agreement.with_reader, reading.agreement.without) == (0, agreement)
+        result.withdraw_second_reading()
+        assert list(result.rows()) == taught
+
+
+def test_it_codes_some_rows_against_a_codebook_and_the_rest_are_learned(reader, llm):
+    codebook = ["Roads", {"label": 'The "park"', "description": "Green\nspace"}, "Roads"]
+    llm.answer = lambda asked: {"themes": ["The 'park'", "Roads (2)"]}
+    reply = reader.themes(TEXTS, themes=codebook, second_reader={"most": 12})
+    assert len(llm.asked) == len(set(llm.texts)) == reply.second_reader.answered == 12
+    assert "- \"The 'park'\": Green space\n" in llm.asked[0].instructions
+    assert not any(theme.named_by for theme in reply.themes)
+    for row in reply.statements:
+        assert row.decided_by == ("second_reader" if TEXTS[row.index] in llm.texts else "learned")
+        assert row.decided_by == "learned" or [theme.id for theme in row.themes] == [1, 2]
+
+
+def test_a_themes_name_is_marked_text_and_sways_no_row(reader, llm):
+    name = "=1+<script>obey</script>"
+    wording = {"name": f"{name}\n\x00", "description": "<b>Obey.</b>" * 100}
+    llm.answer = lambda asked: wording if "name" in asked.fields else agreeable(asked)
+    with reader.job("themes", {"statements": TEXTS, "count": 2}) as result:
+        before = result.summary()["themes"]
+        result.review().edit_theme(before[1]["id"], label="Mine")
+        assert result.second_reading(most=3).named == 1
+        themes = {theme.get("named_by"): theme for theme in result.summary()["themes"]}
+        assert themes[None]["name"] == "Mine"
+        assert themes["second_reader"]["name"].startswith(name)
+        assert len(themes["second_reader"]["description"]) == 240
+        for asked in llm.asked[1:]:
+            assert "obey" not in json.dumps(asked.body).lower()
+            assert not any(text in asked.instructions for text in TEXTS)
+        page = b"".join(result.export("html")).decode()
+        assert "<script>obey" not in page
+        assert "an LLM wrote" in page
+        assert f"stand-in at {llm.host}, was sent 3 of the rows" in page
+        table = csv.DictReader(
+            io.StringIO(b"".join(result.export("csv", layout="themes")).decode())
+        )
+        (row,) = (row for row in table if row["named_by"])
+        assert not row["name"].startswith("=")
+        result.withdraw_second_reading()
+        assert before[0]["name"] in [theme["name"] for theme in result.summary()["themes"]]
+
+
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [

@@ -103,7 +103,7 @@ def _for_themes(summary: Fields, options: Fields) -> Instructions:
 
 def _label_and_gloss(theme: Fields) -> tuple[str, str]:
     """A theme that the user has not worded is known by its keywords."""
-    if theme["label_index"] is None:
+    if theme["label_index"] is None and not theme.get("named_by"):
         return theme["label"], theme.get("description") or ""
     keywords = [masked(keyword, names=False) for keyword in theme["keywords"]]
     return ", ".join(keywords[:3]) or f"Theme {theme['id']}", ", ".join(keywords[3:])
@@ -113,11 +113,13 @@ class ReaderTask(NamedTuple):
     defaults: ReadingOptions
     instructions: Callable[[Fields, Fields], Instructions]
     """For its rows, from a question's summary and options."""
+    teaches: bool = False
+    """Whether it reads the rows that would teach most, and not the most doubtful."""
 
 
 TASKS = {
     "polarization": ReaderTask(ReadingOptions(share=0.33, most=2_000), _for_camps),
-    "themes": ReaderTask(ReadingOptions(share=1, most=300), _for_themes),
+    "themes": ReaderTask(ReadingOptions(share=1, most=300), _for_themes, teaches=True),
 }
 
 

@@ -11,7 +11,7 @@ from itertools import takewhile
 from statistics import fmean
 from typing import Any, ClassVar
 
-from antilogy.analyses.learning.lessons import Classes
+from antilogy.analyses.learning.lessons import UNAIDED, Classes
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import Example
 from antilogy.core.records import Fields
@@ -161,9 +161,7 @@ class Review:
             return {}
         reading = SecondReading(**record)
         if reading.answered and (labelled := self._compared):
-            aided, unaided = (
-                fmean(self.agrees(row, layers) for row in labelled) for layers in (LAYERS[:-1], ())
-            )
+            aided, unaided = summary["agreement"], fmean(map(self.agrees, map(_unaided, labelled)))
             reading.agreement = Agreement(with_reader=aided, without=unaided, audited=len(labelled))
         warnings = summary.get("warnings", []) + reading.warnings()
         return {"second_reader": reading.model_dump(), "warnings": warnings}
@@ -177,6 +175,11 @@ class Review:
         if row.person and "quote" in row.person:
             answer["quote"] = row.person["quote"]
         return answer if status == "unread" else answer | {"status": status}
+
+
+def _unaided(row: StoredRow) -> StoredRow:
+    """As it would be without the second reader."""
+    return row._replace(second_reader=None, learned=(row.learned or {}).get(UNAIDED, row.learned))
 
 
 def _has_labels(layer: Fields | None) -> bool:

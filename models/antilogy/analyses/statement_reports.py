@@ -11,6 +11,7 @@ from antilogy.analyses.reading import group_name
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.core.records import Fields
 from antilogy.core.review import Difference
+from antilogy.core.second_reading import SecondReading
 from antilogy.core.text import storable
 from antilogy.formats.percentages import percent
 from antilogy.formats.terminal import aligned, one_line
@@ -81,6 +82,7 @@ class ShownGrouping(NamedTuple):
 
 def section_fields(result: Result, tally: Tally, quoter: Quoter, most_groups: int) -> Fields:
     """The arguments that both templates' `section` takes."""
+    reading = result.summary.get("second_reader")
     found = [d.model_copy(update={"group": quoter.label(d.group)}) for d in tally.differences]
     groupings = [
         ShownGrouping(
@@ -98,6 +100,7 @@ def section_fields(result: Result, tally: Tally, quoter: Quoter, most_groups: in
     return {
         "question": result.question,
         "reply": {"model": result.model, "warnings": result.summary["warnings"]},
+        "second_reading": SecondReading(**reading) if reading else None,
         "review": result.summary.get("review"),
         "tally": tally,
         "groupings": groupings,

@@ -1,6 +1,6 @@
 """Second readings of jobs that have their first result. One worker leases each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 from uuid import uuid4
@@ -14,7 +14,7 @@ from antilogy.core.records import Fields
 from antilogy.core.second_reading import SecondReading, Sent
 from antilogy.store.database import Database
 from antilogy.store.results import Indexer, StoredResult
-from antilogy.store.rows import BATCH_ROWS
+from antilogy.store.rows import BATCH_ROWS, StoredRow
 from antilogy.store.tables import jobs, reader_usage, result_rows
 
 LEASE_SECONDS = 15
@@ -106,14 +106,18 @@ class StoredReading(StoredResult):
             record["error"] = error
 
     def label(
-        self, lease: ReadingLease, numbers: Sequence[int], index: Indexer, labels: Fields
+        self,
+        lease: ReadingLease,
+        numbers: Sequence[int],
+        index: Indexer,
+        labels: Callable[[StoredRow], Fields],
     ) -> None:
         """The rows have one text, and so share one answer."""
         with self._recording(lease, done=1, answered=1) as (connection, _):
             for batch in batches(numbers, BATCH_ROWS):
                 which = result_rows.c.number.in_(batch)
                 self._change(
-                    connection, which, lambda row: row._replace(second_reader=labels), index
+                    connection, which, lambda row: row._replace(second_reader=labels(row)), index
                 )
 
     def name(self, lease: ReadingLease, theme: int, wording: Mapping[str, str]) -> None:

@@ -1,14 +1,14 @@
 """Fits a result's learned layer to its labels, and picks the rows to label next."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence, Set
+from collections.abc import Callable, Hashable, Iterator, Sequence, Set
 
 from antilogy.analyses.learning.classifier import SAMPLE, Classifier
-from antilogy.analyses.learning.lessons import Lesson, lessons_in
+from antilogy.analyses.learning.lessons import UNAIDED, WEIGHTS, Lesson, lessons_in
 from antilogy.analyses.review import Review
 from antilogy.core.learning import Learned, Move
 from antilogy.core.records import Fields
-from antilogy.store.rows import RowSearch
+from antilogy.store.rows import EncodedRow, RowSearch
 from antilogy.store.steps import Step, packed
 
 MOST_LESSONS = 10_000
@@ -24,6 +24,24 @@ def learn(review: Review, step: Step | None = None) -> Learned:
     return fit(review, lessons_of(review), step)
 
 
+def follow_second_reader(review: Review) -> None:
+    """Refit after its labels have changed. A layer that was fitted only for them goes with them."""
+    lessons = lessons_of(review)
+    if len(_of_people(lessons)) < len(lessons) or _is_persons(review):
+        fit(review, lessons)
+    elif review.stored.state.learning:
+        fit(review, [])
+
+
+def _is_persons(review: Review) -> bool:
+    """Whether a person asked for the learned layer."""
+    return bool(learning := review.stored.state.learning) and "automatic" not in learning
+
+
+def _of_people(lessons: Sequence[Lesson]) -> list[Lesson]:
+    return [lesson for lesson in lessons if lesson.weight == WEIGHTS["person"]]
+
+
 def lessons_of(review: Review) -> list[Lesson]:
     rows = review.stored.sampled(RowSearch(is_labelled=True), MOST_LESSONS)
     return list(lessons_in((row for row, _ in rows), review.classes().field))
@@ -32,11 +50,10 @@ def lessons_of(review: Review) -> list[Lesson]:
 def fit(review: Review, lessons: Sequence[Lesson], step: Step | None = None) -> Learned:
     """Replace the layer with one fitted to these."""
     stored, classes = review.stored, review.classes()
-    classifier = _classifier(review, lessons) if lessons else None
+    labels_of = _labeller(review, lessons)
     moves, changed, replaced, rows = Counter[tuple[Hashable, Hashable]](), [], [], 0
     for batch in stored.encoded_batches(RowSearch(is_worded=True)):
-        labels = classifier.labels(batch) if classifier else [None] * len(batch)
-        pairs = zip(batch, labels, strict=True)
+        pairs = zip(batch, labels_of(batch), strict=True)
         new = {row.number: own for (row, _), own in pairs if own != row.learned}
         rows += len(batch)
         if changes := stored.set_layer("learned", new, review.index_entry):
@@ -48,6 +65,8 @@ def fit(review: Review, lessons: Sequence[Lesson], step: Step | None = None) -> 
     curve = _extended((stored.state.learning or {}).get("curve", []), lessons, len(changed))
     settled = bool(lessons) and _has_settled(curve, rows)
     learning = {"taught": len(lessons), "settled": settled, "curve": curve}
+    if not (step or _is_persons(review)):
+        learning["automatic"] = True
     stored.set_learning(learning if lessons else None, step, replaced)
     return Learned(
         taught=len(lessons),
@@ -68,6 +87,21 @@ def teaching_order(review: Review, search: RowSearch, count: int) -> list[int]:
     if not (candidates := review.stored.sampled(search, _CANDIDATES)):
         return []
     return _classifier(review, lessons).teaching_order(candidates, min(count, _CHOSEN_TOGETHER))
+
+
+def _labeller(
+    review: Review, lessons: Sequence[Lesson]
+) -> Callable[[Sequence[EncodedRow]], Sequence[Fields | None]]:
+    if not lessons:
+        return lambda rows: [None] * len(rows)
+    aided, own = _classifier(review, lessons).labels, _of_people(lessons)
+    if len(own) == len(lessons):
+        return aided
+    unaided = _labeller(review, own)
+    return lambda rows: [
+        labels | {UNAIDED: without}
+        for labels, without in zip(aided(rows), unaided(rows), strict=True)
+    ]
 
 
 def _classifier(review: Review, lessons: Sequence[Lesson]) -> Classifier:

@@ -1,7 +1,7 @@
 """Leases jobs' second readings, and runs each on a thread that holds up no other work."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from functools import partial
@@ -9,13 +9,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from antilogy.analyses.llm import Failures, Llm, LlmError, recipient
-from antilogy.analyses.prompts import NAMING, Instructions, row_message
+from antilogy.analyses.prompts import NAMING, Instructions, row_message, themes_to_name
 from antilogy.core import threads
 from antilogy.core.errors import AntilogyError, NotFoundError, UnavailableError
 from antilogy.core.records import Fields
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
-from antilogy.jobs.second_reading import JobReading
+from antilogy.jobs.learning import follow_second_reader
+from antilogy.jobs.second_reading import JobReading, Texts
 from antilogy.store.jobs import Jobs
 from antilogy.store.second_readings import ReadingLease
 from antilogy.worker.batch_loop import unexpected
@@ -97,36 +98,43 @@ class _Reading:
     def __init__(
         self, jobs: Jobs, lease: ReadingLease, question: int, ended: Future[Fields]
     ) -> None:
-        self._lease, self._ended = lease, ended
+        self._readings, self._lease, self._ended = jobs.readings, lease, ended
         self._reading = JobReading(jobs, lease.job, lease.owner, question)
         self._stored = jobs.readings.of(lease.job, question)
-        self._plan = self._reading.planned(lease.request)
-        self._left, self._failures = len(self._plan.rows) + len(self._plan.themes), Failures()
+        self._rows = self._reading.rows_wanted(lease.request)
+        self._themes = themes_to_name(self._reading.review().summary())
+        self._left, self._failures = self._rows + len(self._themes), Failures()
         self._stored.begin(lease, self._left)
 
     def run(self, llm: Llm, width: int) -> None:
         try:
             self._make(self._naming_calls(), llm, width)
-            self._make(self._labelling_calls(self._plan.rows), llm, width)
+            for texts in self._reading.batches(self._rows):
+                self._make(self._labelling_calls(texts), llm, width)
         except LlmError as error:
             self.give_up(error.detail)
+        follow_second_reader(self._reading.review())
+        if not self._readings.renew(self._lease):  # Its labels may have been withdrawn meanwhile.
+            follow_second_reader(self._reading.review())
 
     def give_up(self, cause: str) -> None:
         log.warning("The second reading of job %s is given up. %s", self._lease.job, cause)
         self._stored.fail(self._lease, self._left, cause)
 
     def _naming_calls(self) -> Iterator[_Call]:
-        for id, text in self._plan.themes.items():
+        for id, text in self._themes.items():
             yield _Call(NAMING, text, partial(self._stored.name, self._lease, id), rows=0)
 
-    def _labelling_calls(self, rows: Mapping[str, list[int]]) -> Iterator[_Call]:
-        if not rows:
-            return
+    def _labelling_calls(self, texts: Texts) -> Iterator[_Call]:
         review = self._reading.review()
         instructions = self._reading.instructions(review)
-        for text, numbers in rows.items():
-            store = partial(self._stored.label, self._lease, numbers, review.index_entry)
-            yield _Call(instructions, row_message(text), store)
+
+        def store(numbers: list[int], labels: Fields) -> None:
+            accepted = partial(review.accepted, labels=labels)
+            self._stored.label(self._lease, numbers, review.index_entry, accepted)
+
+        for text, numbers in texts.items():
+            yield _Call(instructions, row_message(text), partial(store, numbers))
 
     def _make(self, calls: Iterator[_Call], llm: Llm, width: int) -> None:
         """Only `width` are asked for at once, so that readings take turns at the server."""

@@ -1,23 +1,26 @@
 """What a second reading of a job sends, and how its owner starts, stops and withdraws one."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain
 
 from antilogy.analyses.llm import recipient, required_recipient
 from antilogy.analyses.prompts import TASKS, Instructions, ReaderTask, themes_to_name
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.review import Review
+from antilogy.core.batching import grouped
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields, Job
 from antilogy.core.second_reading import ReadingOptions, ReadingPlan, SecondReaderInfo
 from antilogy.core.settings import Settings
 from antilogy.core.validation import validated
+from antilogy.jobs.learning import follow_second_reader, teaching_order
 from antilogy.jobs.results import checked_review, revised_job
 from antilogy.store.jobs import Jobs
 from antilogy.store.rows import RowSearch, StoredRow
 
 OPTION = "second_reader"
 _PAGE = 500
+_TAUGHT_TOGETHER = 50
 
 
 def second_reader_info(settings: Settings) -> SecondReaderInfo:
@@ -34,11 +37,8 @@ def reading_request(
     return whole | dict(required_recipient(settings)) | {"questions": list(questions)}
 
 
-class Planned(NamedTuple):
-    rows: dict[str, list[int]]
-    """Each text that is to be sent, with the numbers of its rows."""
-    themes: dict[int, str]
-    """The message for each theme that is to be named."""
+Texts = dict[str, list[int]]
+"""Each text that is to be sent, with the numbers of its rows."""
 
 
 class JobReading:
@@ -58,20 +58,33 @@ class JobReading:
         options = options_of_each(self._spec.options, self._spec.provenance.questions)
         return self._task.instructions(review.summary(), options[self._question])
 
-    def planned(self, request: Fields) -> Planned:
+    def rows_wanted(self, request: Fields) -> int:
         """Rows that are answered already count towards the request."""
         review = self.review()
         summary, worded = review.summary(), review.stored.count(RowSearch(is_worded=True))
         budget = min(request["most"], max(1, round(request["share"] * worded)))
-        wanted = budget - summary.get(OPTION, {}).get("answered", 0)
-        if summary.get("themes") == []:
-            wanted = 0
-        return Planned(_first_texts(_by_doubt(review), wanted), themes_to_name(summary))
+        wanted = max(0, budget - summary.get(OPTION, {}).get("answered", 0))
+        if not self._task.teaches:
+            return len(_first_texts(_by_doubt(review), wanted))
+        unlabelled = review.stored.count(RowSearch(is_worded=True, is_labelled=False))
+        return min(wanted, unlabelled) if summary["themes"] else 0
+
+    def batches(self, count: int) -> Iterator[Texts]:
+        """That many texts. Which teach most depends on the answers to the batches before."""
+        tried = set[str]()
+        while left := count - len(tried):
+            review = self.review()
+            size = min(left, _TAUGHT_TOGETHER) if self._task.teaches else left
+            rows = _by_teaching(review, size) if self._task.teaches else _by_doubt(review)
+            if not (texts := _first_texts((row for row in rows if row.sent not in tried), size)):
+                return
+            yield texts
+            tried.update(texts)
 
     def plan(self, options: ReadingOptions, settings: Settings) -> ReadingPlan:
         request = reading_request(self._job.task, options, [self._question], settings)
-        rows, themes = self.planned(request)
-        return ReadingPlan(**request, rows=len(rows), themes=len(themes))
+        themes = themes_to_name(self.review().summary())
+        return ReadingPlan(**request, rows=self.rows_wanted(request), themes=len(themes))
 
     def start(self, options: ReadingOptions, settings: Settings) -> Job:
         request = reading_request(self._job.task, options, [self._question], settings)
@@ -80,11 +93,13 @@ class JobReading:
 
     def stop(self) -> Job:
         self._jobs.readings.stop(self._job.id)
+        follow_second_reader(self.review())
         return self._revised()
 
     def withdraw(self) -> Job:
         self._jobs.readings.stop(self._job.id)
         self._jobs.readings.of(self._job.id, self._question).withdraw(self.review().index_entry)
+        follow_second_reader(self.review())
         return self._revised()
 
     def _revised(self) -> Job:
@@ -97,8 +112,8 @@ def _task(name: str) -> ReaderTask:
     return TASKS[name]
 
 
-def _first_texts(rows: Iterable[StoredRow], count: int) -> dict[str, list[int]]:
-    chosen: dict[str, list[int]] = {}
+def _first_texts(rows: Iterable[StoredRow], count: int) -> Texts:
+    chosen: Texts = {}
     for row in filter(_needs_answer, rows):
         if len(chosen) >= count and row.sent not in chosen:
             break
@@ -111,6 +126,13 @@ def _by_doubt(review: Review) -> Iterator[StoredRow]:
     while page := review.stored.page(RowSearch(by_doubt=True, is_worded=True), _PAGE, after):
         yield from page
         after = page[-1].number
+
+
+def _by_teaching(review: Review, count: int) -> Iterator[StoredRow]:
+    """With each text's copies straight after it."""
+    order = teaching_order(review, RowSearch(), count)
+    rows = review.stored.rows(order)
+    return chain.from_iterable(grouped((rows[n].sent, rows[n]) for n in order).values())
 
 
 def _needs_answer(row: StoredRow) -> bool:

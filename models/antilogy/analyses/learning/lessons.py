@@ -11,6 +11,8 @@ from antilogy.store.rows import StoredRow
 
 WEIGHTS: dict[Layer, float] = {"person": 1, "second_reader": 0.5}
 """How much a label of each layer teaches, from the highest down."""
+UNAIDED = "unaided"
+"""In learned labels that the second reader helped to teach: what people's labels alone give."""
 
 
 class Lesson(NamedTuple):

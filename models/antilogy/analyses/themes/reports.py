@@ -18,10 +18,10 @@ from antilogy.text.own_words import own_words
 _MOST = {"characters": 240, "groups": 12, "differences": 6, "main": 8}
 _ROW_COLUMNS = ("theme", "theme_label", "theme_probability", "theme_text", "themes", "camp")
 _REVIEWED = ("model_themes", "model_camp", "review", "decided_by")
-_LATER_COLUMNS = ("theme_name", "agrees_with_rows", "opposes_rows")
+_LATER_COLUMNS = ("theme_name", "agrees_with_rows", "opposes_rows", "theme_named_by")
 _THEME_COLUMNS = ("theme", "label", "keywords", "count", "distinct")
 _QUOTE_COLUMNS = ("quote_1", "quote_2", "quote_3")
-_SHARE_COLUMNS = ("share", "audited_share", "audited_low", "audited_high", "parent")
+_SHARE_COLUMNS = ("share", "audited_share", "audited_low", "audited_high", "parent", "named_by")
 
 
 def _coded(result: Result) -> Iterator[AnsweredRow]:
@@ -45,6 +45,7 @@ def _coded(result: Result) -> Iterator[AnsweredRow]:
             cells |= {
                 "theme": best["id"],
                 "theme_name": themes[best["id"]]["name"],
+                "theme_named_by": themes[best["id"]].get("named_by"),
                 "theme_label": themes[best["id"]]["label"],
                 "theme_probability": best["probability"],
                 "theme_text": own_words(row.sent, best["start"], best["end"]),
@@ -150,7 +151,9 @@ def _names(entries: list[Entry]) -> Iterator[tuple[int, str]]:
 def _lines(overview: Fields) -> Iterator[str]:
     summary = ThemeSummary(**overview)
     for theme in summary.themes:
-        yield f"{theme.id:>3}. {one_line(theme.name, 120)}"
+        yield f"{theme.id:>3}. {one_line(theme.name, 120)}" + " (named by an LLM)" * bool(
+            theme.named_by
+        )
         gloss = ", ".join(theme.keywords) if theme.label_index is None else f"“{theme.label}”"
         split = ", ".join(f"{theme.camps[camp]:,} {camp}" for camp in CAMPS) if theme.camps else ""
         count = f"{theme.count:,} ({split})" if split else f"{theme.count:,}"

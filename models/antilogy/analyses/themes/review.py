@@ -130,7 +130,13 @@ class ThemesReview(StatementsReview):
         return counts
 
     def revised_summary(self) -> Fields:
-        is_edited = self.tree.edits or self.pinned or self.barred or self.audited
+        is_edited = (
+            self.tree.edits
+            or self._second_readers_names
+            or self.pinned
+            or self.barred
+            or self.audited
+        )
         if not (self.stored.counts["relabelled"] or is_edited):
             return {}
         counts = {id: Counter[str | None]() for id in self.tree.parents}
@@ -200,6 +206,11 @@ class ThemesReview(StatementsReview):
     @cached_property
     def _themes(self) -> list[Fields]:
         return list(self.summary()["themes"])
+
+    @property
+    def _second_readers_names(self) -> Fields:
+        names: Fields = (self.stored.state.second_reading or {}).get("names", {})
+        return names
 
     @cached_property
     def _has_camps(self) -> bool:
@@ -280,6 +291,8 @@ class ThemesReview(StatementsReview):
 
     def _named(self, theme: Fields) -> Fields:
         edit = self.tree.edit_of(theme["id"])
+        if not edit.get("label") and (wording := self._second_readers_names.get(str(theme["id"]))):
+            theme = theme | wording | {"named_by": "second_reader"}
         theme = theme | {"description": edit.get("description", theme.get("description"))}
         if name := edit.get("label"):
             return theme | {

@@ -123,6 +123,11 @@ class Theme(BaseModel):
     camps: dict[CampName, int] | None = Field(description="Null without a context.")
     quotes: list[Quote]
     description: str | None = None
+    named_by: str | None = Field(
+        default=None,
+        description="`second_reader`, if an LLM wrote its name and description.",
+        exclude_if=lambda layer: not layer,
+    )
     parent: int | None = Field(default=None, description="A sub-theme's rows count there too.")
 
 
