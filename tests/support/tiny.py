@@ -108,8 +108,7 @@ def _document(thing):
 
 def write_recipe(folder, task, backbone):
     corpora = {"doge": ["groups", "pairs"], "ecase": ["documents"]}[task]
-    taught = f"gist_teacher = {json.dumps(str(backbone))}\n[network]\ngist = true\nrelevance = true"
-    doge = f"side = 0.2\npoint = 0.2\n{taught}"
+    doge = "side = 0.2\npoint = 0.2\n[network]\nrelevance = true"
     extra = {"doge": doge, "ecase": "selection = 1\nown_units = 0.2"}[task]
     path = folder / f"{task}.toml"
     path.write_text(

@@ -43,7 +43,7 @@ def test_a_student_learns_camps_from_text_without_labels(recipes, data, checkpoi
     ]
     tiny.write_lines(tmp_path / "unlabelled" / "train.jsonl", rows)
     teacher = f"distillation.teacher={json.dumps(str(checkpoints['doge']))}"
-    changes = [teacher, "distillation.moved=0", "network.gist=false"]
+    changes = [teacher, "distillation.moved=0"]
     unlabelled = Data(corpus="unlabelled", path=str(tmp_path / "unlabelled"), repeat=3)
     recipe = load_recipe(recipes["doge"], changes)
     recipe = recipe.model_copy(update={"data": [unlabelled, Data(corpus="groups", repeat=0)]})

@@ -9,41 +9,8 @@ from antilogy.core.replies import REASONS
 from antilogy.doge.settings import AGAINST, FOR, DogeSettings
 from antilogy.runtime.encoder import Classifier, Network, Pooled
 
-GIST_WIDTH = 128
-_INNER = 512
 POINT_WIDTH = 127  # With the stance, 128 complex dimensions.
 _HEAD_WIDTH = 96
-
-
-class Gist(nn.Module):
-    """Says what a statement is about, whatever its side, from a weighted bag of its words.
-
-    It reads input embeddings, which an adapter leaves as they were.
-    """
-
-    def __init__(self, *, width: int) -> None:
-        super().__init__()
-        self.direct = nn.Linear(width, GIST_WIDTH)
-        self.hidden = nn.Linear(width, _INNER)
-        self.output = nn.Linear(_INNER, GIST_WIDTH)
-        self.weight_of = nn.Linear(width, 1)
-
-    def words(self, embeddings: Tensor) -> Tensor:
-        """(..., gist width). More informative words have longer vectors."""
-        plain = functional.layer_norm(embeddings, embeddings.shape[-1:])
-        vectors: Tensor = self.direct(plain) + self.output(functional.gelu(self.hidden(plain)))
-        return vectors * torch.sigmoid(self.weight_of(plain))
-
-    def forward(self, embeddings: Tensor, statement: Tensor, context: Tensor) -> Tensor:
-        """(batch, gist width), given two masks of (batch, tokens).
-
-        A word that echoes the context is left out, since any statement of the debate might use it.
-        """
-        words = self.words(embeddings)
-        directions = functional.normalize(words, dim=-1)
-        echo = ((directions @ directions.mT) * context[:, None]).amax(-1).clamp(min=0)
-        shares = statement * (1 - echo**2).clamp(min=1e-3)
-        return functional.normalize((shares[:, None] @ words)[:, 0], dim=-1)
 
 
 def _small_head(*, width: int, outputs: int) -> nn.Module:
@@ -60,7 +27,7 @@ class DogeNetwork(Network):
         super().__init__(encoder=encoder)
         self.settings = settings
         self.outputs = ("embedding", "point", "stance", "pair")
-        self.outputs += ("reason", "same_point") * settings.relevance + ("gist",) * settings.gist
+        self.outputs += ("reason", "same_point") * settings.relevance
         activation = getattr(encoder.config, "pooler_hidden_act", "tanh")
         self.stance = Classifier(width=self.width, activation=activation)
         self.pair = Classifier(width=self.width, activation=activation)
@@ -71,8 +38,6 @@ class DogeNetwork(Network):
         if settings.relevance:
             self.reason = _small_head(width=self.width, outputs=len(REASONS))
             self.same_point = _small_head(width=self.width, outputs=1)
-        # It has a teacher of its own, and no part in the losses.
-        self.gist = Gist(width=int(word_width)).requires_grad_(False) if settings.gist else None
 
     def forward(
         self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor, spans: Tensor
@@ -82,13 +47,7 @@ class DogeNetwork(Network):
         if self.settings.relevance:
             views = torch.cat([pooled.marker[:, 0], pooled.mean[:, 0]], -1)
             outputs += (self.reason(views), self.same_point(views))
-        if self.gist is None:
-            return outputs
-        position, end = torch.arange(input_ids.shape[1], device=spans.device), spans[:, 0, 1:]
-        statement = ((position > 0) & (position < end)).float()
-        context = ((position >= end) & attention_mask.bool()).float()
-        words = self.encoder.get_input_embeddings()(input_ids)
-        return *outputs, self.gist(words, statement, context)
+        return outputs
 
     def _heads(self, pooled: Pooled) -> tuple[Tensor, Tensor, Tensor, Tensor]:
         marker, mean, words = (view[:, 0] for view in pooled)  # (batch, width)

@@ -1,8 +1,8 @@
 """What a DoGE checkpoint records about its network and its calibration."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from antilogy.core.requests import Frozen
 
@@ -14,11 +14,15 @@ class DogeSettings(Frozen):
     embedding: Literal["stance", "cls", "mean"] = "stance"
     """`stance` is built by `network.embed`. The paper's `cls`, and `mean`, are plain pooling."""
     use_context: bool = True
-    gist: bool = False
-    """Whether it has the gist head. Without one, the embedding's point stands in."""
     relevance: bool = False
     """Whether it has the heads that say why a statement is neutral, and if two share a point."""
     max_tokens: int = Field(default=512, ge=16)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_gist(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Checkpoints of format 2 may have a gist head, whose work the sentence encoder does."""
+        return {name: value for name, value in fields.items() if name != "gist"}
 
 
 class DogeCalibration(Frozen):

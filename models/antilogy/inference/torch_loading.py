@@ -8,7 +8,7 @@ import torch
 from transformers import AutoConfig, AutoModel
 
 from antilogy.inference.families import FAMILIES
-from antilogy.runtime.checkpoint import ENCODER_CONFIG, Checkpoint
+from antilogy.runtime.checkpoint import ENCODER_CONFIG, UNUSED_WEIGHTS, Checkpoint
 from antilogy.runtime.encoder import Network
 from antilogy.runtime.precision import Precision, Trial, answers_to, shortfall
 from antilogy.runtime.sequences import Batching
@@ -52,5 +52,6 @@ def _network(checkpoint: Checkpoint) -> Network:
     network: Network = resolve_name(family.network)(encoder=encoder, settings=settings)
     parameters = dict(network.requires_grad_(False).named_parameters())
     for name, weight in checkpoint.weights():
-        parameters[name].copy_(torch.from_numpy(weight))
+        if not name.startswith(UNUSED_WEIGHTS):
+            parameters[name].copy_(torch.from_numpy(weight))
     return network.eval()

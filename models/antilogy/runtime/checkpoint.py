@@ -22,6 +22,8 @@ BORROWED = "borrowed.json"
 """For each weight that comes from the backbone, its name there."""
 DOWN, UP = ":down", ":up"
 """Suffixes that name the two factors of a weight's low-rank update."""
+UNUSED_WEIGHTS = "gist."
+"""The prefix of a head that checkpoints of format 2 may hold, and no network has."""
 
 
 @dataclass(frozen=True)

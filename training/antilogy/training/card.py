@@ -73,10 +73,6 @@ def _languages(manifest: Manifest) -> str:
 
 def _terms(manifest: Manifest) -> str:
     terms = "The weights carry the terms of this data, and those of the backbone and its own data."
-    if manifest.settings.get("gist"):
-        terms += (
-            f" The gist head was distilled from `{manifest.recipe['objective']['gist_teacher']}`."
-        )
     if manifest.recipe.get("distillation"):
         terms += " It was distilled from another model, whose data is in the table too."
     restricted = [source.name for source in manifest.sources if source.commercial is False]

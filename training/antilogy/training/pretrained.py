@@ -185,6 +185,5 @@ def inherit(network: Network, parent: Checkpoint) -> None:
         weights[name] = weight
     with torch.no_grad():
         for name, stored in load_file(parent.folder / checkpoint.WEIGHTS).items():
-            weights[name].copy_(stored)
-    if parent.manifest.settings.get("gist"):  # That head is not taught again, and reads these.
-        network.encoder.get_input_embeddings().requires_grad_(False)
+            if not name.startswith(checkpoint.UNUSED_WEIGHTS):
+                weights[name].copy_(stored)

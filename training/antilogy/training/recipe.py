@@ -85,8 +85,12 @@ class DogeObjective(_Table):
     """How many pairs the pair head is shown, for each statement."""
     claim_pairs: Share = 0.5
     """The chance that a draw of findings is also paired with their claim, as a statement."""
-    gist_teacher: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """The sentence encoder that `network.gist` learns from."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_gist(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        """Every recipe that is stored in a checkpoint of format 2 names a gist teacher."""
+        return {name: value for name, value in fields.items() if name != "gist_teacher"}
 
 
 class Distillation(_Table):

@@ -130,7 +130,6 @@ def fit(
     adapt(start.encoder, recipe.adapter, dropout=recipe.optimiser.encoder_dropout)
     if parent:
         inherit(trainee.network, parent)
-    final_fits = [] if parent else trainee.final_fits()  # Now, in case a download fails.
     output.mkdir(parents=True, exist_ok=True)
     best = Loop(
         trainee=trainee,
@@ -142,10 +141,10 @@ def fit(
     ).run(unvalidated=Validation(0, {}, kept.manifest.calibration) if kept else None)
 
     if accelerator.is_main_process:
-        for final_fit in final_fits:
-            final_fit()
         inherited = [*(parent.manifest.sources if parent else []), *trainee.teacher_sources]
-        backbone, files = export(trainee.network, start, output, same_shape=kept)
+        is_same_shape = kept and not kept.manifest.settings.get("gist")
+        twin = kept if is_same_shape else None
+        backbone, files = export(trainee.network, start, output, same_shape=twin)
         manifest = Manifest(
             task=recipe.task,
             backbone=backbone,

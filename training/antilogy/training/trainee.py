@@ -1,6 +1,6 @@
 """What the training loop needs from a method."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -48,9 +48,6 @@ class Trainee(Protocol):
     @property
     def teacher_sources(self) -> Sequence[Source]:
         """The data of any model that it imitates. It carries their terms too."""
-
-    def final_fits(self) -> Sequence[Callable[[], None]]:
-        """What fits the parts that the losses do not reach, once a first stage has ended."""
 
     def steps(self, epoch: int) -> Sequence[Any]:
         """The same on every call, so that a run can resume."""

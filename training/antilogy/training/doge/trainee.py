@@ -1,8 +1,7 @@
 """DoGE as the training loop sees it."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from math import isnan
 from statistics import fmean
 from typing import NamedTuple
@@ -19,11 +18,11 @@ from antilogy.runtime.sequences import Array, Arrays, Plan, stacked
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.training import sampling
 from antilogy.training.corpora.examples import Group
-from antilogy.training.doge import gist, metrics
+from antilogy.training.doge import metrics
 from antilogy.training.doge.distillation import Teacher, moved
 from antilogy.training.doge.draws import Draw, Drawer, Lender, in_any_form, subgroups_of
 from antilogy.training.doge.objective import Objective
-from antilogy.training.pretrained import Pretrained, load_pretrained
+from antilogy.training.pretrained import Pretrained
 from antilogy.training.recipe import DogeRecipe
 from antilogy.training.trainee import UNREGISTERED, Dataset, Validation, finished
 
@@ -94,15 +93,6 @@ class DogeTrainee:
             if teacher and rng.random() < teacher.settings.moved:
                 subgroup = moved(subgroup, dataset.train, rng)
             yield drawer.draw(subgroup, near, far, rng)
-
-    def final_fits(self) -> list[Callable[[], None]]:
-        """The gist head comes last, since a full fine-tune moves the embeddings that it reads."""
-        if self.network.gist is None:
-            return []
-        teacher = load_pretrained(self._recipe.objective.gist_teacher, None)
-        groups = (group for dataset in self._datasets for group in dataset.train)
-        texts = (statement.text for group in groups for statement in group.statements)
-        return [partial(gist.teach, self.network.gist, self._start, teacher, texts)]
 
     def validate(self) -> Validation:
         found: dict[str, dict[str, float]] = {}

@@ -109,9 +109,6 @@ class EcaseTrainee:
         tokens = self._recipe.optimiser.batch_tokens
         return sampling.steps(samples, lambda sample: len(sample.sequence), tokens, rng)
 
-    def final_fits(self) -> list[Callable[[], None]]:
-        return []
-
     def validate(self) -> Validation:
         corpora = {d.name: self._score(d.validation) for d in self._datasets if d.validation}
         calibration = calibrate(self._model, list(corpora.values()))
