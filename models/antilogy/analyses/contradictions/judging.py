@@ -27,7 +27,7 @@ from antilogy.runtime.sequences import Array, Arrays, Plan, together
 from antilogy.text.differences import edits, excerpts
 from antilogy.verifier.model import Inference, Verifier
 
-_LEAST_CLASH = 0.3
+_LEAST_CLASH = 0.08
 """Stricter than for a claim, since every passage has its neighbours. Chosen on planted sets."""
 
 
@@ -178,7 +178,8 @@ def _judged(pair: Pair, screened: Screened, both: list[Inference]) -> tuple[floa
         return 1 - min(found.entails for found in both), "change"
     if pair.tie == "verdicts":
         return (1 + pair.opposition) / 2, "judgement"
-    clashes = clash(max(found.contradicts for found in both), screened.clashes, _LEAST_CLASH)
+    each_way = (both[0].contradicts * both[1].contradicts) ** 0.5
+    clashes = clash(each_way, screened.clashes, _LEAST_CLASH)
     if pair.opposition > FIRM:
         return max(clashes, min(screened.same_point, pair.opposition)), "judgement"
     if pair.opposition > NEUTRAL:

@@ -13,7 +13,7 @@ from antilogy.analyses.vectors import nearest
 from antilogy.runtime.sequences import Array
 
 _NEIGHBOURS = 3
-_LEAST_COSINE = 0.3
+_LEAST_COSINE = 0.25
 
 Tie = Literal["version", "alike", "verdicts", "opposed", "near"]
 """Why two passages are paired.

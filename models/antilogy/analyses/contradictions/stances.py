@@ -13,12 +13,12 @@ from antilogy.analyses.vectors import nearest
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
 
-# These were chosen on the development half of checks/review-sets.
+# These were chosen on the development halves of benchmarks/sources.py.
 FIRM = 0.65
 """A stance this far from 0 is an opinion, and not a description that leans."""
 NEUTRAL = 0.35
 _TOPIC_DIRECTIONS = 8
-_OPPONENTS = 2
+_OPPONENTS, _LEAST_COSINE = 2, 0.35
 _RESTATES_CONTEXT, _NEAR_CONTEXT = 0.6, 0.25
 _WEIGHT_OF_VERDICT = 20
 
@@ -92,7 +92,8 @@ def opposed(
         least=-1,
         is_barred=lambda at: owners[ayes[at], None] == owners[noes],
     ):
-        yield int(ayes[aye]), int(noes[no])
+        if vectors[ayes[aye]] @ vectors[noes[no]] >= _LEAST_COSINE:
+            yield int(ayes[aye]), int(noes[no])
 
 
 def opposite_verdicts(
