@@ -28,6 +28,8 @@ def hypotheses(draft):
             "It covers:\n\n- flood damage\n- **Theft** is covered.",
             "It covers: flood damage|Theft is covered.",
         ),
+        ("Mary Smith ran the hall. She left.", "Mary Smith ran the hall.|Mary Smith left."),
+        ("# Smith v. the town of Nowhereton: a short note for the editor\n\nIt won.", "It won."),
         ("# Summary\n\nIs it safe? The hall is safe", "The hall is safe"),
     ],
 )
@@ -47,6 +49,24 @@ def test_a_draft_is_cut_into_facts_that_stand_alone(draft, expected):
 )
 def test_a_sentence_whose_parts_depend_on_each_other_stays_whole(sentence):
     assert hypotheses(sentence) == [sentence]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "Nobody was hurt. He was charged.",
+        "No fees were cut. They are low.",
+        "There was a fire. It was large.",
+        "We were late. It was dark.",
+        "The prosecutor was late. He was sentenced.",
+        "Mary Smith was late. It was dark.",
+        "Mary Smith met Susan Jones. She was late.",
+        "The hall is new.\n\nIt was dark.",
+    ],
+)
+def test_a_pronoun_that_may_mean_something_else_stays(draft):
+    *_, claim = claims_in(draft)
+    assert claim.hypothesis == claim.text
 
 
 PIECES = ["It", "rose", "is", "the hall", "and", ",", ";", ".", "In 2020,", "\n\n", "- ", "😀", "|"]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from antilogy.core.text import trimmed, word_set
+from antilogy.text.names import name_spans
 from antilogy.text.scripts import final_stop
 
 _AUXILIARIES = word_set(
@@ -34,6 +35,11 @@ _PREPOSITIONS = word_set(
     "through to under until with within without"
 )
 _PRONOUNS = word_set("he i it she them there they us we you")
+_QUANTIFIERS = word_set(
+    "all any anybody anyone each every everybody everyone everything few many most neither no "
+    "nobody none nothing some somebody someone something that this"
+)
+_ARTICLES = word_set("a an the its their")
 _ADVERBS = word_set("also already later never now still then only")
 _SUBORDINATORS = word_set(
     "although because how if provided that though unless when where whether which while who whom "
@@ -47,6 +53,8 @@ _LEADING_PRONOUN = re.compile(
     r"|(its)|(his|her)|(their))\s",
     re.IGNORECASE,
 )
+_REFERENTS = ("thing", "person", "several")
+"""What the groups of that pattern stand for, as subjects and then as owners."""
 _LONGEST_SUBJECT = 12
 
 
@@ -164,15 +172,25 @@ def _resolved(text: str, previous: str) -> str:
     pronoun, before = _LEADING_PRONOUN.match(text), _clause(previous)
     if not pronoun or not before or _is_open(previous) or _LEADING_PRONOUN.match(before.subject):
         return text
-    nouns = before.subject.lower().split()
+    is_owning, kind = divmod((pronoun.lastindex or 0) - 1, len(_REFERENTS))
+    if _referent(before, previous) != _REFERENTS[kind]:
+        return text
+    owning = ("'" if _REFERENTS[kind] == "several" else "'s") * is_owning
+    return f"{before.subject}{owning} {text[pronoun.end() :]}"
+
+
+def _referent(clause: _Clause, text: str) -> str | None:
+    """What its subject is. A person must be named: "he" often passes over "the prosecutor"."""
+    nouns = clause.subject.lower().split()
+    if nouns[0] in _PRONOUNS | _QUANTIFIERS:
+        return None
+    if clause.subject.split()[-1][0].isupper() and (names := name_spans(text)):
+        is_only_name = len(names) == 1 and clause.subject.endswith(text[slice(*names[0])])
+        return "person" if is_only_name else None
+    if clause.verb not in ("is", "was", "are", "were") and not _ARTICLES.isdisjoint(
+        clause.rest[:3]
+    ):
+        return None
     head = nouns[next((at for at, word in enumerate(nouns) if word in _PREPOSITIONS), 0) - 1]
     is_plural = "and" in nouns or (head.endswith("s") and not head.endswith(("ss", "us", "is")))
-    has_object = before.verb not in ("is", "was", "are", "were") and any(
-        word in ("a", "an", "the", "its", "their") for word in before.rest[:3]
-    )
-    kind = (pronoun.lastindex or 0) - 1
-    is_person = kind % 3 == 1
-    if is_plural != (kind % 3 == 2) or (has_object and not is_person):
-        return text
-    owning = ("'" if is_plural else "'s") * (kind > 2)
-    return f"{before.subject}{owning} {text[pronoun.end() :]}"
+    return "several" if is_plural else "thing"

@@ -42,7 +42,7 @@ class Claim(NamedTuple):
     hypothesis: str
     """What the verifier is asked: the text, with whatever it needs to stand alone."""
     query: str
-    """What passages are searched for."""
+    """What is searched for by meaning. Words and figures are those of the hypothesis."""
     start: int | None = None
     end: int | None = None
 
@@ -55,15 +55,19 @@ def claims_of(options: Claims) -> list[Claim]:
 
 def claims_in(draft: str) -> Iterator[Claim]:
     previous = ""
-    for sentence in placed_sentences(draft):
-        if not sentence.asserts or sentence.text.endswith(":"):
-            continue
-        for fact in _facts(draft, sentence, previous):
+    for sentence in filter(_is_claim, placed_sentences(draft)):
+        opens_block = not draft[sentence.placed.block.start : sentence.start].strip()
+        for fact in _facts(draft, sentence, "" if opens_block else previous):
             start, end = sentence.start + fact.start, sentence.start + fact.end
             hypothesis = plain(fact.statement)
             query = f"{previous} {hypothesis}" if refers_back(hypothesis) else hypothesis
             yield Claim(draft[start:end], hypothesis, query.strip(), start, end)
             previous = hypothesis
+
+
+def _is_claim(sentence: Sentence) -> bool:
+    is_title = sentence.placed.block.kind == "heading" and not has_verb(sentence.text)
+    return sentence.asserts and not is_title and not sentence.text.endswith(":")
 
 
 def _facts(draft: str, sentence: Sentence, previous: str) -> Iterator[Fact]:
