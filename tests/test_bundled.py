@@ -118,6 +118,25 @@ def test_a_fact_about_another_thing_contradicts_nothing(bundled):
     assert other.same_point < 0.5 < same.same_point
 
 
+def test_a_draft_is_held_to_the_figures_and_structure_of_its_source(bundled):
+    source = (
+        "The hall cost £4.2 million. The work took 50 days.\n\n"
+        "## What is not covered\n\n- Flood damage\n- Theft"
+    )
+    draft = "The hall cost £4.2 billion. Flood damage is covered. The work took three months."
+    *wrong, late = bundled.evidence(draft=draft, sources=[{"id": 1, "text": source}]).results
+    assert [claim.verdict for claim in wrong] == ["contradicted"] * 2
+    assert late.supporting == []
+
+
+def test_opposite_recommendations_are_found(bundled):
+    verdicts = ["I recommend accepting it.", "I vote for rejection."]
+    reviews = [{"id": end, "text": f"The paper studies attention. {end}"} for end in verdicts]
+    reply = bundled.contradictions(reviews, context="The paper should be accepted.")
+    assert [[pair.x.text, pair.y.text] for pair in reply.results] == [verdicts]
+    assert [source.stance > 0 for source in reply.sources] == [True, False]
+
+
 def test_non_answers_in_a_survey_are_not_quoted(bundled, built, cases, tmp_path):
     survey, outputs = cases / "files/non-answers.csv", [tmp_path / "a.json", tmp_path / "a.html"]
     flags = ["--context", STREET, *(f"--output={each}" for each in outputs)]

@@ -86,6 +86,7 @@ def test_questions_and_headings_serve_only_what_follows():
     [
         ("What is not covered:\n\n- Flood\n- Theft", "What is not covered: Theft"),
         ("## What is not covered\n\n- Flood\n- Theft", "What is not covered: Theft"),
+        ("We met. Under para. 1 it bars:\n\n- Theft", "Under para. 1 it bars: Theft"),
         ("| Ward | 2022 | 2023 |\n|-|-|-|\n| North | 41% | 48% |", "Ward North, 2023: 48%"),
         ("We agree.\n\n4. Payment.\n\nRent is due weekly.", "Payment: Rent is due weekly."),
         ("1. Flood.\n2. Theft.\n\nRent is due weekly.", "Rent is due weekly."),

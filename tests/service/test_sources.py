@@ -168,6 +168,13 @@ def test_a_word_file_is_cited_by_its_section_and_may_be_the_draft(http, tmp_path
     assert printed.endswith("source.docx, Parks\n")
 
 
+def test_a_terminal_that_cannot_list_every_claim_lists_the_contradicted(http):
+    claims = ["The park is bad."] * 25 + [CLAIM]
+    job = jobs.submit(http, "evidence", claims=claims, sources=SOURCES[1:])
+    printed = jobs.result(http, job, "txt").text
+    assert (printed.count("Supported:"), printed.count("Contradicted:")) == (19, 1)
+
+
 def test_a_reviewer_dismisses_passages_and_claims_and_sets_verdicts(http):
     job = jobs.submit(http, "evidence", claims=[CLAIM, "Keep a road"], sources=SOURCES)
     (against,) = jobs.result(http, job).json()["results"][0]["contradicting"]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from antilogy.text.differences import edits, excerpts, words_of
+from antilogy.text.differences import edits, excerpts, has_other_duration, words_of
 
 
 @pytest.mark.parametrize(
@@ -19,11 +19,26 @@ from antilogy.text.differences import edits, excerpts, words_of
         ("You must not park.", "You may not park.", [None]),
         ("You must pay.", "You shall pay.", [None]),
         ("Pay within 14 days.", "Pay within 2 weeks.", [None]),
+        ("Pay within 30 days.", "Pay within one month.", [None]),
+        ("Pay within 50 days.", "Pay within three months.", ["figure"]),
         ("Dogs are not allowed.", "Dogs are forbidden.", [None]),
     ],
 )
 def test_only_some_edits_must_change_the_meaning(x, y, swaps):
     assert [edit.swaps for edit in edits(x, y)] == swaps
+
+
+@pytest.mark.parametrize(
+    ("claim", "differs"),
+    [
+        ("He served three months.", True),
+        ("He served seven weeks.", False),
+        ("He served more than one month.", False),
+        ("He served.", False),
+    ],
+)
+def test_lengths_of_time_are_compared_across_units(claim, differs):
+    assert has_other_duration("He served 50 days.", claim) == differs
 
 
 sentences = st.lists(st.sampled_from(["a", "not", "5", "😀", ",", "可以", "can't", "£"])).map(

@@ -57,10 +57,9 @@ def _standing(findings: Iterable[Fields]) -> list[Fields]:
 
 
 def citation(passage: Fields) -> str:
-    """Offsets are the last resort, since no editor shows them."""
+    """Without offsets, since no editor shows them."""
     places = [passage["page"] and f"page {passage['page']}", passage["section"]]
-    offsets = f"characters {passage['start']:,}–{passage['end']:,}"
-    return ", ".join([str(passage["source"]), *([*filter(None, places)] or [offsets])])
+    return ", ".join([str(passage["source"]), *filter(None, places)])
 
 
 def quoted(passage: Fields) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from antilogy.core.text import Span
@@ -163,9 +164,14 @@ def _lead_in(placed: PlacedBlock, row_title: str) -> str:
     row = placed.row and f"{row_title} {placed.row}"
     label = ", ".join(filter(None, map(plain, (row, placed.column))))
     for words in reversed(placed.lead_in):
-        last_sentence = plain(words.rpartition(". ")[2])
+        last_sentence = _last_sentence(words)
         label = labelled(last_sentence, label) if label else last_sentence
     return label
+
+
+@lru_cache(maxsize=16)  # Every item of a list asks.
+def _last_sentence(text: str) -> str:
+    return plain(text[max(sentence_spans(text), default=(0, 0))[0] :])
 
 
 def _neighbour(sentence: Sentence, other: Sentence) -> Sentence:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from math import isclose
 from typing import Literal, NamedTuple
 
 import regex
@@ -29,7 +30,14 @@ _DATES = word_set(
     "monday tuesday wednesday thursday friday saturday sunday"
 )
 _SCALES = word_set("hundred thousand million billion trillion")
-_PERIODS = word_set("hours days weeks months years hour day week month year")
+_DAYS_IN = {"hour": 1 / 24, "day": 1, "week": 7, "month": 30.4, "year": 365}
+_PERIODS = {period + plural for period in _DAYS_IN for plural in ("", "s")}
+_SAME_DURATION = 0.1
+"""Four weeks are a month."""
+_INEXACT = word_set(
+    "about above almost approximately around below between exceeded exceeding exceeds least most "
+    "nearly over roughly some than to under within < > ≤ ≥"
+)
 _DUTIES = {"must": "duty", "shall": "duty", "should": "advice", "may": "leave", "can": "leave"}
 _NEGATIONS = word_set("not never no")
 _MARGIN_WORDS = 16
@@ -50,6 +58,15 @@ def words_of(text: str) -> list[str]:
     return [_spelt(word) for word in _WORD.findall(text)]
 
 
+def has_other_duration(text: str, claim: str) -> bool:
+    """Whether the claim gives an exact length of time, and the text gives only others."""
+    given = [days for days, _ in _durations(words_of(text))]
+    return bool(given) and any(
+        is_exact and not any(_is_as_long(days, other) for other in given)
+        for days, is_exact in _durations(words_of(claim))
+    )
+
+
 def likeness(x: str, y: str) -> float:
     """The share of their words that the two have in common, in order."""
     return SequenceMatcher(None, words_of(x), words_of(y), autojunk=False).ratio()
@@ -63,7 +80,7 @@ def edits(x: str, y: str) -> Iterator[Edit]:
     for x_start, x_end, y_start, y_end in found:
         removed, added = old[x_start:x_end], new[y_start:y_end]
         spans = _span(x, x_start, x_end), _span(y, y_start, y_end)
-        if _swaps_figure(removed, added):
+        if _swaps_figure(removed, added) or _swaps_duration(removed, added):
             yield Edit(*spans, "figure")
         elif _swaps_duty(removed, added) and old[x_end : x_end + 1] != ["not"]:
             yield Edit(*spans, "duty")  # But "must not" and "may not" both forbid.
@@ -107,6 +124,22 @@ def _swaps_figure(removed: list[str], added: list[str]) -> bool:
     )
     stems = [{word.removesuffix("s") for word in side} for side in (removed, added)]
     return len(removed) == len(added) and is_one_kind and stems[0] != stems[1]
+
+
+def _swaps_duration(removed: list[str], added: list[str]) -> bool:
+    old, new = ([days for days, _ in _durations(words)] for words in (removed, added))
+    return len(removed) == len(added) == 2 and bool(old and new) and not _is_as_long(old[0], new[0])
+
+
+def _durations(words: list[str]) -> Iterator[tuple[float, bool]]:
+    """In days, each with whether it is exact. The verifier takes "50 days" for "three months"."""
+    for before, count, period in zip(["", *words], words, words[1:], strict=False):
+        if period in _PERIODS and regex.fullmatch(r"[0-9]+(?:\.[0-9]+)?", count):
+            yield float(count) * _DAYS_IN[period.removesuffix("s")], before not in _INEXACT
+
+
+def _is_as_long(days: float, other: float) -> bool:
+    return isclose(days, other, rel_tol=_SAME_DURATION)
 
 
 def _swaps_duty(removed: list[str], added: list[str]) -> bool:

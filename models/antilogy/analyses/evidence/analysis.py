@@ -19,7 +19,7 @@ class EvidenceRequest(Claims):
 
 class Evidence(sources.SourcesAnalysis[Claims]):
     name, options = "evidence", Claims
-    rounds = (sources.SPLIT, verifying.ENCODE, verifying.VERIFY, verifying.LEAN)
+    rounds = (sources.SPLIT, verifying.ENCODE, verifying.VERIFY, verifying.NARROW, verifying.LEAN)
     presenter, review = EvidencePresenter(), EvidenceReview
     routes = (
         Route(

@@ -19,7 +19,8 @@ from antilogy.formats.percentages import percent
 from antilogy.formats.reports import render
 from antilogy.formats.terminal import one_line
 
-_MOST_PRINTED = 20
+_MOST_PRINTED, _MOST_RELATED = 20, 2
+_BY_URGENCY = ("contradicted", "disputed", "unsettled", "not_addressed", "supported")
 _MOST_REPORTED = 1000
 _LAST_COLUMNS = ("decided_by", "model_verdict", "draft_start", "draft_end")
 
@@ -68,11 +69,12 @@ class EvidencePresenter(FindingsPresenter):
 
     def describe(self, result: Result) -> Iterator[str]:
         claims = findings_of(result)
-        for number, claim in enumerate(claims[:_MOST_PRINTED]):
+        urgent = sorted(claims, key=lambda claim: _BY_URGENCY.index(claim["verdict"]))
+        for number, claim in enumerate(sorted(urgent[:_MOST_PRINTED], key=claims.index)):
             verdict = claim["verdict"].replace("_", " ").capitalize()
             yield "\n" * bool(number) + f"{verdict}: {one_line(claim['read_as'] or claim['claim'])}"
             for side, name in zip(SIDES, ("for", "against", "related"), strict=True):
-                for passage in _shown(claim, side):
+                for passage in _shown(claim, side)[: _MOST_RELATED if side == "related" else None]:
                     sure = percent(passage["probability"]) if "probability" in passage else ""
                     joint = " (read together)" * passage.get("together", False)
                     yield f"  {name:<7}  {sure:>4}  {quoted(passage)}"
@@ -80,7 +82,7 @@ class EvidencePresenter(FindingsPresenter):
         if len(claims) > _MOST_PRINTED:
             counts = Counter(claim["verdict"].replace("_", " ") for claim in claims).most_common()
             tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts)
-            yield f"\nThose are the first {_MOST_PRINTED}, and --output has all: {tally}."
+            yield f"\nThose are the {_MOST_PRINTED} least supported, and --output has all: {tally}."
 
     def report(self, questions: Sequence[Result]) -> Iterable[str]:
         (result,) = questions

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 from pydantic import BaseModel
@@ -25,6 +27,8 @@ _SHARE_OF_BEST = 0.7
 """A passage that is so far behind the best of its own source is not read by itself."""
 _READ_TOGETHER = 4
 _SPARE_READINGS = 3
+FURTHEST_BEHIND = 0.2
+"""A passage whose probability is further behind the best one's would only weaken the case."""
 
 
 class Reading(NamedTuple):
@@ -52,7 +56,8 @@ def _readings(answers: Answers[Claims]) -> Iterator[Reading]:
     claims, passages = claims_of(answers.options), passages_of(answers)
     texts, places = list(passages), [copies[0] for copies in passages.values()]
     vectors = vectors_of(answers, ENCODE)
-    queries, terms = stacked(vectors, len(claims)), [search_terms(claim.query) for claim in claims]
+    queries = stacked(vectors, len(claims))
+    terms = [search_terms(claim.hypothesis) for claim in claims]
     index = Index(texts, stacked(vectors, len(texts)), set().union(*terms))
     for number, claim in enumerate(claims if texts else ()):
         scores = index.scores(terms[number], queries[number])
@@ -92,6 +97,19 @@ def _verify(model: Verifier, options: Claims, rows: list[Reading]) -> Plan[list[
     return together(model.plan_inference(row.premise, row.hypothesis) for row in rows)
 
 
+def _pairs(answers: Answers[Claims]) -> Iterator[Reading]:
+    """Where only several passages together settle a claim, two of them may be enough to cite."""
+    places = [copies[0] for copies in passages_of(answers).values()]
+    settled = set()
+    for _, reading, inference in answers.results(VERIFY):
+        side = reading.claim, inference.entails > LIKELY
+        if max(inference.entails, inference.contradicts) > LIKELY and side not in settled:
+            settled.add(side)
+            for pair in combinations(reading.passages, 2) if reading.passages[2:] else ():
+                premise = _joined([places[at] for at in pair])
+                yield reading._replace(premise=premise, passages=list(pair))
+
+
 def _unproved(answers: Answers[Claims]) -> Iterator[tuple[Reading, bool]]:
     """Those that doge reads, each with whether the verifier suspects a contradiction."""
     for _, reading, inference in answers.results(VERIFY):
@@ -118,6 +136,7 @@ def _lean(model: Doge, options: Claims, rows: list[tuple[Reading, bool]]) -> Pla
 
 ENCODE = encoding(_texts)
 VERIFY = Round(Reading, Inference, _verify, "verify", _readings, VERIFIER)
+NARROW = Round(Reading, Inference, _verify, "narrow", _pairs, VERIFIER)
 LEAN = Round(tuple[Reading, bool], Leaning, _lean, "lean", _unproved)
 
 
@@ -125,13 +144,24 @@ class Read(NamedTuple):
     reading: Reading
     inference: Inference
     leaning: Leaning
+    cited: list[int]
+    """The reading's passages, or two of them that settle the claim nearly as surely."""
 
 
 def read_by_claim(answers: Answers[Claims]) -> dict[int, list[Read]]:
     """Each claim's readings, nearest first."""
     leanings = {(row.claim, row.premise): found for _, (row, _), found in answers.results(LEAN)}
-    read = defaultdict(list)
+    pairs, read = defaultdict(list), defaultdict(list)
+    for _, row, inference in answers.results(NARROW):
+        pairs[row.claim].append((row.passages, inference))
     for _, row, inference in answers.results(VERIFY):
         leaning = leanings.get((row.claim, row.premise)) or Leaning()
-        read[row.claim].append(Read(row, inference, leaning))
+        cited = _enough(pairs[row.claim], inference) if row.passages[2:] else None
+        read[row.claim].append(Read(row, inference, leaning, cited or row.passages))
     return read
+
+
+def _enough(pairs: list[tuple[list[int], Inference]], whole: Inference) -> list[int] | None:
+    sureness = attrgetter("entails" if whole.entails > LIKELY else "contradicts")
+    pair, found = max(pairs, key=lambda read: sureness(read[1]), default=(None, whole))
+    return pair if sureness(found) > max(LIKELY, sureness(whole) - FURTHEST_BEHIND) else None

@@ -1,27 +1,35 @@
 """From what the two models made of a claim's passages, to its evidence and its verdict."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from math import inf
 from typing import NamedTuple
 
 from antilogy.analyses.clashes import LIKELY, clash
 from antilogy.analyses.evidence.claims import Claim, Claims, claims_of
 from antilogy.analyses.evidence.replies import ClaimEvidence, Finding, RelatedPassage, verdict_of
-from antilogy.analyses.evidence.verifying import RELATED, Read, read_by_claim
-from antilogy.analyses.passages import reports_a_view
+from antilogy.analyses.evidence.verifying import (
+    FURTHEST_BEHIND,
+    RELATED,
+    Read,
+    Reading,
+    read_by_claim,
+)
+from antilogy.analyses.passages import plain, reports_a_view
 from antilogy.analyses.retrieval import search_terms
 from antilogy.analyses.rounds import Answers
 from antilogy.analyses.sources import Place, passages_of
 from antilogy.core.replies import Passage
+from antilogy.text.differences import has_other_duration
 
 # These were chosen on the development halves of benchmarks/sources.py.
 _LITERAL_SHARE = 0.6
 """Of a claim's words and figures. A passage that has fewer must entail it beyond doubt."""
-_BEYOND_DOUBT = 0.95
+_BEYOND_DOUBT = 0.98
+_LONG_CLAIM_TERMS = 8
 _CLASH_WITH_PROOF = 0.5
 """What doge must give a contradiction, where another passage proves the claim."""
 _CLOSE_MATCH = 0.85
-_FURTHEST_BEHIND = 0.2
-"""A passage whose probability is further behind the best one's would only weaken the case."""
 
 
 class Proof(NamedTuple):
@@ -46,7 +54,7 @@ def _evidence(
     supporting, contradicting = (_findings(side, count) for side in _proofs(claim, reads, places))
     cited = [*supporting, *contradicting]
     related: list[RelatedPassage] = []
-    for reading, _, leaning in reads:
+    for reading, _, leaning, _ in reads:
         passage = places[reading.passages[0]][0].cited()
         is_new = not any(_overlap(passage, other) for other in (*cited, *related))
         if is_new and len(reading.passages) == 1 and reading.score >= RELATED:
@@ -75,25 +83,24 @@ def _proofs(
     """For and against. Passages count together only where none is enough by itself."""
 
     def proofs(read: Read, probability: float) -> list[Proof]:
-        passages = read.reading.passages
-        return [
-            Proof(places[at], probability, read.reading.score, len(passages) > 1) for at in passages
-        ]
+        score, together = read.reading.score, len(read.cited) > 1
+        return [Proof(places[at], probability, score, together) for at in read.cited]
 
-    def against(*least: float) -> list[Proof]:
-        weighed = ((r, clash(r.inference.contradicts, r.leaning.clashes, *least)) for r in reads)
+    def against(probability: Callable[[Read], float]) -> list[Proof]:
+        weighed = ((read, probability(read)) for read in reads)
         return [proof for read, found in weighed if found > LIKELY for proof in proofs(read, found)]
 
     proving = [proof for r in reads if _proves(r) for proof in proofs(r, r.inference.entails)]
     if not reports_a_view(claim.hypothesis):
         proving = [proof for proof in proving if not _is_denied(proof, reads, places)]
-    strong = _alone(against(_CLASH_WITH_PROOF))
+    nearest = max((proof.score for proof in _alone(proving)), default=inf)
+    strong, refuting = _alone(against(partial(_refutes_proof, nearest))), against(_refutes)
     if _alone(proving):
         return _unrivalled(_alone(proving), strong), _unrivalled(strong, _alone(proving))
     is_sure = any(proof.probability >= _BEYOND_DOUBT for proof in proving)
-    if proving and not (strong if is_sure else _alone(against())):
+    if proving and not (strong if is_sure else _alone(refuting)):
         return proving, []
-    return [], _alone(against()) or against()
+    return [], _alone(refuting) or refuting
 
 
 def _alone(proofs: list[Proof]) -> list[Proof]:
@@ -110,13 +117,33 @@ def _unrivalled(proofs: list[Proof], opposite: list[Proof]) -> list[Proof]:
     return [proof for proof in proofs if not any(yields_to(proof, other) for other in opposite)]
 
 
+def _is_literal(reading: Reading, fewest_terms: int = 0) -> bool:
+    terms = search_terms(reading.hypothesis)
+    shared = terms & search_terms(reading.premise)
+    return len(shared) >= _LITERAL_SHARE * len(terms) and len(terms) >= fewest_terms
+
+
 def _proves(read: Read) -> bool:
     """The verifier is too ready to agree with a likely claim that a passage never mentions."""
-    if read.inference.entails <= LIKELY:
+    entails, reading = read.inference.entails, read.reading
+    if entails <= LIKELY or has_other_duration(reading.premise, reading.hypothesis):
         return False
-    terms = search_terms(read.reading.hypothesis)
-    is_literal = len(terms & search_terms(read.reading.premise)) >= _LITERAL_SHARE * len(terms)
-    return is_literal or read.inference.entails >= _BEYOND_DOUBT
+    return entails >= _BEYOND_DOUBT or _is_literal(reading)
+
+
+def _refutes(read: Read) -> float:
+    """A passage with most of a long claim's words is no look-alike, whatever doge makes of it."""
+    contradicts = read.inference.contradicts
+    if contradicts > LIKELY and _is_literal(read.reading, _LONG_CLAIM_TERMS):
+        return contradicts
+    return clash(contradicts, read.leaning.clashes)
+
+
+def _refutes_proof(nearest_proof: float, read: Read) -> float:
+    """A passage that matches the claim far better than any proof is no look-alike."""
+    if nearest_proof < _CLOSE_MATCH * read.reading.score:
+        return _refutes(read)
+    return clash(read.inference.contradicts, read.leaning.clashes, _CLASH_WITH_PROOF)
 
 
 def _is_denied(proof: Proof, reads: list[Read], places: Sequence[list[Place]]) -> bool:
@@ -124,7 +151,7 @@ def _is_denied(proof: Proof, reads: list[Read], places: Sequence[list[Place]]) -
     place = proof.copies[0]
     longer = (
         places[reading.passages[0]][0]
-        for reading, inference, _ in reads
+        for reading, inference, *_ in reads
         if len(reading.passages) == 1 and inference.contradicts > LIKELY
     )
     return any(other.overlaps(place) and other.position > place.position for other in longer)
@@ -133,13 +160,16 @@ def _is_denied(proof: Proof, reads: list[Read], places: Sequence[list[Place]]) -
 def _findings(proofs: list[Proof], count: int) -> list[Finding]:
     """One side's. The copies of a passage come after every other passage, if there is room."""
     is_joint = any(proof.together for proof in proofs)
-    least = max((proof.probability for proof in proofs), default=0) - _FURTHEST_BEHIND
+    least = max((proof.probability for proof in proofs), default=0) - FURTHEST_BEHIND
     copies = [
         (copy, proof.probability, place)
         for proof in proofs
         if proof.probability >= least
         for copy, place in enumerate(proof.copies[: 1 if is_joint else count])
     ]
+    if not is_joint:  # An item is read with its lead-in, which may be all that counts.
+        lead_ins = {(place.source, plain(place.last_sentence.text)) for *_, place in copies}
+        copies = [c for c in copies if (c[2].source, c[2].window.lead_in) not in lead_ins]
     kept: list[tuple[int, float, Place]] = []
     for found in sorted(copies, key=lambda found: _length(found[2]), reverse=is_joint):
         if not any(found[2].overlaps(place) for *_, place in kept):

@@ -1,11 +1,9 @@
 import { html, quotation } from "../dom.js";
-import { number } from "../wording.js";
 
 /** A quotation in its surroundings, with where it stands. With `changed`, those words stand out. */
 export function passage(found, { remark, changed = [], beneath } = {}) {
-  const { source, page, section, start, end, text, lead_in, before, after } = found;
-  const places = [page && `page ${page}`, section].filter(Boolean);
-  const facts = [...(places.length ? places : [`characters ${number(start)}–${number(end)}`]), remark];
+  const { source, page, section, start, text, lead_in, before, after } = found;
+  const facts = [page && `page ${page}`, section, remark];
   const differing = (words) => words && html("mark", { class: "changed" }, words);
   const own = html("strong", { class: changed.length > 0 && "edited" }, marked(text, changed, differing, start));
   const words = lead_in ? [`${lead_in.replace(/(?<![:.?])$/, ":")} `, own] : [before && `${before} `, own, after && ` ${after}`];

@@ -1,0 +1,40 @@
+"""From given probabilities to a claim's evidence."""
+
+from antilogy.analyses.evidence.claims import Claim
+from antilogy.analyses.evidence.verifying import Leaning, Read, Reading, _enough
+from antilogy.analyses.evidence.weighing import _evidence
+from antilogy.analyses.passages import windows
+from antilogy.analyses.sources import Place
+from antilogy.formats.documents import Document
+from antilogy.verifier.model import Inference
+
+PROVES, REFUTES = Inference(entails=0.99), Inference(contradicts=0.99)
+
+
+def weighed(claim, source, *readings):
+    """Each of the source's passages has an inference and a score. doge is unsure of a clash."""
+    places = [[Place(0, "a", Document(text=source), window)] for window in windows(source)]
+    reads = [
+        Read(Reading(0, claim, place.reading, [at], score), inference, Leaning(clashes=0.3), [at])
+        for at, ((place,), (inference, score)) in enumerate(zip(places, readings, strict=True))
+    ]
+    return _evidence(Claim(claim, claim, claim), reads, places, 5)
+
+
+def test_a_distant_proof_does_not_hide_the_passage_that_answers_the_claim():
+    claim, source = "Pay was kept.", "Staff asked to keep their pay. Pay was cut."
+    assert weighed(claim, source, (PROVES, 0.7), (REFUTES, 0.95)).verdict == "contradicted"
+    assert weighed(claim, source, (PROVES, 0.95), (REFUTES, 0.7)).verdict == "supported"
+
+
+def test_items_are_not_cited_for_what_their_lead_in_says():
+    source = "The panel had two members:\n\n- Ann chaired it.\n- Bob took the notes."
+    found = weighed("The panel had six members.", source, *[(REFUTES, 0.9)] * 3)
+    assert [passage.text for passage in found.contradicting] == ["The panel had two members:"]
+
+
+def test_a_pair_is_cited_only_if_it_is_nearly_as_sure_as_all_the_passages():
+    pairs = [([0, 1], Inference(entails=0.6)), ([0, 2], REFUTES)]
+    assert _enough(pairs, PROVES) is None
+    assert _enough([*pairs, ([1, 2], Inference(entails=0.9))], PROVES) == [1, 2]
+    assert _enough(pairs, REFUTES) == [0, 2]
