@@ -1,6 +1,7 @@
 import argparse
 import logging
 import os
+import pkgutil
 import platform
 from pathlib import Path
 
@@ -8,23 +9,25 @@ import psutil
 
 from antilogy.core.errors import AntilogyError
 from antilogy.core.settings import load_settings
-from speed import fleet, footprint, latency, models, throughput
 from speed.bench import Bench
 
 SECTIONS = {
-    "pairs": throughput.pairs,
-    "models": models.speeds,
-    "memory": models.memory,
-    "documents": throughput.documents,
-    "latency": latency.direct,
-    "cache": latency.cache,
-    "start": footprint.start_and_memory,
-    "length": footprint.length,
-    "rows": footprint.rows,
-    "workers": fleet.real_workers,
-    "simulation": fleet.simulation,
-    "ceiling": fleet.ceiling,
+    "pairs": "throughput:pairs",
+    "models": "models:speeds",
+    "memory": "models:memory",
+    "documents": "throughput:documents",
+    "latency": "latency:direct",
+    "cache": "latency:cache",
+    "start": "footprint:start_and_memory",
+    "length": "footprint:length",
+    "rows": "footprint:rows",
+    "workers": "fleet:real_workers",
+    "simulation": "fleet:simulation",
+    "jobs": "overhead:jobs",
+    "requests": "overhead:requests",
+    "card": "overhead:card",
 }
+"""Each is imported when it runs, since some need PyTorch."""
 
 
 def main():
@@ -45,7 +48,7 @@ def main():
         bench = Bench(settings=load_settings(), **options)
         for name in chosen:
             print(f"\n{name}", flush=True)
-            SECTIONS[name](bench)
+            pkgutil.resolve_name(f"speed.{SECTIONS[name]}")(bench)
     except AntilogyError as error:
         parser.exit(1, f"{error.detail}\n")
 

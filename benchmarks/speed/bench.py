@@ -1,12 +1,9 @@
-"""What every section needs: test-split inputs, the bare backend, and servers."""
+"""What every section needs: test-split inputs, and the bare backend."""
 
 import random
-import subprocess
-from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from antilogy.core.replies import ModelInfo
 from antilogy.core.requests import Document, StatementPair
@@ -14,10 +11,9 @@ from antilogy.core.settings import Settings
 from antilogy.inference.loading import load
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.store.store import BUNDLED
-from antilogy.training.corpora import catalogue
-from support import servers
+from antilogy.training.corpora import catalogue, comments
 
-QUIET = {"log": subprocess.DEVNULL}
+PROPOSAL = "The city should lower property taxes."
 
 
 @dataclass
@@ -45,6 +41,20 @@ class Bench:
     def some_pairs(self, count):
         """No statement is there twice."""
         return self._rng.sample(self._pairs, min(count, len(self._pairs)))
+
+    def many_pairs(self, count):
+        """More than the corpus has. Each round of it has its own statements, by a number."""
+        pairs = self.some_pairs(len(self._pairs))
+        numbered = ((n // len(pairs), pairs[n % len(pairs)]) for n in range(count))
+        return [p | {s: f"{p[s]} {turn}" for s in "xy" if turn} for turn, p in numbered]
+
+    def some_comments(self, count):
+        """From a city's survey, on which `PROPOSAL` bears."""
+        return self._rng.sample(self._comments, min(count, len(self._comments)))
+
+    @cached_property
+    def _comments(self):
+        return sorted(set(comments.polis_texts(self.data / "polis")))
 
     def some_documents(self, corpus, count):
         documents = catalogue.read(corpus, self.data, "test")
@@ -80,35 +90,3 @@ class Bench:
     def document_sequences(self, documents):
         requests = [Document(propositions=each) for each in documents]
         return [s for each in requests for s in self.ecase.model.plan_structure(each).sequences]
-
-
-@contextmanager
-def embedded(**settings):
-    """One server that runs the models itself. Only the built models come from ANTILOGY_HOME."""
-    with (
-        TemporaryDirectory() as scratch,
-        servers.api_server(
-            database_url=f"sqlite:///{scratch}/db", artifacts=scratch, **QUIET, **settings
-        ) as http,
-    ):
-        yield http
-
-
-@contextmanager
-def distributed(**settings):
-    """An API on Redis and Postgres, and the settings with which a worker joins it."""
-    with ExitStack() as stack:
-        settings |= {
-            "redis_url": stack.enter_context(servers.redis_server()),
-            "database_url": stack.enter_context(servers.Postgres()).new_database(),
-            "artifacts": stack.enter_context(TemporaryDirectory()),
-        }
-        if servers.antilogy("db", "upgrade", **settings).returncode:
-            raise RuntimeError("`antilogy db upgrade` failed")
-        yield stack.enter_context(servers.api_server(**QUIET, **settings)), settings
-
-
-@contextmanager
-def through_rq(**settings):
-    with distributed(**settings) as (http, joining), servers.worker(http, **QUIET, **joining):
-        yield http

@@ -52,13 +52,19 @@ def whole_job(http, pairs):
         _collect(http, path, len(pairs))
 
 
+def whole_camps(http, context, statements):
+    body = {"task": "polarization", "input": {"context": context, "statements": statements}}
+    path = http.post("/jobs", json=body).raise_for_status().headers["Location"]
+    _collect(http, path, len(statements), b'"model_camp"')
+
+
 def whole_upload(http, lines):
     started = http.post("/jobs", files={"file": ("a.jsonl", lines)}, data={"task": "dichotomy"})
     _collect(http, started.raise_for_status().headers["Location"], lines.count(b"\n"))
 
 
-def _collect(http, path, rows):
+def _collect(http, path, rows, field=b'"score"'):
     while not http.get(path).json()["finished_at"]:
         time.sleep(0.2)
-    if http.get(f"{path}/result").raise_for_status().content.count(b'"score"') != rows:
+    if http.get(f"{path}/result").raise_for_status().content.count(field) != rows:
         raise RuntimeError("Some of the job's rows failed")

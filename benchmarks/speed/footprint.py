@@ -8,9 +8,9 @@ from threading import Event, Thread
 
 import psutil
 
-from speed.bench import QUIET, embedded
 from speed.callers import Caller, crowd, whole_job, whole_upload
-from speed.fleet import simulated
+from speed.metered import simulated
+from speed.services import QUIET, embedded
 from speed.timing import seconds, show
 from support import servers
 
@@ -63,7 +63,8 @@ def rows(bench):
 def _many_rows(bench):
     """More rows than a CPU would finish in an hour, so this backend does no work."""
     pairs, times = bench.some_pairs(1000), []
-    with simulated(workers=1, pair_seconds=0) as (http, _, (worker,)):
+    with simulated() as fleet:
+        http, (worker,) = fleet.http, fleet.workers
         for count in (5_000, 50_000):
             rows = (pairs[n % len(pairs)] | {"context": str(n)} for n in range(count))
             table = "".join(f"{json.dumps(row)}\n" for row in rows).encode()

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import numpy as np
 
-from speed.bench import embedded, through_rq
 from speed.callers import Caller, job
+from speed.services import embedded, through_rq
 from speed.timing import ratios, seconds, show
 
 _REQUESTS = 40

@@ -6,8 +6,8 @@ import psutil
 
 from antilogy.store.store import bundled
 from antilogy.training.corpora import comments
-from speed.bench import embedded
 from speed.papers import Paper
+from speed.services import embedded
 from speed.throughput import PAPER
 from speed.timing import interleaved, ratios, show
 

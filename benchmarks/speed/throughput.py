@@ -4,9 +4,9 @@ from contextlib import ExitStack
 from functools import partial
 
 from speed import peer
-from speed.bench import embedded, through_rq
 from speed.callers import crowd, whole_job
 from speed.papers import Paper
+from speed.services import embedded, through_rq
 from speed.timing import interleaved, ratios, show
 
 PAPER, BARE, PEER = "the paper's way", "the bare backend", "the peer, 64 clients"

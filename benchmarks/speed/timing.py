@@ -3,11 +3,19 @@
 import time
 from statistics import median
 
+import psutil
+
 
 def seconds(action, *arguments):
     started = time.perf_counter()
     action(*arguments)
     return time.perf_counter() - started
+
+
+def cpu_seconds(process):
+    """Its own, and its children's."""
+    family = [parent := psutil.Process(process.pid), *parent.children()]
+    return sum(sum(each.cpu_times()[:4]) for each in family)
 
 
 def interleaved(contenders, inputs):
