@@ -84,7 +84,7 @@ def test_those_that_wait_fill_the_queue_until_they_leave(queue, tasks, monkeypat
     _, released = held(monkeypatch, compiling, "compile_into")
     waiting = [queue.submit(tasks[1]) for _ in range(2 * MOST_REQUESTS)]
     with pytest.raises(QueueFullError):
-        queue.submit(tasks[0])
+        queue.submit(tasks[0]).result().reply()
     assert all(each.cancel() for each in waiting[1:])
     assert queue.depth() == 1
     released.set()

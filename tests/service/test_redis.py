@@ -137,4 +137,4 @@ def test_a_redis_that_refuses_is_not_called_unreachable(option, value, cause):
         with closing(RedisQueue(url, limit=1, deadline_seconds=1)) as queue:
             queue.check_ready = lambda: None  # There is no worker.
             with pytest.raises(UnavailableError, match=cause):
-                queue.submit(task)
+                queue.submit_all([task])[0].result().reply()

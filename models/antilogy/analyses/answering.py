@@ -1,7 +1,9 @@
 """Runs an analysis's rounds, the same way for a direct request and for a job."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Generator, Iterable
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
 
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.analyses.presenting import Result
@@ -12,15 +14,22 @@ from antilogy.core.requests import Request
 from antilogy.runtime.sequences import Plan
 from antilogy.store.registry import Registry
 
-RunPlan = Callable[[str | None, Callable[[Any], Plan[Any]]], Any]
-"""Makes a plan with a round's model, and gives the plan's result."""
+
+class Step(NamedTuple):
+    """A plan to run, before the work can go on."""
+
+    model: str | None
+    """A round's."""
+    make_plan: Callable[[Any], Plan[Any]]
 
 
-def answer_round(
-    round: Round[Any, Any], options: Request, rows: list[Any], run: RunPlan
-) -> list[Fields]:
-    results = run(round.model, lambda model: round.plan(model, options, rows)) if rows else []
-    return [result.model_dump() if result else {} for result in results]
+def round_step(round: Round[Any, Any], options: Request, rows: list[Any]) -> Step:
+    """Its result is each row's fields."""
+
+    def fields(results: Iterable[BaseModel | None]) -> list[Fields]:
+        return [result.model_dump() if result else {} for result in results]
+
+    return Step(round.model, lambda model: round.plan(model, options, rows).then(fields))
 
 
 def direct_rounds(analysis: Analysis[Any]) -> list[Round[Any, Any]]:
@@ -28,8 +37,9 @@ def direct_rounds(analysis: Analysis[Any]) -> list[Round[Any, Any]]:
 
 
 def answer_directly(
-    analysis: Analysis[Any], route: Route, request: Request, model: ModelInfo, run: RunPlan
-) -> Reply:
+    analysis: Analysis[Any], route: Route, request: Request, model: ModelInfo
+) -> Generator[Step, Any, Reply]:
+    """It is sent each step's result, so no thread need be held while a model works."""
     fields = request.model_dump(exclude={"model"})
     is_one_row = analysis.rows_field not in fields
     given = [fields] if is_one_row else fields.pop(analysis.rows_field)
@@ -38,7 +48,8 @@ def answer_directly(
     answers = Answers(options, answered.__getitem__)
     for round in direct_rounds(analysis):
         sent = given if round.name == FIRST_ROUND else list(round.json_rows(answers))
-        results = answer_round(round, options, [*map(round.adapter.validate_python, sent)], run)
+        given_rows = list(map(round.adapter.validate_python, sent))
+        results = (yield round_step(round, options, given_rows)) if sent else []
         answered[round.name] = [AnsweredRow(n, sent[n], None, r) for n, r in enumerate(results)]
     summary, concluded = analysis.conclude(answers)
     rows = list(concluded)

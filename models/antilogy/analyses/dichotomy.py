@@ -1,7 +1,6 @@
 """How opposed two statements are, for one pair or many."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,7 @@ from antilogy.core.replies import VERDICTS, BatchReply, Dichotomy, DichotomyRepl
 from antilogy.core.requests import ItemId, Request, StatementPair
 from antilogy.doge.model import Doge
 from antilogy.formats.tables import NameOrNumber, TableOptions
-from antilogy.runtime.sequences import Plan, together
+from antilogy.runtime.sequences import Plan
 
 _STREET = {"context": samples.CONTEXT, "x": samples.FOR, "y": samples.AGAINST}
 _DETAILS = ("stance_x", "stance_y", "truncated", "note", "same_point")
@@ -49,8 +48,7 @@ class PairColumns(TableOptions):
 
 
 def _compare(model: Doge, options: Request, rows: list[PairRow]) -> Plan[list[Dichotomy]]:
-    encode = cache(model.tokenizer.encode)
-    return together(model.plan_pair(pair, encode) for pair in rows)
+    return model.plan_pairs(rows)
 
 
 def _two_statements(arguments: Sequence[str], options: Fields) -> Fields | None:

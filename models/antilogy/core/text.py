@@ -27,11 +27,13 @@ def is_blank(text: str) -> bool:
 
 def for_encoder(text: str) -> str:
     """Even out what should not change an answer: spacing, and writing in capitals."""
-    text = " ".join(_INVISIBLE.sub("", text).split())
-    capitals, small = sum(map(str.isupper, text)), sum(map(str.islower, text))
-    if capitals > _LONGEST_ACRONYM and capitals > _SHOUTING_SHARE * (capitals + small):
-        return text.capitalize()
-    return text
+    text = " ".join((text if text.isascii() else _INVISIBLE.sub("", text)).split())
+    # Counting letters is slow, and most texts have a capital only at their start.
+    capitals = 1 if text[1:].islower() else sum(map(str.isupper, text))
+    if capitals <= _LONGEST_ACRONYM:
+        return text
+    is_shouted = capitals > _SHOUTING_SHARE * (capitals + sum(map(str.islower, text)))
+    return text.capitalize() if is_shouted else text
 
 
 def trimmed(text: str, start: int, end: int) -> Span:

@@ -3,9 +3,10 @@
 The standard executors would keep the process alive while a backend hangs or a model is built.
 """
 
+from collections import deque
 from collections.abc import Callable
 from queue import Empty, SimpleQueue
-from threading import Semaphore, Thread
+from threading import Lock, Semaphore, Thread
 
 _IDLE_SECONDS = 1
 _calls: SimpleQueue[Callable[[], object]] = SimpleQueue()
@@ -17,6 +18,30 @@ def start(call: Callable[[], object]) -> None:
     if not _idle.acquire(blocking=False):
         Thread(target=_serve, name="antilogy-calls", daemon=True).start()
     _calls.put(call)
+
+
+class Line:
+    """Makes its calls in order, and holds a thread only while it has some. None may raise."""
+
+    def __init__(self) -> None:
+        self._calls = deque[Callable[[], object]]()
+        self._lock, self._has_thread = Lock(), False
+
+    def add(self, call: Callable[[], object]) -> None:
+        """Raises `RuntimeError` as `start` does."""
+        with self._lock:
+            if not self._has_thread:
+                start(self._drain)
+                self._has_thread = True
+            self._calls.append(call)
+
+    def _drain(self) -> None:
+        while True:
+            with self._lock:
+                if not self._calls:
+                    self._has_thread = False
+                    return
+            self._calls.popleft()()
 
 
 def _serve() -> None:

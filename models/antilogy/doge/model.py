@@ -1,10 +1,13 @@
 """Lays statements out for DoGE's network, and reads a pair's verdict from its outputs."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
-from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo, Probabilities, Stances
+from antilogy.core.batching import batches
+from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo
 from antilogy.core.requests import StatementPair
 from antilogy.doge import verdicts
 from antilogy.doge.settings import AGAINST, FOR, DogeCalibration, DogeSettings
@@ -38,41 +41,50 @@ class Doge:
 
     def side_by_side(self, x: Tokens, y: Tokens) -> TokenSequence:
         """The same sequence for (x, y) and (y, x). The longer goes first, and gives way first."""
-        short, long = sorted((x, y), key=lambda tokens: (len(tokens), tokens))
+        short, long = (x, y) if (len(x), x) <= (len(y), y) else (y, x)
         short = short[: self.room // 2]
         return self.tokenizer.pair(long[: self.room - len(short)], short)
 
-    @property
+    @cached_property
     def room(self) -> int:
         return self.settings.max_tokens - self.tokenizer.pair_overhead
 
     def overflows(self, statement: Tokens, context: Tokens) -> bool:
         return len(statement) + len(context) * self.settings.use_context > self.room
 
-    def plan_pair(
-        self, pair: StatementPair, encode: Callable[[str], Tokens] | None = None
-    ) -> Plan[Dichotomy]:
-        """Pairs that share texts can share an `encode` with a cache."""
-        encode = encode or self.tokenizer.encode
-        context, x, y = encode(pair.context), encode(pair.x), encode(pair.y)
-        truncated = self.overflows(max(x, y, key=len), context) or len(x + y) > self.room
+    def plan_pair(self, pair: StatementPair) -> Plan[Dichotomy]:
+        return self.plan_pairs([pair]).then(itemgetter(0))
 
-        def finish(outputs: list[Arrays]) -> Dichotomy:
-            of_x, of_y, of_both = outputs
-            camps = verdicts.camp_shares(stacked([of_x, of_y]), self.calibration)
-            side_by_side = verdicts.pair_shares(of_both["pair"], self.calibration)
-            shares = verdicts.verdict_shares(camps[0], camps[1], side_by_side)
-            return Dichotomy(
-                score=verdicts.score(of_x["embedding"], of_y["embedding"]),
-                relation=VERDICTS[shares.argmax()],
-                probabilities=Probabilities(**dict(zip(VERDICTS, shares.tolist(), strict=True))),
-                stance=Stances(x=verdicts.stance(camps[0]), y=verdicts.stance(camps[1])),
-                same_point=verdicts.same_point(of_both, side_by_side[-1]),
-                truncated=truncated,
-            )
+    def plan_pairs(self, pairs: Sequence[StatementPair]) -> Plan[list[Dichotomy]]:
+        """Each pair has three sequences in a row: x and y in context, and then both."""
+        tokens = self.tokenizer.encode_all(text for p in pairs for text in (p.context, p.x, p.y))
+        sequences: list[TokenSequence] = []
+        truncated = []
+        for context, x, y in batches(tokens, 3):
+            sequences += self.in_context(x, context), self.in_context(y, context)
+            sequences.append(self.side_by_side(x, y))
+            truncated.append(self.overflows(max(x, y, key=len), context) or len(x + y) > self.room)
+        return Plan(sequences, lambda outputs: self._dichotomies(outputs, truncated))
 
-        sequences = [self.in_context(x, context), self.in_context(y, context)]
-        return Plan([*sequences, self.side_by_side(x, y)], finish)
+    def _dichotomies(self, outputs: list[Arrays], truncated: list[bool]) -> list[Dichotomy]:
+        if not outputs:
+            return []
+        found = stacked(outputs)
+        of_both = {name: rows[2::3] for name, rows in found.items()}
+        camps = verdicts.camp_shares(found, self.calibration)
+        side_by_side = verdicts.pair_shares(of_both["pair"], self.calibration)
+        shares = verdicts.verdict_shares(camps[::3], camps[1::3], side_by_side)
+        same_points = verdicts.same_point(of_both, side_by_side[:, -1])
+        stances = verdicts.stance(camps).tolist()
+        columns = {
+            "score": verdicts.score(found["embedding"][::3], found["embedding"][1::3]).tolist(),
+            "relation": [VERDICTS[likeliest] for likeliest in shares.argmax(-1).tolist()],
+            "probabilities": [dict(zip(VERDICTS, row, strict=True)) for row in shares.tolist()],
+            "stance": [{"x": x, "y": y} for x, y, _ in batches(stances, 3)],
+            "truncated": truncated,
+        } | ({} if same_points is None else {"same_point": same_points.tolist()})
+        rows = zip(*columns.values(), strict=True)
+        return [Dichotomy.model_validate(dict(zip(columns, row, strict=True))) for row in rows]
 
     def plan_stance(self, text: Tokens, claim: Tokens) -> Plan[Bearing]:
         """It follows indirect evidence, and may take a fact that is merely near for a side."""

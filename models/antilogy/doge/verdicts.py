@@ -10,9 +10,10 @@ from antilogy.runtime.sequences import Array, Arrays
 _OFF_TOPIC = REASONS.index("off_topic")
 
 
-def score(x: Array, y: Array) -> float:
-    """The paper's Φ (Eq. 11), for unit vectors."""
-    return min(max(1 - float(x.astype(np.float64) @ y), 0.0), 2.0)
+def score(x: Array, y: Array) -> Array:
+    """The paper's Φ (Eq. 11), for unit vectors along the last axis."""
+    scores: Array = np.clip(1 - (x.astype(np.float64) * y).sum(-1), 0, 2)
+    return scores
 
 
 def camp_shares(outputs: Arrays, calibration: DogeCalibration) -> Array:
@@ -24,8 +25,10 @@ def camp_shares(outputs: Arrays, calibration: DogeCalibration) -> Array:
     return _calibrated(outputs["stance"], calibration.stance_temperature, bias)
 
 
-def stance(camps: Array) -> float:
-    return float(camps[FOR] - camps[AGAINST])
+def stance(camps: Array) -> Array:
+    """From `camp_shares`, without their last axis."""
+    stances: Array = camps[..., FOR] - camps[..., AGAINST]
+    return stances
 
 
 def verdict_shares(x: Array, y: Array, pair: Array) -> Array:
@@ -41,11 +44,13 @@ def verdict_shares(x: Array, y: Array, pair: Array) -> Array:
     return np.array([contradicts + neither * opposite, restates + neither * same, unrelated]).T
 
 
-def same_point(of_both: Arrays, neither: float) -> float | None:
+def same_point(of_both: Arrays, neither: Array | float) -> Array | None:
     """Statements that restate or contradict each other share a point. A head judges the others."""
     if "same_point" not in of_both:
         return None
-    return float(1 - neither * softmax(np.append(of_both["same_point"], 0))[-1])
+    other_point = np.exp(-np.logaddexp(0, of_both["same_point"][..., 0].astype(np.float64)))
+    shares: Array = 1 - neither * other_point
+    return shares
 
 
 def pair_shares(pair_logits: Array, calibration: DogeCalibration) -> Array:

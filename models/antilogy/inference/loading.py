@@ -40,6 +40,7 @@ from antilogy.runtime.tokens import Tokenizer
 from antilogy.text.language import Languages
 
 _CPU_TOKENS = 128  # More is no faster on one thread, and a direct request would wait longer.
+_CARD_OVERHEAD = 2048  # On paper, what a card reads while a batch's kernels are launched.
 log = logging.getLogger(__name__)
 
 # A large vocabulary takes as much memory as an encoder, and models often have the same one.
@@ -69,11 +70,14 @@ def batching_for(family: FamilyName, device: str, settings: Settings) -> tuple[B
 
     Statements are too short to split well among threads, so whole batches run side by side, in
     lanes. About half of the threads are lanes, and the rest are ONNX Runtime's pool, which the
-    lanes share. A document's window splits well, and often comes alone.
+    lanes share. A document's window splits well, and often comes alone. A card has two lanes, so
+    that one batch is packed and unpacked while another runs.
     """
     threads = settings.threads or usable_cores()
     if device == "cuda":
-        return Batching(settings.token_budget or first_card().token_budget), threads
+        budget = settings.token_budget or first_card().token_budget
+        lanes = 2 if settings.backend == "onnx" else 1
+        return Batching(budget, lanes=lanes, overhead=_CARD_OVERHEAD), threads
     has_lanes = FAMILIES[family].reads_short_texts and settings.backend == "onnx"
     lanes = threads // 2 + 1 if has_lanes else 1
     batch_threads = threads - lanes + 1

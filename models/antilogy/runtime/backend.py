@@ -73,8 +73,9 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
     """A batch that fails, for want of memory or because of one row, is tried in halves."""
     try:
         outputs = backend.run(padded(batch))
-        finite = [np.isfinite(array).reshape(len(batch), -1).all(1) for array in outputs.values()]
-        rows = [{name: array[at] for name, array in outputs.items()} for at in range(len(batch))]
+        values = np.concatenate([array.reshape(len(batch), -1) for array in outputs.values()], 1)
+        is_finite = np.isfinite(values).all(1).tolist()
+        rows = [dict(zip(outputs, row, strict=True)) for row in zip(*outputs.values(), strict=True)]
     except Exception as error:
         if len(batch) == 1:
             log.exception("The backend failed on a sequence of %d tokens", len(batch[0]))
@@ -86,5 +87,5 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
         return _run_batch(backend, batch[:half]) | _run_batch(backend, batch[half:])
     return {
         sequence: row if is_sound else InferenceError(_NOT_A_NUMBER)
-        for sequence, row, is_sound in zip(batch, rows, np.all(finite, 0), strict=True)
+        for sequence, row, is_sound in zip(batch, rows, is_finite, strict=True)
     }

@@ -21,7 +21,7 @@ _OPTIONS = {"use_tf32": 0}
 PROVIDERS = {"cpu": [CPU], "cuda": [(CUDA, _OPTIONS), CPU]}
 DRIVER = "nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1"
 
-# A base-sized encoder needs up to 256 KiB a token, so this takes a quarter of the card at most.
+# A base-sized encoder needs up to 256 KiB a token, so this takes a quarter of the card in a lane.
 _BYTES_A_TOKEN = 2**20
 _FEWEST_TOKENS, _MOST_TOKENS = 2048, 32768
 

@@ -32,6 +32,9 @@ class TokenSequence:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def __hash__(self) -> int:
+        return hash(self.ids)
+
 
 @dataclass(frozen=True)
 class Plan(Generic[T]):
@@ -66,38 +69,44 @@ class Batching:
     """
     lanes: int = 1
     """How many batches run at once."""
+    overhead: int = 0
+    """What any batch costs the device, in tokens. That much padding is worth one batch fewer."""
 
     def batches(self, sequences: Iterable[TokenSequence]) -> list[list[TokenSequence]]:
         """The distinct sequences, longest first. If they are few, each lane still gets some."""
-        ordered = sorted(dict.fromkeys(sequences), key=len, reverse=True)
-        most_rows = math.ceil(len(ordered) / self.lanes)
+        ordered = sorted(dict.fromkeys(sequences), key=lambda s: len(s.ids), reverse=True)
+        most_rows = math.inf if self.overhead else math.ceil(len(ordered) / self.lanes)
         groups: list[list[TokenSequence]] = []
+        longest = room = padding = 0
         for sequence in ordered:
-            if groups and len(groups[-1]) < most_rows and self._fits(sequence, groups[-1]):
+            padding += longest - (length := len(sequence.ids))
+            if room > 0 and (length == longest or self._may_pad(length, longest, padding)):
                 groups[-1].append(sequence)
             else:
                 groups.append([sequence])
+                longest, room, padding = length, int(min(self.token_budget / length, most_rows)), 0
+            room -= 1
         return groups
 
-    def _fits(self, sequence: TokenSequence, group: list[TokenSequence]) -> bool:
-        longest = len(group[0])
-        shortest = min(_LEAST_FILL * longest, longest - _FREE_PADDING) if self.pads else longest
-        return len(sequence) >= shortest and longest * (len(group) + 1) <= self.token_budget
+    def _may_pad(self, length: int, longest: int, padding: int) -> bool:
+        is_near = length >= min(_LEAST_FILL * longest, longest - _FREE_PADDING)
+        return self.pads and (is_near or padding <= self.overhead)
 
 
 def padded(sequences: Sequence[TokenSequence]) -> Arrays:
     """The network's inputs: three of (batch, tokens), and `spans` of (batch, spans, 2)."""
-    ids, mask, types = np.zeros((3, len(sequences), max(map(len, sequences))), np.int64)
+    lengths = [len(sequence.ids) for sequence in sequences]
+    ids, mask, types = np.zeros((3, len(sequences), max(lengths)), np.int64)
     spans = np.zeros((len(sequences), max(len(s.spans) for s in sequences), 2), np.int64)
-    for row, sequence in enumerate(sequences):
-        ids[row, : len(sequence)] = sequence.ids
-        mask[row, : len(sequence)] = 1
+    for row, (sequence, length) in enumerate(zip(sequences, lengths, strict=True)):
+        ids[row, :length] = sequence.ids
+        mask[row, :length] = 1
         spans[row, : len(sequence.spans)] = sequence.spans
         if sequence.second_text is not None:
-            types[row, sequence.second_text : len(sequence)] = 1
+            types[row, sequence.second_text : length] = 1
     return {"input_ids": ids, "attention_mask": mask, "token_type_ids": types, "spans": spans}
 
 
 def stacked(outputs: Sequence[Arrays]) -> Arrays:
     """The outputs for several sequences, each with a first axis that runs over them."""
-    return {name: np.stack([output[name] for output in outputs]) for name in outputs[0]}
+    return {name: np.array([output[name] for output in outputs]) for name in outputs[0]}

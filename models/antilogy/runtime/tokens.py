@@ -1,6 +1,6 @@
 """Text to token ids, for any encoder that has a `tokenizer.json`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import tokenizers
 
@@ -9,6 +9,8 @@ from antilogy.core.text import for_encoder
 from antilogy.runtime.sequences import TokenSequence
 
 Tokens = tuple[int, ...]
+
+_WORTH_A_BATCH = 8  # A batch gives up the interpreter, and then has to wait to get it back.
 
 
 class Tokenizer:
@@ -26,23 +28,26 @@ class Tokenizer:
             for token_id, token in added.items()
             if token.special and "unk" not in token.content.lower()
         }
+        self._special_ids = frozenset(self._special)
 
     @property
     def pair_overhead(self) -> int:
         return len(self._start) + len(self._middle) + len(self._end)
 
     def encode(self, text: str) -> Tokens:
-        ids = self._plain(for_encoder(text))
-        if self._special.keys().isdisjoint(ids):
-            return ids
-        # A unigram vocabulary holds "[SEP]" as an ordinary piece too. Spell it out.
-        return tuple(
-            piece
-            for token in ids
-            for piece in (
-                self._plain(" ".join(self._special[token])) if token in self._special else [token]
-            )
-        )
+        return self._without_special(self._plain(for_encoder(text)))
+
+    def encode_all(self, texts: Iterable[str]) -> list[Tokens]:
+        """Each distinct text is read once. If there are many, other threads run meanwhile."""
+        listed = list(texts)
+        distinct = list(dict.fromkeys(listed))
+        if len(distinct) < _WORTH_A_BATCH:
+            tokens = map(self.encode, distinct)
+        else:
+            evened = list(map(for_encoder, distinct))
+            batch = self._inner.encode_batch_fast(evened, add_special_tokens=False)
+            tokens = map(self._without_special, (tuple(encoding.ids) for encoding in batch))
+        return list(map(dict(zip(distinct, tokens, strict=True)).__getitem__, listed))
 
     def pair(self, first: Tokens, second: Tokens) -> TokenSequence:
         """Two texts in the encoder's own pair layout, with a span over the first."""
@@ -61,6 +66,18 @@ class Tokenizer:
             spans.append((len(ids), len(ids) + 1 + len(text)))
             ids += (self._start[0], *text)
         return TokenSequence(ids=(*ids, self._end[-1]), spans=tuple(spans))
+
+    def _without_special(self, ids: Tokens) -> Tokens:
+        if self._special_ids.isdisjoint(ids):
+            return ids
+        # A unigram vocabulary holds "[SEP]" as an ordinary piece too. Spell it out.
+        return tuple(
+            piece
+            for token in ids
+            for piece in (
+                self._plain(" ".join(self._special[token])) if token in self._special else [token]
+            )
+        )
 
     def _plain(self, text: str) -> Tokens:
         return tuple(self._inner.encode(text, add_special_tokens=False).ids)

@@ -14,6 +14,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from antilogy.api.context import Components
+from antilogy.api.dispatching import Gatherer
 from antilogy.api.gate import Gate
 from antilogy.api.metrics import Metrics
 from antilogy.api.observer import Observer
@@ -102,7 +103,7 @@ def _components(settings: Settings) -> Iterator[Components]:
         metrics = Metrics(store, queue)
         wake = engine.jobs.wake if engine else lambda: None  # Other workers poll.
         with closing(engine or queue):
-            dispatcher = Dispatcher(store.registry, queue, settings.deadline_seconds)
+            dispatcher = Gatherer(Dispatcher(store.registry, queue, deadline))
             eraser = Repeating("erasing", store.database.erase_deleted, pause=_ERASING_SECONDS)
             try:
                 yield Components(settings, store, dispatcher, metrics, wake)

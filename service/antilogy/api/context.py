@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Query, Request
 from fastapi.security import HTTPBearer
 
+from antilogy.api.dispatching import Gatherer
 from antilogy.api.gate import Caller
 from antilogy.api.metrics import Metrics
 from antilogy.api.problems import MEDIA_TYPE, Problem
 from antilogy.core.errors import ForbiddenError
 from antilogy.core.settings import Settings
 from antilogy.store.store import Store
-from antilogy.worker.messages import Dispatcher
 
 LARGEST_ID = 2**31 - 1
 
@@ -22,12 +22,13 @@ LARGEST_ID = 2**31 - 1
 class Components:
     settings: Settings
     store: Store
-    dispatcher: Dispatcher
+    dispatcher: Gatherer
     metrics: Metrics
     wake_jobs: Callable[[], None]
 
 
-async def _components(http: Request) -> Components:
+async def components_of(http: Request) -> Components:
+    """The busiest routes call it themselves, since FastAPI is slow to solve a dependency."""
     components: Components = http.app.state.components
     return components
 
@@ -43,7 +44,7 @@ async def _admin(caller: Annotated[Caller, Depends(_caller)]) -> Caller:
     return caller
 
 
-Service = Annotated[Components, Depends(_components)]
+Service = Annotated[Components, Depends(components_of)]
 Anyone = Annotated[Caller, Depends(_caller)]
 Admin = Annotated[Caller, Depends(_admin)]
 PageSize = Annotated[int, Query(ge=1, le=1000)]

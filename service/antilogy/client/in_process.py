@@ -29,7 +29,7 @@ from antilogy.store.jobs import Jobs
 from antilogy.store.store import Store, job_tables
 from antilogy.worker.batch_loop import BatchLoop
 from antilogy.worker.local_queue import LocalQueue
-from antilogy.worker.messages import Dispatcher
+from antilogy.worker.messages import Call, Dispatcher
 
 _OWNER = ""
 _ENDS = "A job in this process ends with its client"
@@ -61,7 +61,8 @@ class InProcess:
         analysis, declared = routes()[route]
         limits.check(declared.request, fields, self._settings)
         request = validated(declared.request, fields)
-        future = Dispatcher(self._registry, self._queue).submit(analysis, declared, request)
+        call = Call(analysis, declared, request)
+        (future,) = Dispatcher(self._registry, self._queue).submit_all([call])
         try:
             return dict(json.loads(future.result().reply()))
         finally:

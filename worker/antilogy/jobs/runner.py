@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
-from antilogy.analyses.answering import RunPlan, answer_round
+from antilogy.analyses.answering import Step, round_step
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.core.disk import temporary_folder
@@ -188,7 +188,7 @@ class JobRunner:
 
 def answer_chunk(
     lease: Lease,
-    run: RunPlan,
+    run: Callable[[Step], list[Fields]],
     slices: Callable[[Mapping[int, int]], Iterable[list[int]]],
     languages: Languages,
     settings: Settings,
@@ -202,7 +202,7 @@ def answer_chunk(
     def answer(rows: list[Any]) -> list[Fields]:
         """Rows on which the model fails are found by halving."""
         try:
-            return answer_round(round, options, rows, run)
+            return run(round_step(round, options, rows))
         except (InferenceError, InvalidInputError, TooLargeError) as error:
             half = len(rows) // 2
             return answer(rows[:half]) + answer(rows[half:]) if half else [failure(error)]
@@ -221,9 +221,11 @@ def answer_chunk(
         except AntilogyError as error:
             results[index] = failure(error)
     for indexes in slices({index: len(str(sent[index])) + 1 for index in valid}):
-        for index, result in zip(indexes, answer([valid[n] for n in indexes]), strict=True):
-            warnings = languages.warnings(valid[index]) if is_first else []
-            results[index] = result | ({"warnings": warnings} if warnings else {})
+        results.update(zip(indexes, answer([valid[index] for index in indexes]), strict=True))
+    if is_first:
+        for index, warnings in zip(valid, languages.warnings_of_each(valid.values()), strict=True):
+            if warnings:
+                results[index]["warnings"] = warnings
     return [results[index] for index in range(len(sent))]
 
 

@@ -2,11 +2,12 @@
 
 import logging
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
+from antilogy.analyses.answering import Step
 from antilogy.core.errors import AntilogyError, InferenceError, UnavailableError
 from antilogy.core.logs import without_message
 from antilogy.core.replies import ModelInfo
@@ -14,14 +15,13 @@ from antilogy.core.settings import Settings
 from antilogy.inference.loading import Loaded, LoadedModels
 from antilogy.runtime.backend import Results, finish
 from antilogy.runtime.cache import Cache
-from antilogy.runtime.sequences import Plan, TokenSequence
+from antilogy.runtime.sequences import TokenSequence
 from antilogy.worker.batcher import Batcher, Done, Work
 from antilogy.worker.messages import deliver
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
-_WorkFuture = Future[Done | UnavailableError]
+WorkFuture = Future[Done | UnavailableError]
 
 _STOPPED = "The worker has stopped. Start Antilogy again."
 
@@ -30,16 +30,16 @@ class BatchLoop:
     def __init__(self, models: LoadedModels, settings: Settings) -> None:
         self.models = models
         cache, deadline = Cache(size=settings.cache_bytes), settings.deadline_seconds
-        self._batcher: Batcher[_WorkFuture] = Batcher(cache, deadline_seconds=deadline)
-        self._arrived: dict[_WorkFuture, Work] = {}
+        self._batcher: Batcher[WorkFuture] = Batcher(cache, deadline_seconds=deadline)
+        self._arrived: dict[WorkFuture, Work] = {}
         self._changed = threading.Condition()
         self._closed = False
         self._thread = threading.Thread(target=self._work, name="antilogy-batches", daemon=True)
         self._thread.start()
 
-    def submit(self, work: Work) -> _WorkFuture:
+    def submit(self, work: Work) -> WorkFuture:
         """Cancelling the future drops the work."""
-        future: _WorkFuture = Future()
+        future: WorkFuture = Future()
         with self._changed:
             self.check_ready()
             self._arrived[future] = work
@@ -90,13 +90,13 @@ class BatchLoop:
 
 @dataclass
 class Submitter:
-    """One request or chunk, on a thread of its own, as it puts its rounds through the loop."""
+    """One request or chunk, as it puts its rounds through the loop."""
 
     loop: BatchLoop
     model: ModelInfo
     other_models: Mapping[str, ModelInfo]
     answer: Future[Any]
-    """Once this is cancelled, `run` raises `CancelledError`."""
+    """Once this is cancelled, its work is dropped, and waiting for that raises `CancelledError`."""
     id: str
     background: bool = False
     owner: str = ""
@@ -110,20 +110,26 @@ class Submitter:
                 self._loaded[name] = self.loop.models.get(info, self.answer.done)
         return self._loaded
 
-    def outputs(self, model: str | None, sequences: list[TokenSequence]) -> Results:
+    def submit(self, model: str | None, sequences: list[TokenSequence]) -> WorkFuture:
         work = Work(self.load()[model], sequences, self.id, self.background, self.owner)
         future = self.loop.submit(work)
         self.answer.add_done_callback(lambda _: future.cancel())
-        if isinstance(ending := future.result(), UnavailableError):
+        return future
+
+    def collect(self, submitted: WorkFuture) -> Results:
+        if isinstance(ending := submitted.result(), UnavailableError):
             raise ending
         self.batch = max(self.batch, ending.batch)
         return ending.results
 
-    def run(self, model: str | None, make_plan: Callable[[Any], Plan[T]]) -> T:
-        loaded = self.load()[model]
+    def outputs(self, model: str | None, sequences: list[TokenSequence]) -> Results:
+        return self.collect(self.submit(model, sequences))
+
+    def run(self, step: Step) -> Any:
+        loaded = self.load()[step.model]
         try:
-            plan = make_plan(loaded.model)
-            return finish(plan, self.outputs(model, plan.sequences))
+            plan = step.make_plan(loaded.model)
+            return finish(plan, self.outputs(step.model, plan.sequences))
         except (AntilogyError, CancelledError):
             raise
         except Exception as error:

@@ -16,8 +16,8 @@ from antilogy.runtime.sequences import TokenSequence
 log = logging.getLogger(__name__)
 
 _TURNS_A_CYCLE = 4  # Enough for sorting by length to pay.
-_BATCHES_A_TURN = {"cpu": 4, "cuda": 1}  # For each lane.
-_BACKGROUND_TOKENS = 4096  # At most, in a job's batch. A direct request may have to wait for one.
+_SMALL_BATCHES_A_TURN = 4  # For each lane of a CPU. A card's turn is one batch.
+_BACKGROUND_TOKENS = 8192  # At most, in a job's batch. A direct request may have to wait for one.
 _STARVING_SECONDS = 2
 _RESTING_SECONDS = 10
 
@@ -57,17 +57,18 @@ class _Active:
     results: Results
     batch: int = 1
 
-    @property
-    def allowance(self) -> int:
+    def __post_init__(self) -> None:
+        batching = self.work.loaded.batching
+        batches = 1 if batching.pads else _SMALL_BATCHES_A_TURN * batching.lanes
+        self.allowance = batches * batching.token_budget
         """The tokens of one turn."""
-        batching, device = self.work.loaded.batching, self.work.loaded.backend.device
-        return _BATCHES_A_TURN[device] * batching.lanes * batching.token_budget
+        self.scope = self.work.scope
 
     def next_sequences(self, turns: float) -> list[TokenSequence]:
         taken: list[TokenSequence] = []
+        fewest, tokens = self.work.loaded.batching.lanes, turns * self.allowance
         for sequence in self.todo:
-            enough = len(taken) >= self.work.loaded.batching.lanes
-            if enough and len(sequence) * (len(taken) + 1) > turns * self.allowance:
+            if len(taken) >= fewest and len(sequence.ids) * (len(taken) + 1) > tokens:
                 break
             taken.append(sequence)
         return taken
@@ -104,8 +105,9 @@ class Batcher(Generic[K]):
             raise _unavailable(self._broken)
 
     def add(self, key: K, work: Work) -> None:
-        known = self._cache.known(work.scope, work.sequences)
-        todo = dict.fromkeys(sorted((s for s in work.sequences if s not in known), key=len))
+        known = {} if work.background else self._cache.known(work.scope, work.sequences)
+        unknown = [s for s in work.sequences if s not in known] if known else work.sequences
+        todo = dict.fromkeys(sorted(unknown, key=lambda sequence: len(sequence.ids)))
         self._active[key] = _Active(work, todo, known)
 
     def drop(self, key: K) -> None:
@@ -155,7 +157,7 @@ class Batcher(Generic[K]):
             if active.work.background == background and active.todo and left > 0.5:
                 sequences = active.next_sequences(left if whole else 1)
                 turns = chosen.setdefault(active.work.loaded, {})
-                turns.setdefault(active.work.scope, []).extend(sequences)
+                turns.setdefault(active.scope, []).extend(sequences)
                 left -= sum(map(len, sequences)) / active.allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
@@ -169,7 +171,7 @@ class Batcher(Generic[K]):
     def _share(self, loaded: Loaded, turns: _Turns, results: Results, *, keep: bool) -> None:
         """Hand each result to all the work in its scope that needs it, whoever's turn it was."""
         by_scope = {
-            scope: {s: results[s] for s in sequences if s in results}
+            scope: {s: found for s in sequences if (found := results.get(s)) is not None}
             for scope, sequences in turns.items()
         }
         if keep:
@@ -177,10 +179,11 @@ class Batcher(Generic[K]):
                 self._cache.keep(scope, own)
         served = []
         for active in self._active.values():
-            if needed := [s for s in by_scope.get(active.work.scope, ()) if s in active.todo]:
+            own = by_scope.get(active.scope, {})
+            if needed := own.keys() & active.todo.keys():
                 served.append(active)
                 for sequence in needed:
-                    active.results[sequence] = results[sequence]
+                    active.results[sequence] = own[sequence]
                     del active.todo[sequence]
         for active in served:
             active.batch = max(active.batch, len(served))

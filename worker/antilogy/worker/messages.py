@@ -1,9 +1,10 @@
 """What crosses a queue, what a queue is, and how a request gets onto one."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -15,6 +16,8 @@ from antilogy.core.requests import Request
 from antilogy.store.registry import Registry
 
 T = TypeVar("T")
+
+FULL = QueueFullError("The queue is full.", Remedy("retry", "Try again shortly, or add workers."))
 
 
 class DirectRequest(BaseModel):
@@ -53,8 +56,8 @@ class Outcome(BaseModel):
 
 
 class Queue(Protocol):
-    def submit(self, direct: DirectRequest) -> Future[Outcome]:
-        """Cancelling the future drops the work."""
+    def submit_all(self, directs: Sequence[DirectRequest]) -> list[Future[Outcome]]:
+        """A refusal is an outcome too. Cancelling a future drops its work."""
 
     def check_ready(self) -> None:
         """Raise `UnavailableError`, with the reason, unless a worker can answer now."""
@@ -73,11 +76,18 @@ def deliver(future: Future[T], outcome: T) -> None:
         future.set_result(outcome)
 
 
-def check_room(waiting: int, limit: int) -> None:
-    if waiting >= limit:
-        raise QueueFullError(
-            "The queue is full.", Remedy("retry", "Try again shortly, or add workers.")
-        )
+def refused(error: AntilogyError) -> Future[Outcome]:
+    future: Future[Outcome] = Future()
+    future.set_result(Outcome.failure(error))
+    return future
+
+
+class Call(NamedTuple):
+    analysis: Analysis[Any]
+    route: Route
+    request: Request
+    id: str = ""
+    owner: str = ""
 
 
 @dataclass(frozen=True)
@@ -86,25 +96,32 @@ class Dispatcher:
     queue: Queue
     deadline_seconds: float | None = None
 
-    def submit(
-        self,
-        analysis: Analysis[Any],
-        route: Route,
-        request: Request,
-        request_id: str = "",
-        owner: str = "",
-    ) -> Future[Outcome]:
-        model = self.registry.resolve(request.model or analysis.family, analysis.family)
-        others = pinned_models(direct_rounds(analysis), model, self.registry)
-        body = request.model_dump_json()
-        direct = DirectRequest(
-            kind=route.path,
-            model=model,
-            other_models=others,
-            request=body,
-            id=request_id,
-            owner=owner,
-        )
+    def submit_all(self, calls: Sequence[Call]) -> list[Future[Outcome]]:
+        """Calls that come together share their look-ups, and their trip to the queue."""
+        settled: dict[tuple[str, str | None], DirectRequest | AntilogyError] = {}
+        directs: list[DirectRequest | AntilogyError] = []
+        for call in calls:
+            if (key := (call.route.path, call.request.model)) not in settled:
+                settled[key] = self._with_models(call)
+            if isinstance(direct := settled[key], DirectRequest):
+                own = {
+                    "request": call.request.model_dump_json(),
+                    "id": call.id,
+                    "owner": call.owner,
+                }
+                direct = direct.model_copy(update=own)
+            directs.append(direct)
+        futures = iter(self.queue.submit_all([d for d in directs if isinstance(d, DirectRequest)]))
+        return [refused(d) if isinstance(d, AntilogyError) else next(futures) for d in directs]
+
+    def _with_models(self, call: Call) -> DirectRequest | AntilogyError:
+        family = call.analysis.family
+        try:
+            model = self.registry.resolve(call.request.model or family, family)
+            others = pinned_models(direct_rounds(call.analysis), model, self.registry)
+        except AntilogyError as error:
+            return error
+        direct = DirectRequest(kind=call.route.path, model=model, other_models=others, request="")
         if deadline := self.deadline_seconds:  # Just short of it, so that the reason arrives.
             direct.loading_seconds = max(deadline - 1, deadline / 2)
-        return self.queue.submit(direct)
+        return direct

@@ -8,6 +8,8 @@ pushed to the inbox of the API process that asked, which needs one blocking read
 import math
 import threading
 import time
+import zlib
+from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -17,20 +19,23 @@ import rq
 from redis import AuthenticationError, Redis, RedisError, ResponseError
 from redis import TimeoutError as RedisTimeoutError
 from redis.backoff import NoBackoff
+from redis.client import Pipeline
 from redis.exceptions import OutOfMemoryError
 from redis.retry import Retry
 from rq import Worker, worker_registration
-from rq.job import Job
+from rq.job import Job, JobStatus
 from rq.serializers import JSONSerializer
+from rq.utils import now, utcformat
 
-from antilogy.core.errors import Remedy, UnavailableError
-from antilogy.worker.messages import DirectRequest, Outcome, check_room, deliver
+from antilogy.core.errors import AntilogyError, Remedy, UnavailableError
+from antilogy.worker.messages import FULL, DirectRequest, Outcome, deliver
 
 QUEUE = "antilogy"
 FUNCTION = "antilogy.answer"
 """The only function that a job may name. It is a label: nothing is ever imported from a job."""
 INBOX_SECONDS = 60
 _CHECK_SECONDS = 0.5
+_READ_AT_ONCE = 256
 _NO_WORKER = ("No worker is running.", Remedy("tell_operator", "Start one with `antilogy worker`."))
 _LOST = (
     "The request was lost with its worker, or with Redis's data.",
@@ -77,21 +82,20 @@ class RedisQueue:
         self._thread = threading.Thread(target=self._read, name="antilogy-inbox", daemon=True)
         self._thread.start()
 
-    def submit(self, direct: DirectRequest) -> Future[Outcome]:
-        # If the workers have gone since, `_reconcile` says so just as soon.
-        if time.monotonic() - self._was_ready > _CHECK_SECONDS:
-            self.check_ready()
-        job_id = uuid4().hex
-        future: Future[Outcome] = Future()
-        # Known before it is enqueued, or a quick outcome would find nobody waiting.
-        self._pending[job_id] = future
-        future.add_done_callback(partial(self._forget, job_id))
+    def submit_all(self, directs: Sequence[DirectRequest]) -> list[Future[Outcome]]:
+        if not directs:
+            return []
+        job_ids = [uuid4().hex for _ in directs]
+        futures = [Future[Outcome]() for _ in directs]
+        # Known before they are enqueued, or a quick outcome would find nobody waiting.
+        for job_id, future in zip(job_ids, futures, strict=True):
+            self._pending[job_id] = future
+            future.add_done_callback(partial(self._forget, job_id))
         try:
-            self._enqueue(job_id, direct)
-        except BaseException:
-            future.cancel()
-            raise
-        return future
+            self._enqueue(dict(zip(job_ids, directs, strict=True)))
+        except AntilogyError as error:
+            self._fail(job_ids, error)
+        return futures
 
     def check_ready(self) -> None:
         if not self.workers():
@@ -119,24 +123,37 @@ class RedisQueue:
         self._fail(list(self._pending), stopping)
         self._redis.close()
 
-    def _enqueue(self, job_id: str, direct: DirectRequest) -> None:
+    def _enqueue(self, directs: dict[str, DirectRequest]) -> None:
+        # If the workers have gone since, `_reconcile` says so just as soon.
+        if time.monotonic() - self._was_ready > _CHECK_SECONDS:
+            self.check_ready()
+        job_ids, room = list(directs), max(self._limit - self.depth(), 0)
+        self._fail(job_ids[room:], FULL)
+        if not (job_ids := job_ids[:room]):
+            return
         try:
-            check_room(self._queue.count, self._limit)
             with self._redis.pipeline() as pipeline:
-                self._queue.enqueue_call(
-                    FUNCTION,
-                    args=(self._inbox, direct.model_dump_json()),
-                    job_id=job_id,
-                    description=direct.kind,  # RQ's default would store and log the user's text.
-                    ttl=self._ttl,
-                    failure_ttl=self._ttl,
-                    pipeline=pipeline,
-                )
+                self._write(pipeline, {job_id: directs[job_id] for job_id in job_ids})
                 pipeline.execute()
         except RedisError as error:
             raise outage(error) from error
         with self._lock:
-            self._enqueued.add(job_id)
+            self._enqueued.update(job_ids)
+
+    def _write(self, pipeline: Pipeline, directs: dict[str, DirectRequest]) -> None:
+        """As RQ's `enqueue_many` would, in two commands a job and not five."""
+        shared: dict[Any, Any] = {"status": JobStatus.QUEUED.value, "origin": QUEUE}
+        shared |= dict.fromkeys(["created_at", "enqueued_at"], utcformat(now()))
+        for job_id, direct in directs.items():
+            call = JSONSerializer.dumps(
+                (FUNCTION, None, (self._inbox, direct.model_dump_json()), {})
+            )
+            # RQ's own description would store and log the user's text.
+            own = {"data": zlib.compress(call), "description": direct.kind}
+            pipeline.hset(Job.key_for(job_id), mapping=shared | own)
+            pipeline.expire(Job.key_for(job_id), self._ttl)
+        pipeline.sadd(self._queue.redis_queues_keys, self._queue.key)
+        pipeline.rpush(self._queue.key, *directs)
 
     def _forget(self, job_id: str, _: Future[Outcome]) -> None:
         self._pending.pop(job_id, None)
@@ -164,8 +181,11 @@ class RedisQueue:
 
     def _collect(self) -> None:
         entry: Any = self._redis.blpop([self._inbox], timeout=_CHECK_SECONDS)
-        if entry:
-            job_id, _, outcome = entry[1].partition(b" ")
+        if not entry:
+            return
+        others: Any = self._redis.lpop(self._inbox, _READ_AT_ONCE)
+        for message in (entry[1], *(others or ())):
+            job_id, _, outcome = message.partition(b" ")
             with self._lock:
                 self._enqueued.discard(job_id.decode())
             if future := self._pending.get(job_id.decode()):
@@ -197,7 +217,7 @@ class RedisQueue:
             if not status or orphaned or not alive:
                 self._fail([job_id], UnavailableError(*(_LOST if alive else _NO_WORKER)))
 
-    def _fail(self, job_ids: list[str], error: UnavailableError) -> None:
+    def _fail(self, job_ids: list[str], error: AntilogyError) -> None:
         for job_id in job_ids:
             if future := self._pending.get(job_id):
                 deliver(future, Outcome.failure(error))

@@ -14,10 +14,11 @@ from redis import RedisError
 from redis.client import Pipeline
 from rq import SimpleWorker, worker_registration
 from rq.exceptions import StopRequested
-from rq.job import Job, JobStatus
+from rq.job import Job
 from rq.serializers import JSONSerializer
 from rq.worker import WorkerStatus
 
+from antilogy.core.batching import grouped
 from antilogy.core.errors import UnavailableError
 from antilogy.core.repeating import Repeating
 from antilogy.worker.local_queue import MOST_REQUESTS, LocalQueue
@@ -29,6 +30,24 @@ log = logging.getLogger(__name__)
 _BEAT_SECONDS = 1
 _LEASE_SECONDS = 6
 _WORKER_TTL = 16  # From this RQ derives a blocking read of one second, and its socket's timeout.
+
+# In one step, so that a job neither expires halfway nor is stranded by a kill.
+_START_JOBS = """
+local prefix, worker, first, room = unpack(ARGV)
+local ids = tonumber(room) > 0 and redis.call('lpop', KEYS[1], room) or {}
+table.insert(ids, 1, first)
+redis.call('lrem', KEYS[2], 1, first)
+local started = {}
+for _, id in ipairs(ids) do
+    local data = redis.call('hget', prefix .. id, 'data')
+    if data then
+        redis.call('hset', prefix .. id, 'status', 'started', 'worker_name', worker)
+        table.insert(started, id)
+        table.insert(started, data)
+    end
+end
+return started
+"""
 
 RequestKey = tuple[str, str]
 """A job's id, and the inbox that its outcome goes to."""
@@ -47,6 +66,7 @@ class BatchWorker(SimpleWorker):
         )
         self._queue, self._local, self._stopping = queue, local, stopping
         self._running: dict[RequestKey, Future[Outcome]] = {}
+        self._start_jobs = self.connection.register_script(_START_JOBS)
 
     def bootstrap(self, *args: Any, **kwargs: Any) -> None:
         super().bootstrap(*args, **kwargs)
@@ -102,7 +122,15 @@ class BatchWorker(SimpleWorker):
 
     def execute_job(self, job: Job, queue: rq.Queue) -> None:
         """Start this job and the others that wait. `_deliver` ends them."""
-        self._admit([job.id, *self._take(MOST_REQUESTS - 1 - len(self._running))])
+        room = 0 if self._stopping.is_set() else MOST_REQUESTS - 1 - len(self._running)
+        keys = self._queue.key, self._queue.intermediate_queue_key
+        started = self._start_jobs(keys, (Job.redis_job_namespace_prefix, self.name, job.id, room))
+        for job_id, data in zip(map(bytes.decode, started[::2]), started[1::2], strict=True):
+            if read := _read(job_id, data):
+                self._running[job_id, read[0]] = future = self._local.submit(read[1])
+                future.add_done_callback(lambda _: self._delivery.wake())
+            else:
+                self.connection.delete(Job.key_for(job_id))
 
     def _has_room(self) -> bool:
         if not self._local.wait_for_room(_BEAT_SECONDS):
@@ -113,40 +141,6 @@ class BatchWorker(SimpleWorker):
             self._stopping.wait(_BEAT_SECONDS)
             return False
         return True
-
-    def _take(self, room: int) -> list[str]:
-        waiting = 0 if self._stopping.is_set() else min(room, self._queue.count)
-        with self.connection.pipeline() as pipeline:
-            for _ in range(waiting):
-                pipeline.lmove(self._queue.key, self._queue.intermediate_queue_key)
-            return [job_id.decode() for job_id in pipeline.execute() if job_id]
-
-    def _admit(self, job_ids: list[str]) -> None:
-        started: Any = {"status": JobStatus.STARTED.value, "worker_name": self.name}
-        with self.connection.pipeline(transaction=False) as pipeline:
-            for job_id in job_ids:
-                pipeline.hget(Job.key_for(job_id), "data")
-                pipeline.pttl(Job.key_for(job_id))
-            found, admitted = pipeline.execute(), {}
-            for job_id, data, left in zip(job_ids, found[::2], found[1::2], strict=True):
-                key = Job.key_for(job_id)
-                if read := _read(job_id, data):
-                    admitted[job_id, read[0]] = read[1]
-                    pipeline.hset(key, mapping=started)
-                    # Had it expired just now, the line above would have brought it back for ever.
-                    pipeline.pexpire(key, max(left, 1))
-                else:
-                    pipeline.delete(key)
-                pipeline.lrem(self._queue.intermediate_queue_key, 1, job_id)
-            pipeline.execute()
-        for request_key, direct in admitted.items():
-            try:
-                future = self._local.submit(direct)
-            except UnavailableError as error:
-                future = Future()
-                future.set_result(Outcome.failure(error))
-            self._running[request_key] = future
-            future.add_done_callback(lambda _: self._delivery.wake())
 
     def _deliver(self) -> None:
         """Send the outcomes, and drop the requests that nobody awaits any more."""
@@ -162,13 +156,20 @@ class BatchWorker(SimpleWorker):
 
     def _send(self, outcomes: dict[RequestKey, Outcome]) -> None:
         """In one transaction."""
+        if not outcomes:
+            return
+        failed = sum(outcome.error is not None for outcome in outcomes.values())
+        messages = grouped(
+            (inbox, f"{job_id} {outcome.model_dump_json()}")
+            for (job_id, inbox), outcome in outcomes.items()
+        )
         with self.connection.pipeline() as pipeline:
-            for (job_id, inbox), outcome in outcomes.items():
-                pipeline.delete(Job.key_for(job_id))
-                pipeline.rpush(inbox, f"{job_id} {outcome.model_dump_json()}")
+            pipeline.delete(*(Job.key_for(job_id) for job_id, _ in outcomes))
+            for inbox, own in messages.items():
+                pipeline.rpush(inbox, *own)
                 pipeline.expire(inbox, INBOX_SECONDS)
-                count = "failed_job_count" if outcome.error else "successful_job_count"
-                pipeline.hincrby(self.key, count)
+            pipeline.hincrby(self.key, "failed_job_count", failed)
+            pipeline.hincrby(self.key, "successful_job_count", len(outcomes) - failed)
             pipeline.execute()
 
     def _abandoned(self, keys: list[RequestKey]) -> list[RequestKey]:
@@ -192,14 +193,13 @@ class BatchWorker(SimpleWorker):
             pipeline.execute()
 
 
-def _read(job_id: str, data: bytes | None) -> tuple[str, DirectRequest] | None:
-    """The inbox and the request in a job's `data`, unless it has expired or is not one of ours."""
+def _read(job_id: str, data: bytes) -> tuple[str, DirectRequest] | None:
+    """The inbox and the request in a job's `data`, unless it is not one of ours."""
     with suppress(Exception):  # A corrupt job can raise anything, and must not end the loop.
-        function, _, (inbox, direct), _ = JSONSerializer.loads(zlib.decompress(data or b""))
+        function, _, (inbox, direct), _ = JSONSerializer.loads(zlib.decompress(data))
         if function == FUNCTION:
             return str(inbox), DirectRequest.model_validate_json(direct)
-    if data:
-        log.warning("Discarded job %s, which is not a direct request", job_id)
+    log.warning("Discarded job %s, which is not a direct request", job_id)
     return None
 
 

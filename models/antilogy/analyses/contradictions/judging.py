@@ -115,7 +115,8 @@ def _screen(model: Doge, options: Comparison, pairs: list[Pair]) -> Plan[list[Sc
         if not outputs:
             return Screened()
         _, clashes, neither = verdicts.pair_shares(outputs[0]["pair"], model.calibration)
-        return Screened(clashes=clashes, same_point=verdicts.same_point(outputs[0], neither) or 0)
+        same_point = float(verdicts.same_point(outputs[0], neither) or 0)
+        return Screened(clashes=clashes, same_point=same_point)
 
     def plan_one(pair: Pair) -> Plan[Screened]:
         is_read = not (pair.is_decided or pair.tie in ("version", "verdicts"))

@@ -2,7 +2,6 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
 from typing import Annotated, NamedTuple, Self
 
 import numpy as np
@@ -109,21 +108,15 @@ def _shortlist(answers: Answers[Search]) -> list[Candidate]:
 
 
 def _verify(model: Doge, options: Search, rows: list[Candidate]) -> Plan[list[Opposition | None]]:
-    encode = cache(model.tokenizer.encode)
+    def opposition(row: Candidate, verdict: Dichotomy) -> Opposition | None:
+        if verdict.relation != "opposed":
+            return None
+        probability = verdict.probabilities.opposed
+        strength = probability * ((1 + row.beyond_context) / 2) ** _POINT_WEIGHT
+        return Opposition(probability=probability, strength=strength, **dict(verdict))
 
-    def plan_one(text: str, cosine: float) -> Plan[Opposition | None]:
-        pair = StatementPair(context=options.context, x=options.statement, y=text)
-
-        def opposition(verdict: Dichotomy) -> Opposition | None:
-            if verdict.relation != "opposed":
-                return None
-            probability = verdict.probabilities.opposed
-            strength = probability * ((1 + cosine) / 2) ** _POINT_WEIGHT
-            return Opposition(probability=probability, strength=strength, **dict(verdict))
-
-        return model.plan_pair(pair, encode).then(opposition)
-
-    return together(plan_one(row.text, row.beyond_context) for row in rows)
+    pairs = [StatementPair(context=options.context, x=options.statement, y=row.text) for row in rows]
+    return model.plan_pairs(pairs).then(lambda verdicts: list(map(opposition, rows, verdicts)))
 
 
 _MEASURE = Round(TextRow, Nearness, _measure, model=ENCODER)

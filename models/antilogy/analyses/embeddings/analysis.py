@@ -12,7 +12,7 @@ from antilogy.analyses.rounds import Round, TextRow
 from antilogy.core.requests import InContext, Texts
 from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
-from antilogy.runtime.sequences import Arrays, Plan
+from antilogy.runtime.sequences import Arrays, Plan, stacked
 
 _EXAMPLE = {"context": samples.CONTEXT, "texts": [samples.FOR, samples.AGAINST]}
 
@@ -28,17 +28,16 @@ class Embedded(BaseModel):
 
 
 def _embed(model: Doge, options: InContext, rows: list[TextRow]) -> Plan[list[Embedded]]:
-    context = model.tokenizer.encode(options.context)
-    texts = [model.tokenizer.encode(row.text) for row in rows]
+    context, *texts = model.tokenizer.encode_all([options.context, *(row.text for row in rows)])
 
     def finish(outputs: list[Arrays]) -> list[Embedded]:
+        found = stacked(outputs)
+        stances = verdicts.stance(verdicts.camp_shares(found, model.calibration)).tolist()
         return [
-            Embedded(
-                embedding=output["embedding"].tolist(),
-                stance=verdicts.stance(verdicts.camp_shares(output, model.calibration)),
-                truncated=model.overflows(text, context),
+            Embedded(embedding=vector, stance=stance, truncated=model.overflows(text, context))
+            for text, vector, stance in zip(
+                texts, found["embedding"].tolist(), stances, strict=True
             )
-            for text, output in zip(texts, outputs, strict=True)
         ]
 
     return Plan([model.in_context(text, context) for text in texts], finish)

@@ -3,10 +3,8 @@
 import asyncio
 import re
 import time
-from collections.abc import Callable, Mapping
-from concurrent.futures import Future
+from collections.abc import Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Request, Response
@@ -16,18 +14,15 @@ from pydantic import BaseModel
 from antilogy.analyses import registry
 from antilogy.analyses.analysis import Analysis, Route
 from antilogy.analyses.structure import text_of
-from antilogy.api.context import Components, Service, router
+from antilogy.api.context import Components, components_of, router
 from antilogy.api.metrics import Metrics
 from antilogy.core import limits
 from antilogy.core.errors import DeadlineError, Remedy
-from antilogy.worker.messages import Outcome
+from antilogy.worker.messages import Call, Outcome
 
 
-async def _outcome(
-    http: Request, service: Components, submit: Callable[[], Future[Outcome]]
-) -> Outcome:
-    deadline = service.settings.deadline_seconds
-    answer = asyncio.wrap_future(await run_in_threadpool(submit))
+async def _outcome(http: Request, service: Components, call: Call) -> Outcome:
+    deadline, answer = service.settings.deadline_seconds, service.dispatcher.submit(call)
     # The body has been read, so the only message still to come is that the caller has gone.
     waits: list[asyncio.Future[Any]] = [answer, asyncio.ensure_future(http.receive())]
     try:
@@ -57,7 +52,8 @@ def _timing(metrics: Metrics, path: str, outcome: Outcome, seconds: float) -> di
 def within_limits(request: type[BaseModel], remedy: str = "to /jobs") -> Any:
     """A dependency. It runs ahead of validation, so an oversized body is refused without that."""
 
-    async def check(http: Request, service: Service) -> None:
+    async def check(http: Request) -> None:
+        service = await components_of(http)
         with suppress(ValueError, RecursionError):  # Validation has the better message for these.
             limits.check(request, await http.json(), service.settings, remedy=remedy)
 
@@ -98,13 +94,10 @@ def create_routes() -> APIRouter:
 def _endpoint(analysis: Analysis[Any], route: Route) -> Any:
     formats = analysis.presenter.graph_formats
 
-    async def formatted(
-        request: Any, http: Request, service: Service, format: str = "json"
-    ) -> Response:
-        started = time.monotonic()
-        sender = http.state.request_id, http.state.caller.owner
-        submit = partial(service.dispatcher.submit, analysis, route, request, *sender)
-        outcome = await _outcome(http, service, submit)
+    async def formatted(request: Any, http: Request, format: str = "json") -> Response:
+        started, service = time.monotonic(), await components_of(http)
+        call = Call(analysis, route, request, http.state.request_id, http.state.caller.owner)
+        outcome = await _outcome(http, service, call)
         timing = _timing(service.metrics, f"/{route.path}", outcome, time.monotonic() - started)
         if format == "json":
             return Response(outcome.reply(), 200, timing, "application/json")
@@ -113,8 +106,8 @@ def _endpoint(analysis: Analysis[Any], route: Route) -> Any:
         content = await run_in_threadpool(formats[format].write, text, reply)
         return Response(content, 200, timing, formats[format].media_type)
 
-    async def plain(request: Any, http: Request, service: Service) -> Response:
-        return await formatted(request, http, service)
+    async def plain(request: Any, http: Request) -> Response:
+        return await formatted(request, http)
 
     # FastAPI reads the types from the annotations, and these are known only now.
     endpoint = formatted if formats else plain
