@@ -15,8 +15,10 @@ from antilogy.inference import loading
 from antilogy.inference.comparison import compare_with_cpu
 from antilogy.inference.loading import choose_precision, load
 from antilogy.runtime import int8
+from antilogy.runtime.attention import fuse_attention
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.compiling import simulate_fp16
+from antilogy.runtime.graph import Graph
 from antilogy.runtime.onnx_backend import OnnxBackend
 from antilogy.runtime.sequences import TokenSequence, padded
 from support.replies import answers, close_to
@@ -50,6 +52,22 @@ def test_in_int8_a_batch_changes_nothing(checkpoints):
     with Client(checkpoints=checkpoints, device="cpu", precision="int8", cache_bytes=0) as client:
         alone = [client.embeddings("Parks", [text]).embeddings[0] for text in texts]
         assert client.embeddings("Parks", texts).embeddings == close_to(alone, 1e-5)
+
+
+@pytest.mark.parametrize("family", ["doge", "ecase"])
+def test_fused_attention_changes_no_bit(checkpoints, family, tmp_path):
+    graph = Graph(Checkpoint.open(checkpoints[family]))
+    graph.save(tmp_path / "plain.onnx")
+    fuse_attention(graph, heads=2)
+    graph.save(tmp_path / "fused.onnx")
+    assert len(graph.nodes("FusedMatMul")) == 2 * 4
+    plain, fused = (
+        OnnxBackend(tmp_path / f"{name}.onnx", device="cpu", threads=1)
+        for name in ("plain", "fused")
+    )
+    for lengths in ([3], [9, 9, 9], [90, 7]):
+        inputs = padded([TokenSequence(tuple(range(5, 5 + n)), ((0, 2), (2, 3))) for n in lengths])
+        np.testing.assert_equal(fused.run(inputs), plain.run(inputs))
 
 
 @given(arrays(np.float32, (3, 8), elements=st.floats(-1e4, 1e4, width=32)))

@@ -16,7 +16,7 @@ def sequence(length, token=7):
 
 @given(
     st.lists(st.builds(sequence, st.integers(1, 80), st.integers(5, 9))),
-    st.builds(Batching, st.integers(1, 300), st.booleans(), st.integers(1, 4)),
+    st.builds(Batching, st.integers(1, 300), st.booleans(), st.integers(1, 4), st.integers(0, 99)),
 )
 def test_batches_hold_each_sequence_once_sorted_and_within_the_budget(sequences, batching):
     found, budget = batching.batches(sequences), batching.token_budget
@@ -31,6 +31,12 @@ def test_batches_hold_each_sequence_once_sorted_and_within_the_budget(sequences,
 def test_one_pair_keeps_two_lanes_busy():
     alike = [sequence(9, token) for token in (5, 6, 7)]
     assert list(map(len, Batching(100, lanes=2).batches(alike))) == [2, 1]
+
+
+def test_a_card_pads_as_much_as_another_batch_would_cost():
+    unlike = [sequence(length) for length in (60, 40, 20, 10)]
+    found = [Batching(999, lanes=2, overhead=tokens).batches(unlike) for tokens in (60, 110)]
+    assert [list(map(len, batches)) for batches in found] == [[3, 1], [4]]
 
 
 def test_a_pair_is_laid_out_as_the_tokenizer_would():
@@ -60,3 +66,10 @@ def unigram():
 def test_special_tokens_in_a_text_stay_text(definition):
     tokens = Tokenizer(definition().to_str()).encode("aaaaaaaaaaaa [SEP] a[CLS]a [MASK]")
     assert min(tokens) >= len(tiny.SPECIAL)
+
+
+@pytest.mark.parametrize("definition", [tiny.tokenizer, unigram])
+@given(st.lists(st.lists(st.sampled_from(["a", " ", "[SEP]", "AAAAAA", "\u200b"])).map("".join)))
+def test_many_texts_get_the_tokens_that_each_would(definition, texts):
+    tokenizer, texts = Tokenizer(definition().to_str()), [*texts, *"CLSEPMAK", *texts]
+    assert tokenizer.encode_all(texts) == list(map(tokenizer.encode, texts))

@@ -1,5 +1,6 @@
 import logging
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -11,6 +12,7 @@ from antilogy.inference.loading import load
 from antilogy.runtime.cache import Cache
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.runtime.onnx_backend import OnnxBackend
+from antilogy.runtime.sequences import Batching
 from antilogy.worker.batcher import Batcher, Work
 
 
@@ -105,6 +107,19 @@ def encoded(monkeypatch):
 
     monkeypatch.setattr(OnnxBackend, "run", counted)
     return sizes
+
+
+def test_a_job_has_small_batches_only_while_direct_requests_come(batcher, work, encoded):
+    def chunk():
+        made = work(*"abcdefgh", background=True)  # Each has five tokens.
+        return made._replace(loaded=replace(made.loaded, batching=Batching(40, hurried_budget=10)))
+
+    batcher.add("first", chunk())
+    assert list(batcher.run_cycle()) == ["first"]
+    batcher.add("second", chunk())
+    batcher.add("direct", work("good"))
+    assert [*batcher.run_cycle(), *batcher.run_cycle()] == ["direct", "second"]
+    assert encoded == [8, 1, 2, 2, 2, 2]
 
 
 def test_an_owner_gains_nothing_from_what_another_has_sent(batcher, work, encoded):

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 import threading
@@ -5,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from antilogy.analyses.registry import routes
 from antilogy.core.errors import QueueFullError
 from antilogy.core.settings import Settings
 from antilogy.inference.loading import LoadedModels
@@ -16,7 +18,7 @@ from antilogy.runtime.tokens import Tokenizer
 from antilogy.store.store import Store
 from antilogy.worker.batch_loop import BatchLoop
 from antilogy.worker.local_queue import MOST_REQUESTS, LocalQueue
-from antilogy.worker.messages import DirectRequest
+from antilogy.worker.messages import Call, DirectRequest, Dispatcher
 from support.servers import wait_until
 
 PATIENCE = 120
@@ -78,6 +80,30 @@ def test_a_text_that_is_being_tokenised_holds_up_no_other(queue, tasks, monkeypa
     assert not slow.done()
     released.set()
     assert slow.result(PATIENCE).error is None
+
+
+def test_small_requests_share_a_thread_and_a_large_one_holds_up_none(queue, tasks, monkeypatch):
+    small, text = tasks[0], "good " * 999
+    queue.submit(small).result(PATIENCE)
+    started, released = held(monkeypatch, Tokenizer, "encode", lambda _, given: given == text)
+    large = queue.submit(small.model_copy(update={"request": small.request.replace("good", text)}))
+    assert started.wait(PATIENCE)
+    before = threading.active_count()
+    crowd = queue.submit_all([small] * 2 * MOST_REQUESTS)
+    assert {future.result(PATIENCE).error for future in crowd} == {None}
+    assert threading.active_count() < before + 8
+    released.set()
+    assert large.result(PATIENCE).error is None
+
+
+def test_calls_that_come_together_each_get_their_own_answer_or_error(queue, registry):
+    analysis, route = routes()["embeddings"]
+    sent = [(None, 1), ("nobody", 1), (None, 2), ("ecase", 1), ("doge:1", 3)]
+    requests = [route.request(model=model, context="a", texts=["b"] * n) for model, n in sent]
+    futures = Dispatcher(registry, queue).submit_all([Call(analysis, route, r) for r in requests])
+    outcomes = [future.result(PATIENCE) for future in futures]
+    found = [o.error.code if o.error else len(json.loads(o.body)["embeddings"]) for o in outcomes]
+    assert found == [1, "unknown_model", 2, "invalid_input", 3]
 
 
 def test_those_that_wait_fill_the_queue_until_they_leave(queue, tasks, monkeypatch):

@@ -11,10 +11,10 @@ import pytest
 import redis
 import rq
 
-from antilogy.core.errors import UnavailableError
+from antilogy.core.errors import QueueFullError, UnavailableError
 from antilogy.core.replies import ModelInfo
 from antilogy.worker.messages import DirectRequest
-from antilogy.worker.redis_queue import RedisQueue, open_queue
+from antilogy.worker.redis_queue import FUNCTION, RedisQueue, open_queue
 from antilogy.worker.rq_worker import BatchWorker
 from support import servers
 from support.replies import close_to
@@ -122,6 +122,25 @@ def test_foreign_and_corrupt_jobs_are_discarded_and_a_signal_ends_cleanly(servic
     service.worker.terminate()
     assert service.worker.wait() == 0
     assert service.http.get("/readyz").status_code == 503
+
+
+def test_requests_are_jobs_that_rq_can_read_and_those_past_the_limit_are_refused():
+    task = DirectRequest(
+        kind="dichotomy", model=ModelInfo(name="doge", version=1, digest=""), request="private"
+    )
+    with (
+        servers.redis_server() as url,
+        closing(RedisQueue(url, limit=2, deadline_seconds=99)) as ours,
+    ):
+        ours.check_ready = ours._reconcile = lambda: None  # There is no worker.
+        *taken, refused = ours.submit_all([task] * 3)
+        assert refused.result().error.code == QueueFullError.code
+        assert not any(future.done() for future in taken)
+        first, _ = (queue := open_queue(url)).jobs
+        assert (first.func_name, first.description) == (FUNCTION, "dichotomy")
+        assert (first.get_status(), first.args[1]) == ("queued", task.model_dump_json())
+        assert 0 < queue.connection.ttl(first.key) <= 100
+        assert rq.Queue.all(queue.connection) == [queue]
 
 
 @pytest.mark.parametrize(

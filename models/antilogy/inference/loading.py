@@ -39,7 +39,8 @@ from antilogy.runtime.sequences import Batching, TokenSequence, together
 from antilogy.runtime.tokens import Tokenizer
 from antilogy.text.language import Languages
 
-_CPU_TOKENS = 128  # More is no faster on one thread, and a direct request would wait longer.
+_CPU_TOKENS = 512  # More is no faster.
+_HURRIED_TOKENS_A_THREAD, _HURRIED_CARD_TOKENS = 128, 4096
 _CARD_OVERHEAD = 2048  # On paper, what a card reads while a batch's kernels are launched.
 log = logging.getLogger(__name__)
 
@@ -77,12 +78,15 @@ def batching_for(family: FamilyName, device: str, settings: Settings) -> tuple[B
     if device == "cuda":
         budget = settings.token_budget or first_card().token_budget
         lanes = 2 if settings.backend == "onnx" else 1
-        return Batching(budget, lanes=lanes, overhead=_CARD_OVERHEAD), threads
+        return Batching(
+            budget, lanes=lanes, overhead=_CARD_OVERHEAD, hurried_budget=_HURRIED_CARD_TOKENS
+        ), threads
     has_lanes = FAMILIES[family].reads_short_texts and settings.backend == "onnx"
     lanes = threads // 2 + 1 if has_lanes else 1
     batch_threads = threads - lanes + 1
-    budget = settings.token_budget or _CPU_TOKENS * min(batch_threads, 4)
-    return Batching(budget, pads=False, lanes=lanes), batch_threads
+    budget = settings.token_budget or _CPU_TOKENS
+    hurried = settings.token_budget or _HURRIED_TOKENS_A_THREAD * batch_threads
+    return Batching(budget, pads=False, lanes=lanes, hurried_budget=hurried), batch_threads
 
 
 def trial_of(manifest: Manifest, model: Model) -> Trial:

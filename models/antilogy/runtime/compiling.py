@@ -1,5 +1,6 @@
 """The steps of a build: merge the weights, reduce their precision, and fold what is constant."""
 
+import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +10,8 @@ import onnxruntime
 from onnx import TensorProto
 
 from antilogy.runtime import int8
-from antilogy.runtime.checkpoint import Checkpoint
+from antilogy.runtime.attention import fuse_attention
+from antilogy.runtime.checkpoint import ENCODER_CONFIG, Checkpoint
 from antilogy.runtime.cores import usable_cores
 from antilogy.runtime.graph import Graph, Linear
 from antilogy.runtime.onnx_backend import MODEL, OnnxBackend, open_session
@@ -38,7 +40,10 @@ def compile_into(
                 layer for layer in graph.linear_layers() if not layer.weight.shape[1] % int8.BLOCK
             ]
             inputs = list(dict.fromkeys(layer.input for layer in layers))
-            int8.quantise(graph, layers, _watch(graph, draft, trial(), inputs, folder), careful)
+            seen = _watch(graph, draft, trial(), inputs, folder)
+            config = json.loads((checkpoint.folder / ENCODER_CONFIG).read_bytes())
+            fuse_attention(graph, heads=config.get("num_attention_heads", 0))
+            int8.quantise(graph, layers, seen, careful)
         graph.save(draft)
         del graph
         _fold(draft, folder / MODEL)

@@ -1,6 +1,6 @@
 """A checkpoint's ONNX graph with its weights at hand, to be rewritten and saved."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -77,8 +77,15 @@ class Graph:
                     layers.append(Linear((node,), weight, np.zeros(len(weight), np.float32)))
         return layers
 
-    def operator_of(self, value: str) -> str | None:
-        return next((str(node.op_type) for node in self._nodes if value in node.output), None)
+    def nodes(self, operator: str) -> list[NodeProto]:
+        return [node for node in self._nodes if node.op_type == operator]
+
+    def source(self, value: str) -> NodeProto | None:
+        """The node that gives this value."""
+        return next((node for node in self._nodes if value in node.output), None)
+
+    def readers(self, value: str) -> list[NodeProto]:
+        return [node for node in self._nodes if value in node.input]
 
     def add(self, operator: str, *inputs: str | Array, **attributes: Any) -> str:
         """A new node's output. It enters the graph with the next `replace`."""
@@ -93,6 +100,16 @@ class Graph:
         for place in reversed(places):
             del self._nodes[place]
         self._nodes[places[0] : places[0]], self._added = self._added, []
+
+    def change(self, value: str, step: Callable[[str], str]) -> None:
+        """Its readers get what `step` makes of it."""
+        node = self.source(value)
+        assert node, "An input or a weight cannot be changed."
+        node.output[0] = next(self._names)
+        changed = step(node.output[0])
+        self._added.append(helper.make_node("Identity", [changed], [value]))
+        place = next(place for place, other in enumerate(self._nodes, 1) if other is node)
+        self._nodes[place:place], self._added = self._added, []
 
     def save(self, path: Path, *, showing: Sequence[str] = ()) -> None:
         """With the weights in a file beside it. `showing` names inner values to output too."""

@@ -67,7 +67,7 @@ def _prepare(graph: Graph, name: str, sample: Array, weight: Array, *, careful: 
     rotated = graph.add("Reshape", graph.add("MatMul", blocks, _ROTATION), graph.add("Shape", name))
 
     largest: str | float
-    if graph.operator_of(name) == "LayerNormalization" and not careful:
+    if (source := graph.source(name)) and source.op_type == "LayerNormalization" and not careful:
         # Every token is of much the same size here. One scale spares three passes over the widest
         # arrays, since the product can then apply it and add the bias.
         largest = max(float(np.abs(_rotated(sample * smoothing)).max()), 1e-12)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
@@ -71,6 +71,12 @@ class Batching:
     """How many batches run at once."""
     overhead: int = 0
     """What any batch costs the device, in tokens. That much padding is worth one batch fewer."""
+    hurried_budget: int | None = None
+    """A smaller `token_budget`, for when somebody may be waiting for the batch to end."""
+
+    def hurried(self) -> "Batching":
+        most = self.hurried_budget or self.token_budget
+        return replace(self, token_budget=min(self.token_budget, most))
 
     def batches(self, sequences: Iterable[TokenSequence]) -> list[list[TokenSequence]]:
         """The distinct sequences, longest first. If they are few, each lane still gets some."""

@@ -1,9 +1,10 @@
 """Runs many callers' sequences in shared cycles, so that a few never wait for all of many."""
 
+import functools
 import logging
 import time
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from typing import Generic, NamedTuple, TypeVar
 
@@ -11,13 +12,13 @@ from antilogy.core.errors import InferenceError, OutOfMemoryError, Remedy, Unava
 from antilogy.inference.loading import Loaded
 from antilogy.runtime.backend import Results, run_sequences
 from antilogy.runtime.cache import Cache
-from antilogy.runtime.sequences import TokenSequence
+from antilogy.runtime.sequences import Batching, TokenSequence
 
 log = logging.getLogger(__name__)
 
 _TURNS_A_CYCLE = 4  # Enough for sorting by length to pay.
-_SMALL_BATCHES_A_TURN = 4  # For each lane of a CPU. A card's turn is one batch.
-_BACKGROUND_TOKENS = 8192  # At most, in a job's batch. A direct request may have to wait for one.
+_SMALL_BATCHES_A_TURN = 4  # For each lane of a CPU. A card's lane has one.
+_HURRYING_SECONDS = 30  # After a direct request has found other work under way.
 _STARVING_SECONDS = 2
 _RESTING_SECONDS = 10
 
@@ -58,15 +59,11 @@ class _Active:
     batch: int = 1
 
     def __post_init__(self) -> None:
-        batching = self.work.loaded.batching
-        batches = 1 if batching.pads else _SMALL_BATCHES_A_TURN * batching.lanes
-        self.allowance = batches * batching.token_budget
-        """The tokens of one turn."""
         self.scope = self.work.scope
 
-    def next_sequences(self, turns: float) -> list[TokenSequence]:
+    def next_sequences(self, tokens: float) -> list[TokenSequence]:
         taken: list[TokenSequence] = []
-        fewest, tokens = self.work.loaded.batching.lanes, turns * self.allowance
+        fewest = self.work.loaded.batching.lanes
         for sequence in self.todo:
             if len(taken) >= fewest and len(sequence.ids) * (len(taken) + 1) > tokens:
                 break
@@ -81,6 +78,7 @@ class Batcher(Generic[K]):
         self._cache, self._deadline_seconds = cache, deadline_seconds
         self._background_ran = time.monotonic()
         self._active: dict[K, _Active] = {}
+        self._hurrying_until = 0.0
         self._step_started: float | None = None
         self._broken: InferenceError | None = None
         self._broken_until = 0.0
@@ -91,7 +89,7 @@ class Batcher(Generic[K]):
 
     @property
     def is_stuck(self) -> bool:
-        """Whether it has been at one step for longer than any caller would wait."""
+        """Whether it has been at one batch for longer than any caller would wait."""
         started = self._step_started
         return started is not None and time.monotonic() - started > self._deadline_seconds
 
@@ -105,6 +103,8 @@ class Batcher(Generic[K]):
             raise _unavailable(self._broken)
 
     def add(self, key: K, work: Work) -> None:
+        if self._active and not work.background:
+            self._hurrying_until = time.monotonic() + _HURRYING_SECONDS
         known = {} if work.background else self._cache.known(work.scope, work.sequences)
         unknown = [s for s in work.sequences if s not in known] if known else work.sequences
         todo = dict.fromkeys(sorted(unknown, key=lambda sequence: len(sequence.ids)))
@@ -131,12 +131,12 @@ class Batcher(Generic[K]):
         is_whole = background or len(self._active) == 1
 
         def interrupted() -> bool:
+            self._step_started = time.monotonic()
             return is_whole and ((background and has_direct) or should_pause())
 
-        for loaded, turns in self._next_cycle(background=background, whole=is_whole).items():
-            batching = loaded.batching
-            if background and batching.token_budget > _BACKGROUND_TOKENS:
-                batching = replace(batching, token_budget=_BACKGROUND_TOKENS)
+        is_hurried = (background and has_direct) or time.monotonic() < self._hurrying_until
+        for loaded, turns in self._next_cycle(background, is_whole, is_hurried).items():
+            batching = loaded.batching.hurried() if is_whole and is_hurried else loaded.batching
             sequences = chain.from_iterable(turns.values())
             results = run_sequences(loaded.backend, sequences, batching, interrupted)
             if _first_error(results) and (error := _error_on_any_input(loaded)):
@@ -150,15 +150,16 @@ class Batcher(Generic[K]):
         self._active = {key: active for key, active in self._active.items() if key not in ended}
         return ended
 
-    def _next_cycle(self, *, background: bool, whole: bool) -> dict[Loaded, _Turns]:
+    def _next_cycle(self, background: bool, whole: bool, hurried: bool) -> dict[Loaded, _Turns]:
         chosen: dict[Loaded, _Turns] = {}
         left = float(_TURNS_A_CYCLE)
         for key, active in list(self._active.items()):
             if active.work.background == background and active.todo and left > 0.5:
-                sequences = active.next_sequences(left if whole else 1)
+                allowance = _allowance(active.work.loaded.batching, hurried or not whole)
+                sequences = active.next_sequences((left if whole else 1) * allowance)
                 turns = chosen.setdefault(active.work.loaded, {})
                 turns.setdefault(active.scope, []).extend(sequences)
-                left -= sum(map(len, sequences)) / active.allowance
+                left -= sum(map(len, sequences)) / allowance
                 self._active[key] = self._active.pop(key)  # To the back of the line.
         return chosen
 
@@ -195,6 +196,13 @@ class Batcher(Generic[K]):
         }
         fields = {"model": loaded.model.info.name, **sizes, "request_ids": ",".join(direct)}
         log.log(logging.INFO if direct else logging.DEBUG, "batch", extra={"fields": fields})
+
+
+@functools.cache
+def _allowance(batching: Batching, hurried: bool) -> int:
+    """The tokens of one turn."""
+    batches = batching.lanes * (1 if batching.pads else _SMALL_BATCHES_A_TURN)
+    return batches * (batching.hurried() if hurried else batching).token_budget
 
 
 def _first_error(results: Results) -> InferenceError | None:
