@@ -33,14 +33,11 @@ bench: $(DEV)/installed $(PEER)/installed
 	PYTHONPATH=benchmarks:tests $(DEV)/bin/python -m speed --data '$(DATA)' --peer $(PEER) $(ARGS)
 
 # It needs a card, unless CPU=1.
+gpu-check: CHECKED := $(if $(filter 1,$(CPU)),.venv,.venv-gpu)
 gpu-check:
-ifeq ($(CPU),1)
-	$(MAKE) --no-print-directory .venv/installed GPU=
-	.venv/bin/python benchmarks/gpu_check.py --cpu $(ARGS)
-else
-	$(MAKE) --no-print-directory .venv-gpu/installed GPU=1
-	.venv-gpu/bin/python benchmarks/gpu_check.py $(ARGS)
-endif
+	$(MAKE) --no-print-directory $(CHECKED)/installed GPU=$(if $(filter 1,$(CPU)),,1)
+	command -v redis-server >/dev/null || tests/install-tools.sh $(CHECKED)
+	PYTHONPATH=tests $(CHECKED)/bin/python benchmarks/gpu_check.py $(if $(filter 1,$(CPU)),--cpu) $(ARGS)
 
 .PHONY: gpu-check
 

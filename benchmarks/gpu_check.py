@@ -1,10 +1,11 @@
-"""Tries the bundled models on a CUDA card: serving against the CPU, and a few training steps.
+"""Tries the bundled models on a CUDA card: serving, a real worker, and a few training steps.
 
 The backbones' weights are random, in their real shapes, so nothing is downloaded.
 """
 
 import argparse
 import json
+import random
 import shutil
 import sys
 import time
@@ -33,6 +34,7 @@ from antilogy.training.export import write_manifest
 from antilogy.training.retraining.recipes import retraining_recipe
 from antilogy.training.run import fit
 from antilogy.training.trainee import UNREGISTERED, Dataset
+from speed.metered import fleet
 
 SERVING = {
     "cuda": [("onnx", "fp32"), ("onnx", "fp16"), ("torch", "fp32"), ("torch", "fp16")],
@@ -41,6 +43,8 @@ SERVING = {
 CORPUS = {"doge": "written-groups", "ecase": "written-documents"}
 SPECIAL = ["[PAD]", "[CLS]", "[SEP]", "[UNK]", "[MASK]"]
 STEPS = 3
+PAIRS = {"cuda": (30_000, 5000), "cpu": (200, 100)}
+"""Those of the job, and the direct requests."""
 
 
 def with_random_backbone(source: Path, folder: Path) -> Checkpoint:
@@ -85,6 +89,20 @@ def serve(checkpoint: Checkpoint, settings: Settings, on_cpu: Measurement) -> tu
     return found.agrees, str(found)
 
 
+def feed(checkpoint: Checkpoint, settings: Settings) -> tuple[bool, str]:
+    """A job and a crowd of direct requests, through the API, Redis and `antilogy worker`."""
+    rng, groups = random.Random(0), catalogue.read(CORPUS["doge"], Path(), "train")
+    texts = [statement.text for group in groups for statement in group.statements]
+    rows, requests = (
+        [dict(zip(("context", "x", "y"), rng.sample(texts, 3), strict=True)) for _ in range(count)]
+        for count in PAIRS[settings.device]
+    )
+    own = {"checkpoints": f"doge={checkpoint.folder}", "preload": "doge", "cache_bytes": 0}
+    own |= {"database_url": f"sqlite:///{settings.home}/fleet.db", "precision": settings.precision}
+    with fleet(home=settings.home, device=settings.device, **own) as service:
+        return True, " ".join(service.feeding(rows, requests))
+
+
 def train(checkpoint: Checkpoint, settings: Settings) -> tuple[bool, str]:
     """As a retraining does. The loop refuses a loss that is not a number."""
     use_device(settings)
@@ -114,6 +132,9 @@ def checks(source: Path, device: str, scratch: Path) -> Iterator[tuple[str, bool
         )
         for backend, precision in SERVING[device]
     }
+    if checkpoint.manifest.task == "doge":
+        reduced = settings(precision="fp16" if device == "cuda" else "int8")
+        planned["a worker"] = partial(feed, checkpoint, reduced)
     if checkpoint.manifest.recipe:  # The sentence encoder is not trained here.
         planned["training"] = partial(train, checkpoint, settings())
     for name, check in planned.items():

@@ -46,6 +46,13 @@ def job(http, pairs):
     http.delete(path)
 
 
+def answer_all(http, pairs):
+    """A job, up to its last row's answer. Storing the result needs no backend."""
+    with job(http, pairs) as path:
+        while http.get(path).json()["progress"]["done"] < len(pairs):
+            time.sleep(0.1)
+
+
 def whole_job(http, pairs):
     """From sending the rows to having every result."""
     with job(http, pairs) as path:

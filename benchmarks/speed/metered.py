@@ -12,6 +12,7 @@ import numpy as np
 import psutil
 import redis
 
+from speed.callers import answer_all, crowd
 from speed.services import distributed
 from speed.timing import cpu_seconds, seconds
 from support import servers
@@ -19,6 +20,7 @@ from support import servers
 _FIXTURES = Path(servers.__file__).parents[1] / "fixtures"
 TINY = {name: _FIXTURES / "format-1" / name for name in ("doge", "ecase")}
 TINY |= {name: _FIXTURES / "format-2" / name for name in ("encoder", "verifier")}
+_STORES = {"redis-server": "Redis", "postgres": "Postgres"}
 
 
 class Cost(NamedTuple):
@@ -36,7 +38,8 @@ class Fleet:
         self._folder = Path(stack.enter_context(TemporaryDirectory()))
         before = set(psutil.Process().children())
         self.http, self._joining = stack.enter_context(distributed(**settings))
-        self._started = {each.name(): each for each in set(psutil.Process().children()) - before}
+        started = set(psutil.Process().children()) - before
+        self._stores = {_STORES[each.name()]: each for each in started if each.name() in _STORES}
         self.workers = []
 
     def grow_to(self, count):
@@ -54,7 +57,7 @@ class Fleet:
     def cost(self, action, *arguments, **options):
         """That of `action(http, *arguments, **options)`."""
         parts = {"API": self.http.process, "worker": self.workers[0]}
-        parts |= {"Redis": self._started["redis-server"], "Postgres": self._started["postgres"]}
+        parts |= self._stores
 
         def readings():
             return np.array([*np.fromfile(self._folder / "0"), *map(cpu_seconds, parts.values())])
@@ -63,6 +66,19 @@ class Fleet:
         took = seconds(lambda: action(self.http, *arguments, **options))
         busy, batches, *cpu = readings() - before
         return Cost(took, busy / took, batches, dict(zip(parts, cpu, strict=True)))
+
+    def feeding(self, rows, requests):
+        """Says how busy a worker keeps its backend, under a job of pairs and under a crowd."""
+        crowd(self.http, "/dichotomy", rows[: len(requests) // 10], clients=64)  # To warm up.
+        for name, count, cost in (
+            ("A job", len(rows), self.cost(answer_all, rows)),
+            ("64 clients", len(requests), self.cost(crowd, "/dichotomy", requests, clients=64)),
+        ):
+            yield (
+                f"{name} kept the backend busy for {cost.busy:.0%} of the time, at "
+                f"{count / cost.seconds:,.0f} pairs a second and {count / cost.batches:.1f} "
+                f"a batch. The worker used {cost.cpu['worker'] / cost.seconds:.2f} cores."
+            )
 
 
 @contextmanager

@@ -10,7 +10,7 @@ import tokenizers
 from antilogy.runtime.checkpoint import Checkpoint
 from antilogy.store.store import BUNDLED
 from speed.bench import PROPOSAL
-from speed.callers import crowd, job, whole_camps, whole_job
+from speed.callers import crowd, whole_camps, whole_job
 from speed.metered import TINY, fleet, simulated
 from speed.timing import cpu_seconds, ratios, show
 from support import servers
@@ -57,27 +57,8 @@ def card(bench):
         _rate("direct requests", _REQUESTS, [cost.cpu["worker"] for cost in costs])
     print(f"  With a stand-in that takes {1000 * _BATCH_SECONDS:.0f} ms for any batch:")
     with fleet("--as-card", "--stand-in", _BATCH_SECONDS, 0, **settings) as paced:
-        show_feeding(paced, bench.many_pairs(2 * _ROWS), bench.many_pairs(_REQUESTS))
-
-
-def show_feeding(metered, rows, requests):
-    """How busy one worker keeps its backend, with a job of these rows and with direct requests."""
-    _ask(metered.http, bodies=requests[:_WARMING])
-    for name, count, cost in (
-        ("a job", len(rows), metered.cost(_until_done, rows)),
-        ("64 clients", len(requests), metered.cost(_ask, bodies=requests)),
-    ):
-        show(f"{name}: the backend was busy for", [100 * cost.busy], "%")
-        show("  at", [count / cost.seconds], " pairs/s")
-        show("  in batches of", [3 * count / cost.batches], " sequences")
-        show("  and the worker used", [cost.cpu["worker"] / cost.seconds], " cores")
-
-
-def _until_done(http, pairs):
-    """To the last row's answer. Storing the result needs no backend, and another job could run."""
-    with job(http, pairs) as path:
-        while http.get(path).json()["progress"]["done"] < len(pairs):
-            time.sleep(0.05)
+        for line in paced.feeding(bench.many_pairs(2 * _ROWS), bench.many_pairs(_REQUESTS)):
+            print(f"  {line}", flush=True)
 
 
 def _jobs(bench, instant, folder):

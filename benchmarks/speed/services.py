@@ -27,9 +27,10 @@ def distributed(**settings):
     with ExitStack() as stack:
         settings |= {
             "redis_url": stack.enter_context(servers.redis_server()),
-            "database_url": stack.enter_context(servers.Postgres()).new_database(),
             "artifacts": stack.enter_context(TemporaryDirectory()),
         }
+        if "database_url" not in settings:
+            settings["database_url"] = stack.enter_context(servers.Postgres()).new_database()
         if servers.antilogy("db", "upgrade", **settings).returncode:
             raise RuntimeError("`antilogy db upgrade` failed")
         yield stack.enter_context(servers.api_server(**QUIET, **settings)), settings

@@ -55,8 +55,8 @@ def test_in_int8_a_batch_changes_nothing(checkpoints):
 
 
 @pytest.mark.parametrize("family", ["doge", "ecase"])
-def test_fused_attention_changes_no_bit(checkpoints, family, tmp_path):
-    graph = Graph(Checkpoint.open(checkpoints[family]))
+def test_fused_attention_changes_no_bit(adapters, family, tmp_path):
+    graph = Graph(Checkpoint.open(adapters[family]))
     graph.save(tmp_path / "plain.onnx")
     fuse_attention(graph, heads=2)
     graph.save(tmp_path / "fused.onnx")

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -28,13 +30,14 @@ def test_it_keeps_quiet_when_in_doubt(text):
 
 
 def test_plain_english_does_not_load_the_model(monkeypatch):
-    monkeypatch.delattr(language, "_ranker")
+    monkeypatch.delattr(language, "_identifier")
     assert not any(map(is_foreign, ["Close the street — it’s unsafe.", "More buses", "👍", ""]))
 
 
 def test_no_text_is_answered_from_memory(monkeypatch):
     asked = []
-    monkeypatch.setattr(language, "_ranker", lambda: lambda text: asked.append(text) or [("de", 1)])
+    model = SimpleNamespace(classify=lambda text: asked.append(text) or ("de", 1))
+    monkeypatch.setattr(language, "_identifier", lambda: model)
     assert all(map(is_foreign, ["Schließt die Straße!"] * 2))
     assert len(asked) == 2
 

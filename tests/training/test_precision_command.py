@@ -1,3 +1,4 @@
+import re
 import runpy
 import shutil
 import sys
@@ -59,9 +60,12 @@ def test_harmless_is_half_a_point_and_no_loss_beyond_chance(after, better, worse
 def test_the_gpu_check_serves_and_trains_without_the_backbone(adapters, monkeypatch, capsys):
     monkeypatch.setattr("antilogy.runtime.backbone.locate", lambda *_: pytest.fail("It was read."))
     monkeypatch.setenv("ANTILOGY_THREADS", "1")
+    monkeypatch.syspath_prepend(GPU_CHECK.parent)
     monkeypatch.setattr(sys, "argv", ["gpu_check", "--cpu", *map(str, adapters.values())])
     with pytest.raises(SystemExit) as ended:
         runpy.run_path(str(GPU_CHECK), run_name="__main__")
     lines = capsys.readouterr().out.splitlines()
     assert not ended.value.code, lines
-    assert [line.split()[0] for line in lines] == ["ok"] * 8
+    assert [line.split()[0] for line in lines] == ["ok"] * 9
+    shares = re.findall(r"kept the backend busy for (\d+)%", lines[2])
+    assert [int(share) <= 100 for share in shares] == [True, True]
