@@ -11,6 +11,7 @@ from antilogy.client import Client
 from antilogy.core.replies import REASONS
 from antilogy.doge.placement import Placement, packed, place
 from antilogy.doge.settings import DogeCalibration
+from antilogy.runtime.sequences import stacked
 from antilogy.text.duplicates import duplicates
 
 LETTER = (
@@ -36,6 +37,10 @@ def placed(*rows):
         )
         found.append(Placed(number, f"Statement {number}", placement, vector))
     return found
+
+
+def place_one(passages):
+    return place(stacked(passages), [len(passages)], DogeCalibration(), [False])[0]
 
 
 def summary(*rows):
@@ -80,7 +85,7 @@ def test_a_neutral_counts_towards_a_quotation_with_its_own_reason(rows):
     ("camps", "reasons", "expected"),
     [
         ([0.8, 0.1, 0.1], [0.1, 0.8, 0.1], ("for", 0.8, 0.91, None)),
-        ([0.4, 0.4, 0.2], [0.1, 0.8, 0.1], ("neutral", 0.2, 0.82, "no_side")),
+        ([0.3, 0.3, 0.4], [0.1, 0.8, 0.1], ("neutral", 0.4, 0.64, "no_side")),
         ([0.1, 0.1, 0.8], [0.1, 0.8, 0.1], ("neutral", 0.8, 0.28, "off_topic")),
         ([0.1, 0.1, 0.8], [0.1, 0.1, 0.8], ("neutral", 0.8, 0.28, "no_answer")),
     ],
@@ -88,7 +93,7 @@ def test_a_neutral_counts_towards_a_quotation_with_its_own_reason(rows):
 def test_confidence_relevance_and_reason(camps, reasons, expected):
     outputs = {"embedding": np.ones(2)}
     outputs |= {"stance": np.log(camps), "reason": np.log(reasons)}
-    found = place([outputs], DogeCalibration(), truncated=False)
+    found = place_one([outputs])
     assert (found.camp, found.confidence, found.relevance, found.reason) == pytest.approx(expected)
 
 
@@ -169,17 +174,27 @@ def test_the_most_copied_texts_are_quoted(client):
     ]
 
 
+@given(st.lists(st.integers(1, 4), min_size=1, max_size=9))
+def test_statements_are_placed_together_as_they_are_alone(counts):
+    rng = np.random.default_rng(0)
+    names = ("stance", "reason", "embedding")
+    own = [[{name: 3 * rng.normal(size=3) for name in names} for _ in range(n)] for n in counts]
+    passages = stacked([passage for statement in own for passage in statement])
+    found = place(passages, counts, DogeCalibration(), [False] * len(counts))
+    assert found == list(map(place_one, own))
+
+
 def test_an_opinion_after_pages_of_background_decides_the_camp():
     vectors = {"embedding": np.ones(2)}
     background, opinion = (
         vectors | {"stance": np.array(logits)} for logits in ([0, 0, 4], [0, 4, 0])
     )
-    assert place([background] * 8 + [opinion], DogeCalibration(), truncated=False).camp == "against"
+    assert place_one([background] * 8 + [opinion]).camp == "against"
 
 
-def test_a_statement_joins_a_side_only_if_that_is_likelier_than_not():
+def test_a_statement_joins_its_likeliest_camp_even_under_a_half():
     torn = {"embedding": np.ones(2), "stance": np.log([0.38, 0.42, 0.2])}
-    assert place([torn], DogeCalibration(), truncated=False).camp == "neutral"
+    assert place_one([torn]).camp == "against"
 
 
 def test_a_long_response_is_read_to_its_end(client):

@@ -18,9 +18,9 @@ from antilogy.core.replies import CAMPS, CampName, Reason
 from antilogy.core.requests import BLANK_CELL, Text
 from antilogy.core.review import Correction, RowFilter
 from antilogy.doge.model import Doge
-from antilogy.doge.placement import BLANK, Placement, plan_placement
+from antilogy.doge.placement import BLANK, Placement, plan_placements
 from antilogy.formats.tables import ColumnChoice
-from antilogy.runtime.sequences import Plan, together
+from antilogy.runtime.sequences import Plan
 from antilogy.store.rows import IndexEntry, StoredRow
 from antilogy.text.own_words import own_words
 
@@ -39,9 +39,14 @@ class Statement(TextRow):
 
 
 def place(model: Doge, context: str | None, texts: Iterable[str]) -> Plan[list[Placement]]:
-    encode, blank = model.tokenizer.encode, Plan([], lambda _: BLANK)
-    tokens = encode(context or "")
-    return together(plan_placement(model, encode(t), tokens) if t else blank for t in texts)
+    texts = list(texts)
+    asked, *statements = model.tokenizer.encode_all([context or "", *filter(None, texts)])
+
+    def with_blanks(placements: list[Placement]) -> list[Placement]:
+        unread = iter(placements)
+        return [next(unread) if text else BLANK for text in texts]
+
+    return plan_placements(model, statements, asked).then(with_blanks)
 
 
 class StatementsAnalysis(Analysis[Options]):

@@ -32,6 +32,7 @@ class Space:
         self, texts: Sequence[str], vectors: Array, context: tuple[str, Array] | None = None
     ) -> None:
         bags = [stems(text) for text in texts]
+        self._bags = dict(zip(texts, bags, strict=True))
         self._context = context[1] if context else np.zeros_like(vectors[0])
         self._words_share = _WORDS_SHARE * min(1, len(texts) / _ENOUGH_FOR_WORDS)
         self._neighbours = max(min(len(texts) // 10, 10), len(texts) // 80)
@@ -58,8 +59,12 @@ class Space:
     def smoothed(self) -> Array:
         return _smoothed(self.points, self._neighbours)
 
+    def stems(self, text: str) -> set[str]:
+        """The sample's are at hand."""
+        return self._bags[text] if text in self._bags else stems(text)
+
     def place(self, texts: Sequence[str], vectors: Array) -> Array:
-        bags = [stems(text) for text in texts]
+        bags = list(map(self.stems, texts))
         meaning = vectors - self._mentions(bags) @ self._shared
         meaning -= np.outer(meaning @ self._context, self._context)
         parts = unit(meaning) * (1 - self._words_share) ** 0.5, self._wording(bags)

@@ -27,14 +27,14 @@ _LIKE_AN_EMPTY_TEXT = 0.6
 
 
 @cache
-def _empty_words() -> frozenset[str]:
+def empty_words() -> frozenset[str]:
     """Not at import, since stemming loads the language model."""
     return frozenset().union(*map(stems, EMPTY_TEXTS))
 
 
 def subject_words(text: str) -> set[str]:
     """The stems that could name a subject. "I fully support this great idea" has none."""
-    return stems(text) - _empty_words()
+    return stems(text) - empty_words()
 
 
 class EmptyTexts(NamedTuple):

@@ -9,12 +9,13 @@ import numpy as np
 from pydantic import BaseModel
 
 from antilogy.analyses.rounds import Answers, Round
+from antilogy.core.batching import batches
 from antilogy.encoder.model import Encoder
 from antilogy.runtime.numerics import unit
-from antilogy.runtime.sequences import Array, Plan, together
+from antilogy.runtime.sequences import Array, Plan
 
 ENCODER = "encoder"
-_COSINES_AT_ONCE = 2**23
+_COSINES_AT_ONCE, _VECTORS_AT_ONCE = 2**23, 64
 
 
 class Encoded(BaseModel):
@@ -27,16 +28,21 @@ def encoding(texts: Callable[[Answers[Any]], Iterable[str]]) -> Round[str, Encod
 
 
 def _plan(model: Encoder, options: object, texts: list[str]) -> Plan[list[Encoded]]:
-    def encoded(vector: Array) -> Encoded:
-        return Encoded(vector=base64.b64encode(quantised(vector)).decode())
+    def encoded(vectors: Array) -> list[Encoded]:
+        return [Encoded(vector=base64.b64encode(row.data).decode()) for row in _integers(vectors)]
 
-    return together(model.plan_vector(text).then(encoded) for text in texts)
+    return model.plan_vectors(texts).then(encoded)
 
 
 def quantised(vector: Array) -> bytes:
     """One byte a dimension. That moves a cosine by about a thousandth."""
-    integers: Array = np.rint(127 * vector / np.abs(vector).max().clip(1e-9))
-    return integers.astype(np.int8).tobytes()
+    return _integers(vector).tobytes()
+
+
+def _integers(vectors: Array) -> Array:
+    largest = np.abs(vectors).max(-1, keepdims=True, initial=1e-9)
+    integers: Array = np.rint(127 * vectors / largest).astype(np.int8)
+    return integers
 
 
 def dequantised(vector: bytes) -> Array:
@@ -51,7 +57,12 @@ def dequantised_rows(vectors: Sequence[bytes | None], width: int) -> Array:
 
 def vectors_of(answers: Answers[Any], round: Round[str, Encoded]) -> Iterator[Array]:
     """The unit vector of each text of an `encoding` round, in order."""
-    return (dequantised(base64.b64decode(found.vector)) for *_, found in answers.results(round))
+    for batch in batches(quantised_of(answers, round), _VECTORS_AT_ONCE):
+        yield from dequantised_rows(batch, len(batch[0]))
+
+
+def quantised_of(answers: Answers[Any], round: Round[str, Encoded]) -> Iterator[bytes]:
+    return (base64.b64decode(row.result["vector"]) for row in answers.of_round(round.name))
 
 
 def stacked(vectors: Iterator[Array], count: int) -> Array:

@@ -1,7 +1,7 @@
 """Sorts values into lists. Consecutive ones are held only one at a time."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -41,6 +41,11 @@ def grouped(pairs: Iterable[tuple[K, T]]) -> defaultdict[K, list[T]]:
     for key, value in pairs:
         groups[key].append(value)
     return groups
+
+
+def records(columns: Mapping[K, Iterable[T]]) -> Iterator[dict[K, T]]:
+    """The rows of columns that are equally long."""
+    return (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
 
 
 def runs(values: Iterable[T], continues: Callable[[T, T], bool]) -> Iterator[list[T]]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
-from antilogy.core.batching import batches
+from antilogy.core.batching import batches, records
 from antilogy.core.replies import VERDICTS, Dichotomy, ModelInfo
 from antilogy.core.requests import StatementPair
 from antilogy.doge import verdicts
@@ -83,8 +83,7 @@ class Doge:
             "stance": [{"x": x, "y": y} for x, y, _ in batches(stances, 3)],
             "truncated": truncated,
         } | ({} if same_points is None else {"same_point": same_points.tolist()})
-        rows = zip(*columns.values(), strict=True)
-        return [Dichotomy.model_validate(dict(zip(columns, row, strict=True))) for row in rows]
+        return list(map(Dichotomy.model_validate, records(columns)))
 
     def plan_stance(self, text: Tokens, claim: Tokens) -> Plan[Bearing]:
         """It follows indirect evidence, and may take a fact that is merely near for a side."""

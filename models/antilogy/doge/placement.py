@@ -2,16 +2,18 @@
 
 import base64
 import math
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
+from antilogy.core.batching import records
 from antilogy.core.replies import CAMPS, REASONS, CampName, Reason
 from antilogy.doge import verdicts
 from antilogy.doge.model import Doge
-from antilogy.doge.settings import AGAINST, FOR, NEUTRAL, DogeCalibration
+from antilogy.doge.settings import NEUTRAL, DogeCalibration
 from antilogy.runtime.numerics import softmax, unit
 from antilogy.runtime.sequences import Array, Arrays, Plan, stacked
 from antilogy.runtime.tokens import Tokens
@@ -43,46 +45,64 @@ BLANK = Placement(
 
 
 def plan_placement(model: Doge, statement: Tokens, context: Tokens) -> Plan[Placement]:
-    """A statement that does not fit is read in equal passages, each of half a window at most."""
-    passages = [statement]
-    if statement and model.overflows(statement, context):
-        size = math.ceil(len(statement) / math.ceil(len(statement) / (model.room // 2)))
-        passages = [statement[start : start + size] for start in range(0, len(statement), size)]
-    truncated = model.overflows(passages[0], context)
+    return plan_placements(model, [statement], context).then(itemgetter(0))
+
+
+def plan_placements(
+    model: Doge, statements: Sequence[Tokens], context: Tokens
+) -> Plan[list[Placement]]:
+    passages = [_passages(model, statement, context) for statement in statements]
+    truncated = [model.overflows(own[0], context) for own in passages]
+    counts = list(map(len, passages))
     return Plan(
-        [model.in_context(passage, context) for passage in passages],
-        partial(place, calibration=model.calibration, truncated=truncated),
+        [model.in_context(passage, context) for own in passages for passage in own],
+        lambda found: place(stacked(found), counts, model.calibration, truncated) if found else [],
     )
+
+
+def _passages(model: Doge, statement: Tokens, context: Tokens) -> list[Tokens]:
+    """A statement that does not fit is read in equal passages, each of half a window at most."""
+    if not (statement and model.overflows(statement, context)):
+        return [statement]
+    size = math.ceil(len(statement) / math.ceil(len(statement) / (model.room // 2)))
+    return [statement[start : start + size] for start in range(0, len(statement), size)]
 
 
 def place(
-    passages: Sequence[Arrays], calibration: DogeCalibration, *, truncated: bool
-) -> Placement:
-    """A passage counts as far as it takes a side, so pages of background drown no opinion."""
-    shares = verdicts.camp_shares(stacked(passages), calibration)
-    weights = (1 - shares[:, NEUTRAL]) ** 2 + _BACKGROUND_WEIGHT
-    whole = weights @ shares / weights.sum()
-    camp = int(whole.argmax())
-    relevance, reason = _relevance(passages, weights * shares[:, NEUTRAL] / weights.sum())
-    embedding = unit(weights @ np.stack([each["embedding"] for each in passages]))
-    return Placement(
-        camp=CAMPS[camp],
-        stance=whole[FOR] - whole[AGAINST],
-        confidence=whole[camp],
-        relevance=relevance,
-        reason=reason if camp == NEUTRAL else None,
-        truncated=truncated,
-        embedding=packed(embedding),
-    )
+    passages: Arrays, counts: Sequence[int], calibration: DogeCalibration, truncated: Sequence[bool]
+) -> list[Placement]:
+    """`counts` says how many of the passages in a row each statement has.
+
+    A passage counts as far as it takes a side, so pages of background drown no opinion.
+    """
+    shares = verdicts.camp_shares(passages, calibration)
+    weights = (1 - shares[:, NEUTRAL, None]) ** 2 + _BACKGROUND_WEIGHT
+    starts = np.cumsum(counts) - counts
+
+    def by_statement(values: Array) -> Array:
+        means: Array = np.add.reduceat(weights * values, starts) / np.add.reduceat(weights, starts)
+        return means
+
+    whole = by_statement(shares)
+    columns: dict[str, Iterable[Any]] = {
+        "camp": [CAMPS[camp] for camp in whole.argmax(-1).tolist()],
+        "stance": verdicts.stance(whole).tolist(),
+        "confidence": whole.max(-1).tolist(),
+        "truncated": truncated,
+        "embedding": map(packed, unit(by_statement(passages["embedding"]))),
+    }
+    if "reason" in passages:
+        reasons = by_statement(shares[:, NEUTRAL, None] * softmax(passages["reason"]))
+        columns |= _relevance(reasons, whole.argmax(-1) == NEUTRAL)
+    return list(map(Placement.model_validate, records(columns)))
 
 
-def _relevance(passages: Sequence[Arrays], neutral: Array) -> tuple[float | None, Reason | None]:
-    """`neutral` is each passage's part in the probability that the statement is neutral."""
-    if "reason" not in passages[0]:
-        return None, None
-    shares = neutral @ softmax(np.stack([each["reason"] for each in passages]))
-    relevance = max(0.0, 1 - float(shares[1:].sum()))
-    return relevance, REASONS[0 if relevance > 0.5 else 1 + int(shares[1:].argmax())]
+def _relevance(reasons: Array, is_neutral: Array) -> dict[str, Any]:
+    """`reasons` holds each statement's probabilities of being neutral for each reason."""
+    relevance = (1 - reasons[:, 1:].sum(-1)).clip(0)
+    likeliest = np.where(relevance > 0.5, 0, 1 + reasons[:, 1:].argmax(-1))
+    named = [REASONS[n] if kept else None for n, kept in zip(likeliest, is_neutral, strict=True)]
+    return {"relevance": relevance.tolist(), "reason": named}
 
 
 def packed(vector: Array) -> str:

@@ -1,11 +1,15 @@
 """Lays a text out for the sentence encoder, and reads its vector."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
+from operator import itemgetter
+
+import numpy as np
 
 from antilogy.core.replies import ModelInfo
 from antilogy.encoder.settings import EncoderCalibration, EncoderSettings
-from antilogy.runtime.sequences import Array, Plan
-from antilogy.runtime.tokens import Tokenizer
+from antilogy.runtime.sequences import Array, Plan, TokenSequence
+from antilogy.runtime.tokens import Tokenizer, Tokens
 
 
 @dataclass(frozen=True)
@@ -16,9 +20,15 @@ class Encoder:
     calibration: EncoderCalibration
 
     def plan_vector(self, text: str) -> Plan[Array]:
-        """A unit vector. Of a text that overflows the window, only the start is read."""
-        sequence = self.tokenizer.marked(
-            [self.tokenizer.encode(text)[: self.settings.max_tokens - 2]]
+        return self.plan_vectors([text]).then(itemgetter(0))
+
+    def plan_vectors(self, texts: Iterable[str]) -> Plan[Array]:
+        """Unit vectors, as (texts, width). Of a text that overflows, only the start is read."""
+        return Plan(
+            list(map(self._sequence, self.tokenizer.encode_all(texts))),
+            lambda outputs: np.array([output["vector"] for output in outputs]),
         )
-        whole = replace(sequence, spans=((0, len(sequence)),))  # It was trained to pool SEP too.
-        return Plan([whole], lambda outputs: outputs[0]["vector"])
+
+    def _sequence(self, tokens: Tokens) -> TokenSequence:
+        ids = self.tokenizer.marked([tokens[: self.settings.max_tokens - 2]]).ids
+        return TokenSequence(ids, ((0, len(ids)),))  # It was trained to pool SEP too.

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 
+from antilogy.core.batching import records
 from antilogy.core.errors import InferenceError
 from antilogy.runtime.memory import is_out_of_memory, out_of_memory
 from antilogy.runtime.sequences import Arrays, Batching, Plan, TokenSequence, padded
@@ -75,7 +76,7 @@ def _run_batch(backend: Backend, batch: list[TokenSequence]) -> Results:
         outputs = backend.run(padded(batch))
         values = np.concatenate([array.reshape(len(batch), -1) for array in outputs.values()], 1)
         is_finite = np.isfinite(values).all(1).tolist()
-        rows = [dict(zip(outputs, row, strict=True)) for row in zip(*outputs.values(), strict=True)]
+        rows = list(records(outputs))
     except Exception as error:
         if len(batch) == 1:
             log.exception("The backend failed on a sequence of %d tokens", len(batch[0]))

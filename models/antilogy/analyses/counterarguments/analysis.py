@@ -24,7 +24,7 @@ from antilogy.encoder.model import Encoder
 from antilogy.formats.tables import ColumnChoice
 from antilogy.formats.terminal import one_line
 from antilogy.runtime.numerics import unit
-from antilogy.runtime.sequences import Array, Plan, together
+from antilogy.runtime.sequences import Array, Plan
 from antilogy.text.sentences import sentence_spans
 
 _POINT_WEIGHT = 4  # Chosen on the microtexts' training topics.
@@ -83,14 +83,14 @@ class Opposition(BaseModel):
 
 
 def _measure(model: Encoder, options: Search, rows: list[TextRow]) -> Plan[list[Nearness]]:
-    def measured(found: list[Array]) -> list[Nearness]:
-        context, vectors = found[0], np.stack(found[1:])
+    def measured(found: Array) -> list[Nearness]:
+        context, vectors = found[0], found[1:]
         rest = unit(vectors - np.outer(vectors @ context, context))
         cosines = zip(vectors[1:] @ vectors[0], rest[1:] @ rest[0], strict=True)
         return [Nearness(cosine=whole, beyond_context=beyond) for whole, beyond in cosines]
 
     texts = [options.context, options.statement, *(row.text for row in rows)]
-    return together(map(model.plan_vector, texts)).then(measured)
+    return model.plan_vectors(texts).then(measured)
 
 
 def _shortlist(answers: Answers[Search]) -> list[Candidate]:
@@ -115,7 +115,9 @@ def _verify(model: Doge, options: Search, rows: list[Candidate]) -> Plan[list[Op
         strength = probability * ((1 + row.beyond_context) / 2) ** _POINT_WEIGHT
         return Opposition(probability=probability, strength=strength, **dict(verdict))
 
-    pairs = [StatementPair(context=options.context, x=options.statement, y=row.text) for row in rows]
+    pairs = [
+        StatementPair(context=options.context, x=options.statement, y=row.text) for row in rows
+    ]
     return model.plan_pairs(pairs).then(lambda verdicts: list(map(opposition, rows, verdicts)))
 
 

@@ -11,7 +11,7 @@ from antilogy.analyses.polarization.representatives import Placed
 from antilogy.analyses.polarization.review import CampsReview
 from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.statements import Statement, StatementsAnalysis, place
-from antilogy.analyses.vectors import encoding, quantised, vectors_of
+from antilogy.analyses.vectors import encoding, quantised_of, vectors_of
 from antilogy.core.records import Fields
 from antilogy.core.requests import InContext, Texts
 from antilogy.doge.model import Doge
@@ -36,7 +36,7 @@ def _place(model: Doge, options: InContext, rows: list[Statement]) -> Plan[list[
 
     def read(placements: list[Placement]) -> list[_Read]:
         return [
-            _Read(**dict(placement), own_words=None if text == row.text else text)
+            _Read(**vars(placement), own_words=None if text == row.text else text)
             for row, text, placement in zip(rows, texts, placements, strict=True)
         ]
 
@@ -86,5 +86,5 @@ class Polarization(StatementsAnalysis[InContext]):
             blanks += not row.text
             found.summary.trimmed += read.own_words is not None
         warnings = camps.warnings_for(found.summary, blanks)
-        rows = answers.rows(_PLACE, final, map(quantised, vectors_of(answers, _ENCODE)))
+        rows = answers.rows(_PLACE, final, quantised_of(answers, _ENCODE))
         return Conclusion(found.summary.model_dump() | {"warnings": warnings}, rows)

@@ -12,6 +12,7 @@ import numpy as np
 
 from antilogy.analyses.polarization.replies import Camp, CampSummary, OpposedPair
 from antilogy.analyses.polarization.representatives import Panel, Placed, panels_for
+from antilogy.core.batching import batches, grouped
 from antilogy.core.records import Fields
 from antilogy.core.replies import CAMPS
 from antilogy.doge.placement import unpacked
@@ -31,6 +32,7 @@ WHOLE = 10**9
 _REPEATED = 10
 _SAMPLE = 1500
 _FIRMEST = 100
+_COUNTED_AT_ONCE = 256
 
 
 @dataclass
@@ -97,13 +99,12 @@ def summarise(statements: Callable[[], Iterable[Placed]], context: str = "") -> 
     panels = panels_for(sampled, _PANEL_SIZES, copies, context)
     stances, representatives = Counter[str](), array("q")
     shortened, knows_relevance = 0, False
-    for row in statements():
-        if _panel_of(row) not in panels:  # A blank, and there is no worded non-answer.
-            panels["no_answer"] = Panel([row])
-        representatives.append(panels[_panel_of(row)].count(row))
-        stances.update(stance_counts(dict(row.placement)))
-        shortened += row.placement.truncated
-        knows_relevance |= bool(row.text) and row.placement.relevance is not None
+    for rows in batches(statements(), _COUNTED_AT_ONCE):
+        representatives.extend(_count(rows, panels))
+        for row in rows:
+            stances.update(stance_counts(vars(row.placement)))
+            shortened += row.placement.truncated
+            knows_relevance |= bool(row.text) and row.placement.relevance is not None
     summary = CampSummary(
         camps={camp: _camp(camp, panels.values()) for camp in CAMPS},
         addressed=sum(spread(stances)["histogram"]) if knows_relevance else None,
@@ -134,6 +135,15 @@ def warnings_for(summary: CampSummary, blanks: int = 0) -> list[str]:
 
 def _panel_of(row: Placed) -> str:
     return row.placement.reason or row.placement.camp
+
+
+def _count(rows: Sequence[Placed], panels: dict[str, Panel]) -> list[int]:
+    """The representative that each now counts towards."""
+    found = {}
+    for name, own in grouped((_panel_of(row), row) for row in rows).items():
+        # Only blanks can lack a panel, where there is no worded non-answer.
+        found[name] = iter(panels.setdefault(name, Panel(own[:1])).count(own))
+    return [next(found[_panel_of(row)]) for row in rows]
 
 
 def _camp(name: str, panels: Iterable[Panel]) -> Camp:

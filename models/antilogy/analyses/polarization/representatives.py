@@ -9,7 +9,7 @@ import numpy as np
 
 from antilogy.analyses.polarization.replies import Representative
 from antilogy.analyses.subjects import Space
-from antilogy.analyses.substance import subject_words
+from antilogy.analyses.substance import empty_words
 from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
@@ -42,13 +42,13 @@ class Panel:
     points: Array = field(default_factory=lambda: np.empty(0))
     counts: Counter[int] = field(default_factory=Counter)
 
-    def count(self, row: Placed) -> int:
-        """Count a statement towards the member whose point is nearest, and give its number."""
-        nearest = 0
+    def count(self, rows: Sequence[Placed]) -> list[int]:
+        """Count each statement towards the nearest member, and give those members' numbers."""
+        nearest = [0] * len(rows)
         if self.space and len(self.members) > 1:  # The blanks' panel has one member.
-            nearest = int((self.points @ self.space.place(*_unzipped([row]))[0]).argmax())
-        self.counts[nearest] += 1
-        return self.members[nearest].number
+            nearest = (self.space.place(*_unzipped(rows)) @ self.points.T).argmax(-1).tolist()
+        self.counts.update(nearest)
+        return [self.members[index].number for index in nearest]
 
     def representatives(self) -> list[Representative]:
         return [self.members[index].quoted(count) for index, count in self.counts.most_common()]
@@ -69,14 +69,14 @@ def panels_for(
 
 
 def _unzipped(rows: Sequence[Placed]) -> tuple[list[str], Array]:
-    return [row.text for row in rows], np.stack([row.vector for row in rows])
+    return [row.text for row in rows], np.array([row.vector for row in rows])
 
 
 def _panel(space: Space, sample: list[Placed], copies: Mapping[int, int], size: int) -> Panel:
     """Greedy facility location: each next representative best covers what the others do not."""
     points = space.place(*_unzipped(sample))
     weights = np.array([1 + copies[row.number] for row in sample])
-    fitness = _fitness(sample, space.setting)
+    fitness = _fitness(sample, space)
     candidates = np.argsort(-fitness * weights, kind="stable")[:_CANDIDATES]
     similarity = points[candidates] @ points.T  # (candidates, sample)
     within_camp = unit(points[candidates] - points.mean(0))
@@ -93,12 +93,13 @@ def _panel(space: Space, sample: list[Placed], copies: Mapping[int, int], size: 
     return Panel([sample[index] for index in chosen], space, points[chosen])
 
 
-def _fitness(sample: Sequence[Placed], setting: set[str]) -> Array:
+def _fitness(sample: Sequence[Placed], space: Space) -> Array:
     """A good quotation makes a point, is surely of its camp, and is short enough to read.
 
     A bare cheer gets 0, unless the camp has nothing else.
     """
-    words = np.array([len(subject_words(row.text) - setting) for row in sample])
+    ignored = empty_words() | space.setting
+    words = np.array([len(space.stems(row.text) - ignored) for row in sample])
     has_point = words >= _FEWEST_WORDS
     fullness = has_point * (words / _FULL_WORDS).clip(max=1) if has_point.any() else 1
     brevity = np.array([min(1, _QUOTABLE_CHARACTERS / len(row.text)) for row in sample]) ** 0.25
