@@ -152,5 +152,9 @@ def expect_refusals(errors, cause):
     errors.clear()
 
 
+def places(controls):
+    return [control.bounding_box() for control in controls.all()]
+
+
 def overflows(page):
     return page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]

@@ -9,6 +9,7 @@ from support.pages import (
     find_themes,
     job_path,
     link,
+    places,
     read_rows,
     rows_of,
     sort,
@@ -33,10 +34,6 @@ def press_twice(page, control, *, between):
                 event = {"type": kind, "button": "left", "clickCount": count, **spot, **moment}
                 browser.send("Input.dispatchMouseEvent", event)
         between()
-
-
-def places(controls):
-    return [control.bounding_box() for control in controls.all()]
 
 
 @pytest.mark.parametrize("device", ["desktop", "phone"])

@@ -15,7 +15,9 @@ from support.pages import (
     expect_refusals,
     file,
     job_path,
+    link,
     panel,
+    read_rows,
     result,
     sort,
     submit,
@@ -197,3 +199,32 @@ def test_polis_files_come_back_whole(corpora, page, name, count):
     expect(result(page, ".workbench")).to_contain_text(f"{count} statements")
     rows = downloaded_rows(page)
     assert len({row["comment-id"] for row in rows if row["camp"]}) == len(rows) == count
+
+
+def test_several_questions_are_started_together_and_told_apart(page):
+    table = "likes,fears,ward\nThe park is good,It is bad,A\nIt is good,The park is bad,B\n"
+    shown = panel(page, "table")
+    choose(shown, file(table))
+    shown.locator("[name=column]").select_option("likes")
+    button(shown, "Add another question").click()
+    expect(shown.locator("th.chosen")).to_have_text(["likes", "fears"])
+    shown.get_by_label("Its column").select_option("likes")
+    submit(page, "table", context=CONTEXT)
+    expect(shown).to_contain_text("Choose a different column for each question.")
+    shown.get_by_label("Its column").select_option("fears")
+    shown.get_by_label("Its proposal").fill(f"{CONTEXT} now")
+    submit(page, "table")
+    expect_counts(page, 2, 0, 0)
+    read_rows(page)
+    link(page, "2. fears").click()
+    expect(page.locator(".subject")).to_contain_text(f"Question 2 of 2: fears{CONTEXT} now")
+    expect(page.locator(".words")).to_have_text(["It is bad", "The park is bad"])
+    expect_counts(page, 0, 2, 0)
+
+
+def test_a_forms_error_is_brought_into_sight(phone, console_errors):
+    phone.route("**/jobs", lambda route: route.fulfill(status=503))
+    shown = panel(phone, "table")
+    shown.locator(".samples button").first.tap()
+    expect(shown.get_by_text("status 503")).to_be_in_viewport(ratio=0.9)
+    expect_refusals(console_errors, 503)

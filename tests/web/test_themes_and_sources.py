@@ -55,7 +55,9 @@ def test_a_themes_name_and_its_merge_change_apart(page, http):
     expect(counts).to_have_text(["7"])
     button(shown, "Separate").click()
     expect(cards.last.get_by_role("heading")).to_have_text("Roads")
-    cards.last.get_by_text("Reset name").click()
+    cards.last.get_by_text("Rename").click()
+    page.keyboard.press("Backspace")
+    page.keyboard.press("Enter")
     expect(cards.last.get_by_role("heading")).not_to_have_text("Roads")
 
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 
 import openpyxl
+import pytest
 from playwright.sync_api import expect
 
 from support.pages import (
@@ -229,3 +230,16 @@ def test_a_quotation_is_corrected_by_touch_and_teaches_only_when_asked(phone, ht
     assert context not in [each["context"] for each in examples(http, "doge")]
     read_rows(phone)
     assert not overflows(phone)
+
+
+def test_back_returns_to_the_same_row_of_a_long_list(page):
+    shown, rows = sort(page, LONG_TABLE), read_rows(page)
+    button(shown, "Show more").click()
+    rows.nth(80).evaluate("(row) => row.scrollIntoView({block: 'center'})")
+    place = rows.nth(80).bounding_box()
+    for leave in (link(shown, "Label a random sample"), link(page, "Results")):
+        leave.dispatch_event("click")
+        expect(rows).to_have_count(0)
+        page.go_back()
+        expect(rows.nth(80)).to_be_in_viewport()
+        assert rows.nth(80).bounding_box() == pytest.approx(place, abs=1)

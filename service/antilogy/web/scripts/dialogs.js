@@ -2,10 +2,10 @@ import { button, html, labelled, on } from "./dom.js";
 import { onSubmit } from "./forms.js";
 
 /** An open dialog, which leaves the page when it closes. `onAccept` decides whether it does. */
-export function openDialog({ title, content, action, onAccept }) {
+export function openDialog({ title, content, action, problem, onAccept }) {
   const accept = html("button", { class: "primary" }, action);
   const actions = html("div", { class: "actions" }, accept, button("Cancel", () => dialog.close()));
-  const form = html("form", {}, html("h2", {}, title), content, actions);
+  const form = html("form", {}, html("h2", {}, title), content, actions, problem);
   const dialog = html("dialog", { "aria-label": title }, form);
   onSubmit(form, () => onAccept(dialog));
   document.body.append(on(dialog, "close", () => dialog.remove()));

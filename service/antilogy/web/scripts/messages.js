@@ -9,6 +9,7 @@ const FIELDS = {
   label: "The name",
   claims: "The list of claims",
   themes: "The list of themes",
+  description: "The description",
   count: "The number",
   sources: "The list of sources",
   statements: "The table",

@@ -4,9 +4,10 @@ export const problemArea = () => html("div", { class: "problem", role: "alert" }
 
 export const statusLine = () => html("p", { class: "status", role: "status" });
 
-/** A request that the page itself gave up is no problem. */
+/** Scrolls to it if it is out of sight. A request that the page itself gave up is no problem. */
 export function showProblem(place, error, lead = "That did not work.") {
-  if (error.name !== "AbortError") fill(place, html("strong", {}, `${lead} `), error.message);
+  if (error.name === "AbortError") return;
+  fill(place, html("strong", {}, `${lead} `), error.message).scrollIntoView({ block: "nearest" });
 }
 
 /** Runs `work`, and shows in `place` what goes wrong with it. */

@@ -10,11 +10,11 @@ export function teachingChoice(onChange, isOn = false) {
     html(
       "span",
       {},
-      "Teach the model with my corrections",
+      "Teach the model itself, for later results",
       html(
         "small",
         {},
-        "The text is then kept for its next training. An admin can read it, and it outlives this result.",
+        "The text that you correct is then kept for its next training. An admin can read it, and it outlives this result.",
       ),
     ),
   );

@@ -12,6 +12,9 @@ export function percent(share) {
   return `${rounded}%`;
 }
 
+/** Rounded outwards, so that as printed it is never narrower than it is. */
+export const interval = ({ low, high }) => `${Math.floor(100 * low + 1e-9)}–${Math.ceil(100 * high - 1e-9)}%`;
+
 export function signed(stance) {
   const size = Math.abs(stance).toFixed(2);
   return size === "0.00" ? size : `${stance < 0 ? "−" : "+"}${size}`;

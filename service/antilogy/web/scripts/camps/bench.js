@@ -1,9 +1,8 @@
 import { html } from "../dom.js";
 import { CAMPS } from "../shares.js";
-import { capitalised, percent, rowName } from "../wording.js";
+import { capitalised, counted, percent, rowName } from "../wording.js";
 import { groupsCard } from "../workbench/groups.js";
 import { live } from "../workbench/live.js";
-import { auditView } from "./audit.js";
 import { CHOICES, REASONS } from "./choices.js";
 import { campCounts, campsChart } from "./counts.js";
 import { facts } from "./facts.js";
@@ -12,11 +11,22 @@ import { campQuotes } from "./quotes.js";
 export const CAMPS_BENCH = {
   counts: campCounts,
   chart: campsChart,
-  views: { overview, audit: auditView },
+  overview,
   describe: ({ camp, reason }) => `is ${camp}${REASONS[reason] ? `: ${REASONS[reason].toLowerCase()}` : ""}`,
+  describeMove: ({ from, to, count }) => `${counted(count, "row")} from ${from} to ${to}`,
   filters,
   actions: () => CHOICES,
   row: (row) => ({ facts: rowFacts(row) }),
+  teach: () => ({
+    choices: [{ key: "Enter", label: "Accept", change: ({ camp, reason }) => ({ camp, reason }) }, ...CHOICES],
+    hint: "The filled button is the present answer. Accept it, or choose another.",
+  }),
+  audit: () => ({
+    choices: CAMPS.map((camp) => ({ key: camp[0], label: capitalised(camp), camp, change: () => ({ camp }) })),
+    hint: "Neutral is for anything that takes no side, or is off topic.",
+    estimated: "camp",
+    describe: ({ camp }) => `is ${camp}`,
+  }),
 };
 
 function overview(parts) {

@@ -18,6 +18,11 @@ export const taskName = (job) => TASKS[job.task] ?? job.task;
 
 export const jobName = (job) => job.name ?? taskName(job);
 
+export const fileName = (job, ending) => `${jobName(job).replace(/\.\w{2,6}$/, "")}.${ending}`;
+
+/** It has one while the second reader reads, too. */
+export const hasResult = (job) => job.status === "succeeded" || Boolean(job.second_reading);
+
 /** `onChange` gets the job as it is afterwards, or null if it is gone. */
 export function jobActions(job, problem, onChange) {
   const path = `jobs/${job.id}`;
@@ -35,6 +40,7 @@ export function jobActions(job, problem, onChange) {
   async function remove() {
     const words = `“${jobName(job)}” and your corrections to it will be gone for good.`;
     if (!(await agreed("Delete this result?", words, "Delete"))) return;
+    if (job.second_reading) await send("POST", `${path}/second-reading/stop`); // Or it would only be cancelled.
     await send("DELETE", path);
     onChange(null);
   }
@@ -44,12 +50,12 @@ export function jobActions(job, problem, onChange) {
     onChange(await ask("DELETE", `${path}?only_open=true`).catch(ended));
   }
 
-  if (!job.finished_at) {
+  if (!job.finished_at && !hasResult(job)) {
     return [action("Rename", rename), action("Cancel", cancel, "It was not cancelled, and goes on.")];
   }
   // Keep is a switch, and what changes with it comes last, so that no button moves or is renamed.
   const kept = action("Keep", keep, undefined, { "aria-pressed": `${job.keep}` });
   const expiry = job.keep ? "Kept until you delete it" : job.expires_at && `Expires ${moment(job.expires_at)}`;
-  const isKeepable = job.status === "succeeded";
+  const isKeepable = hasResult(job);
   return [isKeepable && action("Rename", rename), action("Delete", remove), isKeepable && kept, html("span", { class: "aside" }, expiry)];
 }

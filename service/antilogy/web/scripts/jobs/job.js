@@ -12,7 +12,7 @@ import { showContradictions } from "../sources/contradictions.js";
 import { showEvidence } from "../sources/evidence.js";
 import { THEMES_BENCH } from "../themes/bench.js";
 import { showWorkbench } from "../workbench/workbench.js";
-import { jobActions, jobName, taskName } from "./actions.js";
+import { fileName, hasResult, jobActions, jobName, taskName } from "./actions.js";
 import { polled } from "./polling.js";
 import { ProgressBar } from "./progress.js";
 
@@ -36,7 +36,7 @@ export function showJob(visit) {
   const job = {};
   const changed = (now) => {
     if (!now) return void (location.hash = "results");
-    const isNew = now.name !== job.name || now.keep !== job.keep || now.finished_at !== job.finished_at;
+    const isNew = now.name !== job.name || now.keep !== job.keep || now.finished_at !== job.finished_at || hasResult(now) !== hasResult(job);
     Object.assign(job, now);
     setTitle(jobName(job));
     if (isNew) refill(heading, title(job, jobActions(now, problem, changed)), downloads(job, problem, visit));
@@ -46,14 +46,14 @@ export function showJob(visit) {
   attempting(problem, async () => {
     for await (const now of polled(`jobs/${visit.id}`, visit.signal)) {
       if (now) changed(now);
-      if (now?.finished_at) break;
+      if (now && (now.finished_at || hasResult(now))) break;
       if (!body.firstChild) fill(body, waiting(progress));
       progress.update(now);
     }
     fill(body);
     fill(problem);
     if (job.error) throw new Error(explained(job.error));
-    if (job.status !== "succeeded") fill(status, "Cancelled.");
+    if (!hasResult(job)) fill(status, "Cancelled.");
     else await (RESULTS[job.task] ?? withoutScreen)(body, job, visit);
   });
 }
@@ -70,12 +70,12 @@ function title(job, actions) {
 }
 
 function downloads(job, problem, visit) {
-  if (job.status !== "succeeded") return null;
+  if (!hasResult(job)) return null;
   const offer = ([label, format]) =>
     downloadButton({
       label,
       problem,
-      name: () => `${jobName(job).replace(/\.\w{2,6}$/, "")}.${taskName(job).toLowerCase()}.${format}`,
+      name: () => fileName(job, `${taskName(job).toLowerCase()}.${format}`),
       async load() {
         const path = withQuery(`jobs/${job.id}/result`, { format, group_by: job.group_by });
         return (await (visit.fetchResult?.(path) ?? send("GET", path))).blob();

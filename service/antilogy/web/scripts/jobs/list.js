@@ -2,7 +2,7 @@ import { aside, button, fill, html, refill } from "../dom.js";
 import { explained } from "../messages.js";
 import { attempting, problemArea, statusLine } from "../notices.js";
 import { counted, moment } from "../wording.js";
-import { jobActions, jobName, taskName } from "./actions.js";
+import { hasResult, jobActions, jobName, taskName } from "./actions.js";
 import { polled } from "./polling.js";
 import { ProgressBar } from "./progress.js";
 
@@ -60,7 +60,7 @@ class Item {
 
   update(job) {
     if (!job.finished_at) this.#progress.update(job);
-    const state = JSON.stringify([job.name, job.keep, job.finished_at]);
+    const state = JSON.stringify([job.name, job.keep, job.finished_at, hasResult(job)]);
     if (state === this.#drawn) return;
     this.#drawn = state;
     const facts = [taskName(job), job.column, counted(job.progress.total, "text"), moment(job.created_at)];

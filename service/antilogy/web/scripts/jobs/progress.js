@@ -1,4 +1,5 @@
 import { html } from "../dom.js";
+import { callsInWords } from "../reader/server.js";
 import { counted, duration, number, percent } from "../wording.js";
 
 const REMEMBERED_STEPS = 40;
@@ -12,6 +13,7 @@ export class ProgressBar {
   /** The job is null while the server is away. */
   update(job) {
     if (!job) return this.#wait("The server is not answering. Still trying");
+    if (job.second_reading) return this.#wait(callsInWords(job.second_reading));
     if (job.waiting) return this.#wait(job.waiting, "");
     if (job.status === "queued") return this.#wait("Waiting for a worker");
     const { done, total, number: round = 0 } = job.round ?? job.progress;

@@ -3,6 +3,7 @@ import { aside, fill, html, labelled, offer, on } from "../dom.js";
 import { problemArea, showProblem, statusLine } from "../notices.js";
 import { counted, shortened } from "../wording.js";
 import { dropZone } from "./dropping.js";
+import { MoreQuestions } from "./questions.js";
 import { ReadingOptions } from "./reading.js";
 
 const LONGEST_NAME = 70;
@@ -12,6 +13,8 @@ export class TablePicker {
   /** One table, or e-mails that are a row each and need no choices. */
   files = [];
   reading = new ReadingOptions();
+  /** Called when the files or the questions have changed. */
+  onChange;
   #preview;
   #loading;
   #controller;
@@ -20,6 +23,7 @@ export class TablePicker {
   #rows = html("div", { class: "preview", role: "region", tabindex: 0, "aria-label": "First rows" });
   #sheet = on(html("select", { name: "sheet" }), "change", () => this.#reread());
   #column = on(html("select", { name: "column" }), "change", () => this.#showRows());
+  questions = new MoreQuestions(this.#column, () => this.#showRows());
   #grouping = html("select", { name: "grouping" });
   #shown = html(
     "div",
@@ -44,6 +48,11 @@ export class TablePicker {
     });
     on(this.reading.element, "change", () => this.#reread());
     fill(panel.querySelector(".picker"), zone, this.#problem, this.#status, this.#shown, this.reading.element);
+    panel.querySelector("[name=context]").parentElement.after(this.questions.element);
+  }
+
+  get rowCount() {
+    return this.files.some(isEmail) ? this.files.length : this.#preview?.table.rows;
   }
 
   take(files) {
@@ -60,8 +69,14 @@ export class TablePicker {
       this.#column.focus();
       throw new Error("Choose the column that holds the text.");
     }
-    const options = { ...this.#options(), column: this.#column.value };
+    const column = this.#textColumns();
+    if (new Set(column).size < column.length) throw new Error("Choose a different column for each question.");
+    const options = { ...this.#options(), column };
     return { files: this.files, options, grouping: this.#grouping.value };
+  }
+
+  #textColumns() {
+    return [this.#column.value, ...this.questions.columns];
   }
 
   #options() {
@@ -101,7 +116,8 @@ export class TablePicker {
     this.#shown.hidden = !preview;
     fill(this.#status, this.#description());
     if (isNew || preview) offer(this.#sheet, named(preview?.sheets ?? []), preview?.sheet);
-    if (!preview) return;
+    if (isNew || preview) this.questions.offer(named(preview?.columns ?? []), !isNew);
+    if (!preview) return this.onChange?.();
     const { columns, column, groupings } = preview;
     const kept = (list) => (!isNew && columns.includes(list.value) ? list.value : null);
     const unchosen = column ? [] : [["", "Choose one…"]];
@@ -118,16 +134,17 @@ export class TablePicker {
 
   #showRows() {
     const { columns, rows } = this.#preview;
-    const chosen = columns.indexOf(this.#column.value);
+    const chosen = this.#textColumns();
     const line = (tag, cells) => {
       const cell = (text, place) =>
-        html(tag, { class: place === chosen && "chosen" }, html("span", { dir: "auto" }, text));
+        html(tag, { class: chosen.includes(columns[place]) && "chosen" }, html("span", { dir: "auto" }, text));
       return html("tr", {}, cells.map(cell));
     };
     const body = rows.length ? rows.map((row) => line("td", row)) : aside("It has no rows.");
     fill(this.#rows, html("table", {}, line("th", columns), body));
-    const { offsetLeft = 0, offsetWidth = 0 } = this.#rows.querySelector(".chosen") ?? {};
+    const { offsetLeft = 0, offsetWidth = 0 } = [...this.#rows.querySelectorAll("th.chosen")].at(-1) ?? {};
     this.#rows.scrollLeft = offsetLeft + offsetWidth - this.#rows.clientWidth;
+    this.onChange?.();
   }
 }
 

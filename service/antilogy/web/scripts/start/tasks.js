@@ -6,9 +6,11 @@ import { SAMPLES as DOCUMENTS } from "../document/samples.js";
 import { fill, on } from "../dom.js";
 import { lines, onSubmit } from "../forms.js";
 import { problemArea, showProblem, statusLine } from "../notices.js";
+import { ReaderOffer } from "../reader/offer.js";
 import { CONTRADICTIONS, EVIDENCE } from "../sources/samples.js";
 import { SAMPLES as THEMES } from "../themes/samples.js";
 import { shortened } from "../wording.js";
+import { CodebookChoice } from "./codebook.js";
 import { DocumentPicker } from "./documents.js";
 import { modelChoice } from "./models.js";
 import { offerSamples } from "./samples.js";
@@ -17,19 +19,23 @@ import { TablePicker } from "./table.js";
 const LONGEST_NAME = 60;
 const MOST_FINDINGS = 1000; // The most that the server gives.
 
+/** A form's `extras` are further parts of it. Each is told of a visit to its screen. */
 const FORMS = {
   table: {
     samples: TABLES,
     picker: (panel) => new TablePicker(panel),
-    request: async (picker, { context, model }) =>
-      fromFiles("polarization", await picker.chosen(), { context, model }),
+    extras: (panel, picker) => ({ reader: new ReaderOffer(panel, "polarization", picker) }),
+    request: async (picker, { context, model }, { reader }) =>
+      fromFiles("polarization", await picker.chosen(), { context: picker.questions.contexts(context), model, second_reader: reader.asked }),
   },
   themes: {
     samples: THEMES,
     picker: (panel) => new TablePicker(panel),
-    async request(picker, { context, themes, count, model }) {
-      const wanted = themes ? { themes: lines(themes) } : { count: count && Number(count) };
-      return fromFiles("themes", await picker.chosen(), { context, model, ...wanted });
+    extras: (panel, picker) => ({ codebook: new CodebookChoice(panel), reader: new ReaderOffer(panel, "themes", picker) }),
+    async request(picker, { context, themes: typed, count, model }, { codebook, reader }) {
+      const [chosen, themes] = [await picker.chosen(), (await codebook.themes()) ?? (typed && lines(typed))];
+      const wanted = themes ? { themes } : { count: count && Number(count) };
+      return fromFiles("themes", chosen, { context: picker.questions.contexts(context), model, ...wanted, second_reader: reader.asked });
     },
   },
   evidence: {
@@ -62,10 +68,11 @@ export function startForms() {
   return Object.fromEntries(Object.entries(FORMS).map(([name, form]) => [name, start(name, form)]));
 }
 
-function start(name, { samples, picker: makePicker, request }) {
+function start(name, { samples, picker: makePicker, extras: makeExtras, request }) {
   const panel = document.getElementById(`${name}-panel`);
   const form = panel.querySelector("form");
   const [picker, problem, status] = [makePicker(panel), problemArea(), statusLine()];
+  const extras = makeExtras?.(panel, picker) ?? {};
   form.append(problem, status);
   on(form, "input", () => fill(problem));
   offerSamples(panel, samples, picker);
@@ -74,7 +81,7 @@ function start(name, { samples, picker: makePicker, request }) {
     fill(status, "Sending…");
     fill(problem);
     try {
-      const id = await created(await request(picker, valuesOf(form)));
+      const id = await created(await request(picker, valuesOf(form), extras));
       picker.noteSent?.();
       if (!panel.hidden) location.hash = `results/${id}`;
     } catch (error) {
@@ -84,7 +91,10 @@ function start(name, { samples, picker: makePicker, request }) {
     fill(status);
   });
   const listModels = modelChoice(form);
-  return () => listModels();
+  return (visit) => {
+    listModels();
+    for (const extra of Object.values(extras)) extra.visit(visit);
+  };
 }
 
 /** A title by itself, and otherwise the first words. A salutation such as "Sir," is no title. */

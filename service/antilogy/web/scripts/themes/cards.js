@@ -1,60 +1,70 @@
-import { askForText, closed } from "../dialogs.js";
-import { aside, bringIntoView, button, html, labelled, quotation, select } from "../dom.js";
-import { attempting, problemArea } from "../notices.js";
+import { aside, button, html, quotation } from "../dom.js";
+import { downloadButton } from "../downloads.js";
+import { fileName } from "../jobs/actions.js";
+import { problemArea } from "../notices.js";
+import { withQuery } from "../router.js";
 import { campsInWords } from "../shares.js";
-import { capitalised, counted, number, rowName, shortened } from "../wording.js";
+import { capitalised, counted, interval, number, percent, rowName } from "../wording.js";
 import { live } from "../workbench/live.js";
 import { quoteChoices } from "../workbench/quoting.js";
+import { addTheme } from "./adding.js";
+import { edit, EDITS } from "./editing.js";
+import { ancestors, themeName } from "./names.js";
 
-const LONGEST_CHOICE = 70;
+export const NO_THEME = -1;
 
 export function themeCards(parts) {
   const { review } = parts;
-  const problem = problemArea();
-  const edit = async (id, change) => {
-    await attempting(problem, () => review.editTheme(id, change), "It was not saved.");
-    if (problem.firstChild) bringIntoView(problem);
-  };
   const draw = () => {
     const { themes } = review.summary;
-    return themes.length ? themes.map((theme) => card(theme, parts, edit)) : aside("No theme was found.");
+    return themes.length ? themes.map((theme) => card(theme, parts)) : aside("No theme was found.");
   };
-  return [problem, live(html("div", { class: "stack findings" }), parts, draw)];
+  return [codebookTools(parts), live(html("div", { class: "stack findings" }), parts, draw)];
 }
 
-function card(theme, { review, bar }, edit) {
-  const { id, label, keywords, count, distinct, camps, quotes, merged = [], model_label: own } = theme;
-  const others = review.summary.themes.filter((other) => other !== theme);
-  const action = (words, work) =>
-    button(words, work, { class: "slight", "aria-label": `${words}: ${label}`, "data-focus": `${work.name}-${id}` });
-  async function rename() {
-    const name = await askForText("Rename this theme", "Name", label);
-    if (name) edit(id, { label: name });
-  }
-  async function merge() {
-    const list = select({}, others.map((other) => [other.id, shortened(other.label, LONGEST_CHOICE)]));
-    const content = [html("p", {}, `The rows of “${label}” join the theme that you choose.`), labelled("Merge into", list)];
-    if (!(await closed({ title: "Merge this theme", content, action: "Merge" }))) return;
-    edit(id, { merge_into: Number(list.value) });
-  }
-  const restore = () => edit(id, { label: null });
+export function unthemedLink(review) {
+  const href = review.link({ view: "rows", theme: NO_THEME });
+  return html("a", { href, "data-focus": "unthemed" }, `${counted(review.summary.unthemed, "statement")} without a theme`);
+}
+
+function codebookTools(parts) {
+  const { review } = parts;
+  const problem = problemArea();
+  const save = downloadButton({
+    label: "Save the codebook",
+    name: () => fileName(review.job, `${review.job.provenance?.questions.length ? `question-${review.question + 1}.` : ""}codebook.json`),
+    load: async () => new Blob([JSON.stringify(await review.ask("GET", "codebook"), null, 2)], { type: "application/json" }),
+    problem,
+  });
+  const reuse = () => (location.hash = withQuery("themes", { codebook: review.job.id, question: review.question || null }));
+  const actions = html("div", { class: "actions" }, button("Add a theme", () => addTheme(parts)), save, button("Use it on another table", reuse));
+  return [html("div", { class: "under codebook" }, actions, live(html("p", {}), parts, () => unthemedLink(review))), problem];
+}
+
+function card(theme, parts) {
+  const { review, bar } = parts;
+  const { id, name, description, keywords, count, distinct, camps, quotes, estimate, merged = [] } = theme;
+  const action = ([words, work]) =>
+    button(words, () => work(theme, parts), { class: "slight", "aria-label": `${words}: ${name}`, "data-focus": `${words}-${id}` });
   const part = (member) => {
-    const separate = button("Separate", () => edit(member.id, { merge_into: null }), { class: "slight" });
-    return aside("Includes ", html("q", { dir: "auto" }, member.label), " ", separate);
+    const separate = () => edit(parts, member.id, { merge_into: null }, `“${member.name}” is a theme of its own again.`);
+    return aside("Includes ", html("q", { dir: "auto" }, member.name), " ", button("Separate", separate, { class: "slight" }));
   };
+  const link = (words, params) => html("a", { href: review.link({ view: "rows", ...params }) }, words);
   const facts = [camps && campsInWords(camps), distinct < count && `${number(distinct)} distinct`, keywords.join(", ")];
+  const [parent] = ancestors(review, id);
   return html(
     "article",
-    { class: "card stack" },
-    html(
-      "div",
-      { class: "under" },
-      html("h3", { dir: "auto" }, label),
-      html("div", { class: "actions" }, own && action("Reset name", restore), action("Rename", rename), others.length > 0 && action("Merge", merge)),
-    ),
+    { class: `card stack ${parent === undefined ? "" : "nested"}` },
+    html("div", { class: "under" }, html("h3", {}, themeName(theme)), html("div", { class: "actions" }, Object.entries(EDITS).map(action))),
+    description && html("p", {}, theme.named_by === "second_reader" && html("small", {}, "Written by an LLM: "), html("bdi", {}, description)),
     aside(
-      html("a", { href: review.link({ view: "rows", theme: id }) }, counted(count, "statement")),
+      link(counted(count, "statement"), { theme: id }),
+      parent !== undefined && [" in ", html("q", { dir: "auto" }, review.theme(parent).name)],
+      estimate && [" · ", html("b", {}, `Audited: ${percent(estimate.share)} (${interval(estimate)})`)],
       facts.filter(Boolean).map((fact) => ` · ${fact}`),
+      " · ",
+      link("Find more", { like: id }),
     ),
     merged.map(part),
     html("div", { class: "halves" }, quotes.map((quoted) => quote(quoted, bar))),

@@ -19,7 +19,7 @@ const ORDERS = [["", "As in the file"], ["doubt", "Most doubtful first"]];
 
 /** `lists` are `{ name, label, choices }`. `onChange` is called when `values` have changed. */
 export function filterBar(review, lists, params, onChange) {
-  const all = [...lists, review.job.group_by && groupList(params.group), STATUS].filter(Boolean);
+  const all = [...lists, review.grouping && groupList(params.group), STATUS].filter(Boolean);
   const search = html("input", { name: "q", type: "search", value: params.q, maxlength: 500 });
   const form = html(
     "form",

@@ -1,17 +1,20 @@
-import { ask } from "../api.js";
+import { ask, send } from "../api.js";
 import { Corrections } from "../corrections.js";
 import { withQuery } from "../router.js";
-import { save, Saves } from "../saves.js";
+import { tabToken } from "../tab.js";
 
 /**
  * One question of a job, and the changes that the user makes to it. It sends the events `summary`
- * when the counts have changed, `row` with a row that has, and `trouble` if the counts may be stale.
+ * when the counts have changed, `row` with a row that has, `recoded` when many rows may have, and
+ * `trouble` if the counts may be stale. The server keeps this tab's steps for Undo.
  */
 export class Review extends EventTarget {
   teaches = false;
-  #saves = new Saves();
+  canUndo = false;
+  /** What the last `learn` moved. */
+  moved;
   #corrections = new Corrections(
-    (index) => this.path(`rows/${index}`, { blind: false }),
+    (index) => this.#stepPath(`rows/${index}`, { blind: false }),
     (row) => this.#tell("row", row),
   );
   #visit;
@@ -33,8 +36,13 @@ export class Review extends EventTarget {
     return Array.isArray(context) ? context[this.question] : context;
   }
 
-  get canUndo() {
-    return this.#corrections.canUndo;
+  /** The column whose groups are shown. A program may have named several. */
+  get grouping() {
+    return [this.job.group_by].flat()[0];
+  }
+
+  theme(id) {
+    return this.summary.themes.find((theme) => theme.id === id);
   }
 
   /** The address of one of its views. */
@@ -57,11 +65,40 @@ export class Review extends EventTarget {
       const labels = change(row);
       return { quote: row.correction?.quote, teach: Boolean(teaches && labels?.camp && row.text), ...labels };
     };
-    return this.#recounted(this.#corrections.correct(index, correction, isAsShown));
+    // Also after a failure: a save whose answer was lost may still have arrived.
+    return this.#undoable(this.#corrections.correct(index, correction, isAsShown)).finally(() => void this.refresh());
   }
 
-  undo() {
-    return this.#recounted(this.#corrections.undo());
+  /** Resolves to the step that was taken back, if there was one. What it taught is unlearned. */
+  async undo() {
+    const step = await ask("POST", this.#stepPath("undo")).finally(() => void this.refresh());
+    this.canUndo = step.more;
+    if (step.undone !== "correction") return step.undone && this.reload().then(() => step);
+    this.note(step.rows);
+    for (const row of step.rows) this.#tell("row", row);
+    if (this.summary.learning) await this.learn().catch((error) => this.#tell("trouble", error));
+    return step;
+  }
+
+  /** Codes the other rows again from the labels. This is no step of its own, since Undo repeats it. */
+  async learn() {
+    this.moved = await ask("POST", this.path("learn"));
+    await this.refresh();
+  }
+
+  /** A step that may change many rows, such as a merge. Resolves to the reply. */
+  async change(method, route, body) {
+    const response = await this.#undoable(send(method, this.#stepPath(route), { body }));
+    await this.reload();
+    return response.status === 204 ? {} : response.json();
+  }
+
+  /** Has the counts and the rows read again. */
+  async reload() {
+    this.moved = null;
+    this.forget();
+    await this.refresh();
+    this.#tell("recoded");
   }
 
   /** Rows that have just been read, so that a correction need not fetch them again. */
@@ -72,15 +109,6 @@ export class Review extends EventTarget {
   /** The rows that were noted are no longer on the screen. */
   forget() {
     this.#corrections.forget();
-  }
-
-  /** A field that is left out stays as it is, and null clears it. */
-  editTheme(id, edit) {
-    return this.#saves.inTurn(async () => {
-      await save(this.path(`themes/${id}`), edit);
-      this.forget();
-      await this.refresh();
-    });
   }
 
   async groupBy(column) {
@@ -107,9 +135,14 @@ export class Review extends EventTarget {
     this.#refreshing = null;
   }
 
-  /** Also after a failure: a save whose answer was lost may still have arrived. */
-  #recounted(saving) {
-    return saving.finally(() => void this.refresh());
+  #stepPath(route, params) {
+    return this.path(route, { session: tabToken, ...params });
+  }
+
+  async #undoable(saving) {
+    const outcome = await saving;
+    this.canUndo = true;
+    return outcome;
   }
 
   #tell(type, detail) {

@@ -1,42 +1,50 @@
 import { aside, button, fill, html, on, refill } from "../dom.js";
 import { explained } from "../messages.js";
 import { attempting, problemArea, statusLine } from "../notices.js";
+import { remember, remembered } from "../returning.js";
 import { noteAddress } from "../router.js";
 import { isPlainKey, rove } from "../roving.js";
 import { counted, rowName } from "../wording.js";
 import { filterBar } from "./filters.js";
 import { quoteChoices } from "./quoting.js";
+import { EXCLUDE } from "./sheet.js";
 
 const PAGE = 50;
+const LARGEST_PAGE = 1000;
 const ROW = "li[data-index]";
 const STATES = { confirmed: "✓ Confirmed", corrected: "✎ Corrected", excluded: "Left out" };
 const DECIDERS = { learned: "Learned from your labels", second_reader: "Decided by the second reader, an LLM" };
-const EXCLUDE = { key: "x", label: "Leave out", change: () => ({ excluded: true }), holds: (row) => row.status === "excluded" };
+const EXCLUDED = { ...EXCLUDE, holds: (row) => row.status === "excluded" };
 const RESET = { key: "r", label: "Reset", change: () => null };
 
-/** The rows that match the filters, a page at a time. A corrected row stays until they change. */
-export function rowsView(bench, { review, bar, params, signal }) {
+/**
+ * The rows that match the filters, a page at a time. A corrected row stays until they change.
+ * The bench may offer rows of its own choosing instead, as `{ heading, actions, read }`.
+ */
+export function rowsView(bench, parts) {
+  const { review, bar, params, signal } = parts;
+  const offered = bench.offered?.(parts);
   const list = html("ol", { class: "statements" });
   const [problem, status] = [problemArea(), statusLine()];
   const more = button("Show more", () => load(), { hidden: true });
-  const filters = filterBar(review, bench.filters(review), params, restart);
-  const actions = [...bench.actions(review), EXCLUDE, RESET];
+  const filters = filterBar(review, bench.filters(review), params, () => restart());
+  const actions = [...(offered?.actions ?? [...bench.actions(review), EXCLUDED]), RESET];
   const resetTabStop = rove(list, ROW);
   let query, cursor, loading, search;
 
-  function restart() {
+  function restart(limit) {
     if (signal.aborted) return;
     search?.abort();
     [query, cursor, loading, search] = [filters.values(), null, null, new AbortController()];
-    noteAddress(`results/${review.job.id}`, { question: review.question || null, view: "rows", ...query });
-    load();
+    if (!offered) noteAddress(`results/${review.job.id}`, { question: review.question || null, view: "rows", ...query });
+    load(limit);
   }
 
-  function load() {
+  function load(limit = PAGE) {
     return (loading ??= attempting(problem, async () => {
       const current = AbortSignal.any([signal, search.signal]);
       try {
-        show(await review.ask("GET", "rows", { ...query, cursor, limit: PAGE, signal: current }));
+        show(await (offered?.read(current) ?? review.ask("GET", "rows", { ...query, cursor, limit, signal: current })));
       } finally {
         if (!current.aborted) loading = null;
       }
@@ -51,6 +59,7 @@ export function rowsView(bench, { review, bar, params, signal }) {
     review.note(items);
     list.append(...items.map((row) => draw(html("li", { "data-index": row.index, tabindex: -1 }), row)));
     [cursor, more.hidden] = [next, !next];
+    remember({ rows: list.children.length });
     resetTabStop();
   }
 
@@ -59,7 +68,7 @@ export function rowsView(bench, { review, bar, params, signal }) {
     item.className = `${row.camp ?? ""} ${row.status}`;
     const correct = (change) => apply(item, change);
     if (row.error) return fill(item, text(row), aside(`${rowName(row.index)} · ${explained(row.error)}`));
-    const { content, facts, controls } = bench.row(row, review, correct, item);
+    const { content, facts, controls } = bench.row(row, parts, correct, item);
     const known = [rowName(row.index), row.group, DECIDERS[row.decided_by], ...facts, row.correction?.teach && "Teaches the model"];
     const state = STATES[row.status] && html("b", { class: "state" }, STATES[row.status]);
     const quoting = quoteChoices(row.index, row.correction?.quote, bar);
@@ -96,8 +105,11 @@ export function rowsView(bench, { review, bar, params, signal }) {
     if (item) draw(item, row);
   };
   review.addEventListener("row", redraw, { signal });
-  restart();
-  return [filters.element, html("div", { class: "under" }, status, keyHelp(actions)), problem, list, more];
+  const asManyAsBefore = () => restart(Math.min(Math.max(PAGE, remembered().rows ?? 0), LARGEST_PAGE));
+  review.addEventListener("recoded", asManyAsBefore, { signal });
+  asManyAsBefore();
+  const tools = html("div", { class: "actions" }, !offered && bench.tools?.(parts, filters.values), status);
+  return [offered?.heading ?? filters.element, html("div", { class: "under" }, tools, keyHelp(actions)), list, problem, more];
 }
 
 function text(row, content = row.text) {
