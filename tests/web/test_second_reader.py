@@ -23,7 +23,8 @@ from support.pages import (
     submit,
 )
 
-TABLE = "text\n" + "".join(f"It is good {n}\n" for n in range(12))
+SUBJECTS, ENDS = ("It", "it", "The park", "the park"), ("", ".", " .")
+TABLE = "text\n" + "".join(f"{subject} is good{end}\n" for subject in SUBJECTS for end in ENDS)
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
