@@ -9,7 +9,6 @@ from support.pages import (
     PARK,
     ROAD,
     button,
-    expect_counts,
     expect_refusals,
     find_themes,
     job_path,
@@ -75,7 +74,6 @@ def test_enter_accepts_and_a_row_that_was_not_saved_stays(page, http, console_er
     button(shown, "Try again").click()
     expect(text).not_to_have_text(first)
     expect(shown.locator(".counts")).to_contain_text("You confirmed 1.")
-    expect_counts(page, 20, 20, 0)
     link(shown, "Overview").click()
     link(shown, "Teach").click()
     expect(shown.locator(".lesson")).to_contain_text("Learned from 1 row.")

@@ -2,6 +2,7 @@ import { aside, html, titled } from "../dom.js";
 import { bar } from "../shares.js";
 import { counted, number, percent } from "../wording.js";
 import { groupLink, largest } from "../workbench/groups.js";
+import { themeName } from "./names.js";
 
 const MOST_GROUPS = 12;
 
@@ -21,7 +22,7 @@ export function themesByGroup(review, groups) {
     return html("td", { class: difference && "differs" }, html("a", { href, title }, percent(share(group, theme)), sign, length));
   };
   const heading = (group) => html("th", { scope: "col" }, groupLink(review, group.name), html("small", {}, counted(group.answers, "answer")));
-  const line = (theme) => html("tr", {}, html("th", { scope: "row", dir: "auto" }, theme.name), shown.map((group) => cell(theme, group)));
+  const line = (theme) => html("tr", {}, html("th", { scope: "row", class: theme.parent != null && "part" }, themeName(theme)), shown.map((group) => cell(theme, group)));
   const head = html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Theme"), shown.map(heading)));
   return titled(
     "Themes by group",

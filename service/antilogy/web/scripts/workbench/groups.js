@@ -59,6 +59,7 @@ function differences(review, groups) {
     html(
       "li",
       {},
+      "The group ",
       column === groups.column ? groupLink(review, group, { theme, camp }) : html("bdi", {}, `${column}: ${group}`),
       camp ? ` is ${camp}` : [" raises ", html("q", { dir: "auto" }, review.theme(theme)?.name)],
       ` ${share > rest ? "more" : "less"} often than the others: ${percent(share)} against ${percent(rest)}.`,

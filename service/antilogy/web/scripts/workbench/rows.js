@@ -69,7 +69,7 @@ export function rowsView(bench, parts) {
     const correct = (change) => apply(item, change);
     if (row.error) return fill(item, text(row), aside(`${rowName(row.index)} · ${explained(row.error)}`));
     const { content, facts, controls } = bench.row(row, parts, correct, item);
-    const known = [rowName(row.index), row.group, DECIDERS[row.decided_by], ...facts, row.correction?.teach && "Teaches the model"];
+    const known = [rowName(row.index), row.group && `Group: ${row.group}`, DECIDERS[row.decided_by], ...facts, row.correction?.teach && "Teaches the model"];
     const state = STATES[row.status] && html("b", { class: "state" }, STATES[row.status]);
     const quoting = quoteChoices(row.index, row.correction?.quote, bar);
     return refill(

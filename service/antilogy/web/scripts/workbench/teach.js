@@ -49,7 +49,14 @@ export function teachView(bench, parts) {
   function recode() {
     unlearned = 0;
     const learning = review.learn().then(readAhead).catch((error) => bar.warn(error, "The other rows were not coded again."));
-    recoding = learning.finally(() => (recoding = null));
+    recoding = learning.finally(() => {
+      recoding = null;
+      recodeIfDue();
+    });
+  }
+
+  function recodeIfDue() {
+    if (unlearned >= (signal.aborted ? 1 : LABELS_BETWEEN_RECODINGS) && !recoding) recode();
   }
 
   /** The labels are those on the screen when the key was pressed, whatever the row has become since. */
@@ -70,7 +77,7 @@ export function teachView(bench, parts) {
     if (row.index !== current?.index) return;
     labelled.add(row.index);
     unlearned += 1;
-    if (unlearned >= LABELS_BETWEEN_RECODINGS && !recoding) recode();
+    recodeIfDue();
     advancing = advance();
   }
 
@@ -81,7 +88,7 @@ export function teachView(bench, parts) {
 
   review.addEventListener("row", changed, { signal });
   review.addEventListener("recoded", restart, { signal });
-  signal.addEventListener("abort", () => unlearned && recode());
+  signal.addEventListener("abort", recodeIfDue);
   advance();
   return [card, learningCard(bench, parts, () => (unlearned = 0))];
 }
