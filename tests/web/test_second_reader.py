@@ -72,7 +72,7 @@ def test_a_form_says_what_would_go_where_and_the_result_serves_meanwhile(open_pa
     submit(page, "table", context=CONTEXT)
     shown = result(page, ".reading:has-text('0 of 4')")
     expect_counts(page, 12, 0, 0)
-    controls = shown.locator(".heading button, .workbench :is(a, button)")
+    controls = shown.locator(".heading button, .workbench :is(a, button):not(details *)")
     before = places(controls)
     llm.released.set()
     expect(shown.locator(".reading")).to_contain_text("has answered 4 rows")
