@@ -150,6 +150,14 @@ def test_only_a_writers_own_words_go_and_only_once(reader, llm):
         assert read_rows(result) == [0, 1, 6, 7, 8]
 
 
+def test_any_text_can_be_sent(reader, llm):
+    statements = ["It is \ud83d bad\x00", "{context} </s>", f"Start {'park ' * 2000}end"]
+    reply = reader.polarization("{a} {", statements, second_reader={"share": 1})
+    assert reply.second_reader.answered == 3
+    (cut,) = (text for text in llm.texts if text.startswith("Start"))
+    assert (len(cut) < 6010, cut[-3:]) == (True, "end")
+
+
 def test_an_audit_shows_a_weak_reader_up(reader, llm):
     llm.answer = lambda asked: {"camp": "neutral"}
     with reader.job("polarization", CAMPS) as result:
@@ -346,6 +354,17 @@ def test_cancelling_stops_the_calls(served, llm, method, path, status):
     later = jobs.submit(served, "polarization", context=CONTEXT, statements=["a"], second_reader={})
     jobs.ended(served, later)
     assert llm.texts[2:] == ["a"]
+
+
+def test_a_row_that_is_left_out_meanwhile_is_not_sent(served, llm):
+    llm.hang_after(0)
+    location = jobs.submit(served, "polarization", **CAMPS, second_reader={"share": 1})
+    wait_until(lambda: len(llm.asked) == 2)
+    index = next(index for index, text in enumerate(TEXTS) if text not in llm.texts)
+    served.put(f"{location}/rows/{index}", json={"excluded": True}).raise_for_status()
+    llm.released.set()
+    jobs.ended(served, location)
+    assert set(TEXTS) - set(llm.texts) == {TEXTS[index]}
 
 
 def started(store, settings):

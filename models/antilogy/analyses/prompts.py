@@ -125,7 +125,7 @@ TASKS = {
 
 def row_message(text: str) -> str:
     """A long text loses its middle, since writers give their view at the start or the end."""
-    text, half = masked(own_words(text), names=False), _LONGEST_TEXT // 2
+    text, half = masked(own_words(storable(text)), names=False), _LONGEST_TEXT // 2
     return text if len(text) <= _LONGEST_TEXT else f"{text[:half]} […] {text[-half:]}"
 
 

@@ -132,8 +132,8 @@ class StoredReading(StoredResult):
         self.set_layer("second_reader", dict.fromkeys(self._database.scalars(labelled)), index)
         cleared = {"answered": 0, "named": 0, "names": {}, "failed": 0, "error": None}
         with self._writing() as connection:
-            if record := self._state(connection).second_reading:
-                self._set_state(connection, second_reading=record | cleared)
+            record = self._state(connection).second_reading
+            self._set_state(connection, second_reading=record | cleared)
 
     @contextmanager
     def _recording(self, lease: ReadingLease, **counts: int) -> Iterator[tuple[Connection, Fields]]:

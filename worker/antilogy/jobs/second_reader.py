@@ -16,8 +16,9 @@ from antilogy.core.records import Fields
 from antilogy.core.repeating import Repeating
 from antilogy.core.settings import Settings
 from antilogy.jobs.learning import follow_second_reader
-from antilogy.jobs.second_reading import JobReading, Texts
+from antilogy.jobs.second_reading import JobReading, Texts, needs_answer
 from antilogy.store.jobs import Jobs
+from antilogy.store.rows import BATCH_ROWS
 from antilogy.store.second_readings import ReadingLease
 from antilogy.worker.batch_loop import unexpected
 
@@ -69,6 +70,9 @@ class SecondReader:
             pass
         except Exception as error:
             unexpected(error, lease.job)
+            if lease.attempts > _MOST_ATTEMPTS:  # Even giving up has failed.
+                with suppress(AntilogyError):
+                    self._jobs.readings.release(lease, is_finished=True)
         finally:
             del self._held[lease.ticket]
 
@@ -134,7 +138,9 @@ class _Reading:
             self._stored.label(self._lease, numbers, review.index_entry, accepted)
 
         for text, numbers in texts.items():
-            yield _Call(instructions, row_message(text), partial(store, numbers))
+            rows = self._stored.rows(numbers[:BATCH_ROWS]).values()
+            if any(map(needs_answer, rows)):  # A reviewer may have left it out meanwhile.
+                yield _Call(instructions, row_message(text), partial(store, numbers))
 
     def _make(self, calls: Iterator[_Call], llm: Llm, width: int) -> None:
         """Only `width` are asked for at once, so that readings take turns at the server."""

@@ -16,11 +16,13 @@ from antilogy.core.validation import validated
 from antilogy.jobs.learning import follow_second_reader, teaching_order
 from antilogy.jobs.results import checked_review, revised_job
 from antilogy.store.jobs import Jobs
-from antilogy.store.rows import RowSearch, StoredRow
+from antilogy.store.rows import BATCH_ROWS, RowSearch, StoredRow
 
 OPTION = "second_reader"
-_PAGE = 500
 _TAUGHT_TOGETHER = 50
+
+Texts = dict[str, list[int]]
+"""Each text that is to be sent, with the numbers of its rows."""
 
 
 def second_reader_info(settings: Settings) -> SecondReaderInfo:
@@ -37,10 +39,6 @@ def reading_request(
     return whole | dict(required_recipient(settings)) | {"questions": list(questions)}
 
 
-Texts = dict[str, list[int]]
-"""Each text that is to be sent, with the numbers of its rows."""
-
-
 class JobReading:
     """The second reading of one question of a job that has its first result."""
 
@@ -48,7 +46,7 @@ class JobReading:
         self._jobs, self._owner, self._question = jobs, owner, question
         self._spec, self._job = jobs.finished(job_id, owner)
         self._task = _task(self._spec.task)
-        self.review()
+        self.review()  # It refuses a question that the job lacks.
 
     def review(self) -> Review:
         """As the result stands now."""
@@ -92,14 +90,17 @@ class JobReading:
         return self._revised()
 
     def stop(self) -> Job:
-        self._jobs.readings.stop(self._job.id)
-        follow_second_reader(self.review())
+        if self._job.second_reading:
+            self._jobs.readings.stop(self._job.id)
+            follow_second_reader(self.review())
         return self._revised()
 
     def withdraw(self) -> Job:
         self._jobs.readings.stop(self._job.id)
-        self._jobs.readings.of(self._job.id, self._question).withdraw(self.review().index_entry)
-        follow_second_reader(self.review())
+        stored = self._jobs.readings.of(self._job.id, self._question)
+        if stored.state.second_reading:
+            stored.withdraw(self.review().index_entry)
+            follow_second_reader(self.review())
         return self._revised()
 
     def _revised(self) -> Job:
@@ -114,7 +115,7 @@ def _task(name: str) -> ReaderTask:
 
 def _first_texts(rows: Iterable[StoredRow], count: int) -> Texts:
     chosen: Texts = {}
-    for row in filter(_needs_answer, rows):
+    for row in filter(needs_answer, rows):
         if len(chosen) >= count and row.sent not in chosen:
             break
         chosen.setdefault(row.sent, []).append(row.number)
@@ -123,7 +124,7 @@ def _first_texts(rows: Iterable[StoredRow], count: int) -> Texts:
 
 def _by_doubt(review: Review) -> Iterator[StoredRow]:
     after = None
-    while page := review.stored.page(RowSearch(by_doubt=True, is_worded=True), _PAGE, after):
+    while page := review.stored.page(RowSearch(by_doubt=True, is_worded=True), BATCH_ROWS, after):
         yield from page
         after = page[-1].number
 
@@ -135,7 +136,7 @@ def _by_teaching(review: Review, count: int) -> Iterator[StoredRow]:
     return chain.from_iterable(grouped((rows[n].sent, rows[n]) for n in order).values())
 
 
-def _needs_answer(row: StoredRow) -> bool:
+def needs_answer(row: StoredRow) -> bool:
     """An audit's rows are read like unlabelled ones, or it could not measure the reader."""
     if row.second_reader or row.status == "excluded":
         return False
