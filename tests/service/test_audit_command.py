@@ -1,4 +1,3 @@
-import csv
 import json
 from pathlib import Path
 
@@ -8,6 +7,7 @@ from typer.testing import CliRunner
 
 from antilogy.cli.app import create_cli
 from antilogy.core.errors import InvalidInputError
+from support.tables import read, write
 
 TEXTS = [f"{text} {n}" for n in range(10) for text in ("It is good", "=It is bad", "Cars keep a")]
 TABLE = Path("survey.audit.csv")
@@ -25,18 +25,6 @@ def run(http, tmp_path, monkeypatch):
         return CliRunner().invoke(create_cli(), arguments, catch_exceptions=False)
 
     return command
-
-
-def read(path):
-    with Path(path).open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def write(path, rows, **dialect):
-    with Path(path).open("w", newline="") as file:
-        writer = csv.DictWriter(file, rows[0], **dialect)
-        writer.writeheader()
-        writer.writerows(rows)
 
 
 def labelled(rows):

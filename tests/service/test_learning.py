@@ -10,16 +10,10 @@ from antilogy.core.errors import InvalidInputError
 from antilogy.jobs.results import checked_review
 from antilogy.jobs.reviewing import JobReview
 from support import jobs
+from support.samples import NOUN_TEXTS as TEXTS
+from support.samples import NOUNS
 
 CONTEXT = "We should build the park"
-# The tiny encoder knows none of these nouns, so only what is learned can tell them apart.
-NOUNS = ["playground", "potholes", "libraries"]
-TEXTS = [
-    f"{start} {noun} {end}"
-    for start in ("build the park", "close the road", "we build a park", "we close a road")
-    for end in ("today", "by spring", "at last")
-    for noun in NOUNS
-]
 THEMES = ["build the park", "close the road", "it costs"]
 
 

@@ -120,3 +120,13 @@ def write(folder, *names, save=str.encode):
             (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
             (folder / name / path).write_bytes(save(content))
     return folder
+
+
+# The tiny encoder knows none of these nouns, so only what is learned can tell them apart.
+NOUNS = ["playground", "potholes", "libraries"]
+NOUN_TEXTS = [
+    f"{start} {noun} {end}"
+    for start in ("build the park", "close the road", "we build a park", "we close a road")
+    for end in ("today", "by spring", "at last")
+    for noun in NOUNS
+]

@@ -21,6 +21,7 @@ _OUTPUT = "A table (.csv, .tsv, .xlsx, .json, .jsonl) or a report (.html). May b
 _AUDIT_TABLE = (
     "The sample's table, whose labels are read back. Default for --audit: NAME.audit.csv."
 )
+_LABELS = "A table in which you have labelled some of the statements. The rest are learned from it."
 
 
 def command_for(analysis: Analysis[Any]) -> Callable[..., None]:
@@ -86,6 +87,12 @@ def _parameters(analysis: Analysis[Any]) -> Iterator[tuple[str, Any, Any]]:
         size = Option(min=1, max=LARGEST_AUDIT, help="Write a random sample of this size to label.")
         yield "audit", Annotated[int | None, size], None
         yield "audit_table", Annotated[Path | None, Option(help=_AUDIT_TABLE)], None
+        yield "labels", Annotated[Path | None, Option(help=_LABELS)], None
+        column = Option(help="The column of --labels that holds them. Default: camp, or themes.")
+        yield "labels_column", Annotated[str | None, column], None
+    if "themes" in command.lists:
+        codebook = Option(help="Write the themes and their examples as JSON, for --themes.")
+        yield "save_codebook", Annotated[Path | None, codebook], None
     if analysis.name in TASKS:
         yield from _reader_parameters(TASKS[analysis.name].defaults)
     if command.prints == "txt":

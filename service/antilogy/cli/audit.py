@@ -1,4 +1,4 @@
-"""An audit without a server: the sample is a table, whose `camp` column a person fills in.
+"""An audit without a server: the sample is a table, whose column of labels a person fills in.
 
 The sample follows from the context and the texts, so the table may come back in any order.
 """
@@ -8,31 +8,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from antilogy.analyses.audit import FEWEST_LABELS, drawn
-from antilogy.analyses.polarization.review import CampsReview
+from antilogy.analyses.statements import StatementsReview
+from antilogy.cli.labels import CHOICES, FIELDS, Written, open_labelled
 from antilogy.cli.options import warn
 from antilogy.client import JobResult, Review
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
-from antilogy.core.replies import CAMPS
-from antilogy.core.settings import load_settings
 from antilogy.core.text import encoded
 from antilogy.formats.output import replacing
-from antilogy.formats.tables import Cell, HiddenRows, TableOptions, open_table, write_table
+from antilogy.formats.tables import Cell, write_table
 from antilogy.jobs.results import model_summaries
 from antilogy.jobs.submission import JobInput
-
-_COLUMNS = ("row", "context", "text", "camp", "sample")
-_LABELS: dict[str, Fields] = {
-    **{word: {"camp": camp} for camp in CAMPS for word in (camp, camp[0])},
-    **{word: {"excluded": True} for word in ("excluded", "x")},
-}
-_CHOICES = "for, against, neutral or excluded"
 
 
 class _Population:
     """One column of texts. Empty cells need no reading, and are never sampled."""
 
-    def __init__(self, context: str, texts: Iterable[str]) -> None:
+    def __init__(self, context: str | None, texts: Iterable[str]) -> None:
         self.context = context
         self.texts = {number: text for number, text in enumerate(texts) if text}
         digest = hashlib.sha256(encoded([context, *self.texts.items()]).encode())
@@ -44,34 +36,39 @@ class _Population:
 
 class AuditTable:
     def __init__(self, path: Path, given: JobInput) -> None:
-        self._path = path
+        self._path, self._options = path, given.options[0]
+        self._field = FIELDS[given.analysis.name]
+        self._ours = ("row", "context", "text", self._field, "sample")
         self._questions = questions = [
-            _Population(options["context"], (CampsReview.text(sent) for sent, _ in rows.entries))
+            _Population(
+                options.get("context"), (StatementsReview.text(sent) for sent, _ in rows.entries)
+            )
             for options, rows in zip(given.options, given.rows, strict=True)
         ]
         self._has_other_sheets = False
-        self._columns, self._rows = list(_COLUMNS), list[Sequence[Cell]]()
-        self._labels: dict[str, dict[int, Fields | None]] = {q.seed: {} for q in questions}
-        self._places = list(range(len(_COLUMNS)))
+        self._columns, self._rows = list(self._ours), list[Sequence[Cell]]()
+        self._labels: dict[str, dict[int, Written | None]] = {q.seed: {} for q in questions}
+        self._places = list(range(len(self._ours)))
         """Where each of our columns stands among the user's."""
 
     def read(self) -> None:
-        limit = load_settings().max_job_body_bytes
-        every_row = TableOptions(hidden_rows=HiddenRows.READ)  # A filter only helps in labelling.
-        table = open_table(self._path, limit=limit, expect=_COLUMNS, options=every_row)
-        columns = [table.named(name) for name in _COLUMNS]
+        table = open_labelled(self._path, self._ours)
+        columns = [table.named(name) for name in self._ours]
         self._columns, self._places = table.columns, [column.index for column in columns]
         self._has_other_sheets = len(table.sheets) > 1
         for number, cells in table.records():
             self._rows.append(cells)
-            row, _, _, camp, sample = (column.text(cells).strip() for column in columns)
-            if not (row or camp or sample):  # A note of the user's.
+            row, _, _, label, sample = (column.text(cells).strip() for column in columns)
+            if not (row or label or sample):  # A note of the user's.
                 continue
             place = f"{self._path}, line {number}"
             index = self._index(place, sample, row)
             if index in self._labels[sample]:
                 raise InvalidInputError(f"{place}: row {row} is there twice. Remove one.")
-            self._labels[sample][index] = _label(place, camp)
+            written = Written(self._field, place, label)
+            self._labels[sample][index] = written if label else None
+            if label:
+                written.check(self._options)
 
     def extend(self, count: int, inputs: Iterable[Path]) -> None:
         """Add the rows that a sample of this size lacks. The user's cells stay as they are."""
@@ -84,20 +81,27 @@ class AuditTable:
         with replacing(self._path, inputs=inputs) as stream:
             write_table(stream, self._path.suffix, self._columns, self._rows + added)
         warn(
-            f"Wrote {len(added):,} rows to label in {self._path}. Fill its camp column with "
-            f"{_CHOICES}, and then run this again with --audit-table {self._path}."
+            f"Wrote {len(added):,} rows to label in {self._path}. Fill its {self._field} column "
+            f"with {CHOICES[self._field]}, and then run this again with --audit-table {self._path}."
         )
 
     def apply(self, result: JobResult) -> None:
         """Draw the same samples in the job, and give it their labels."""
-        for number, question in enumerate(self._questions):
-            if any((listed := self._labels[question.seed]).values()):
-                self._label(result.review(number), question.seed, listed)
-        result.update(keep=False)  # The labels are safe in their table.
-        for summary in (s for s in model_summaries(result.job) if "review" in s):
-            if "estimates" not in summary:
+        for number, summary in enumerate(model_summaries(result.job)):
+            seed, themes = self._questions[number].seed, summary.get("themes", ())
+            listed = {n: own and own.correction(themes) for n, own in self._labels[seed].items()}
+            if any(listed.values()):
+                self._label(result.review(number), seed, listed)
+
+    def check_size(self, result: JobResult) -> None:
+        for summary in model_summaries(result.job):
+            is_estimated = any("estimate" in theme for theme in summary.get("themes", ()))
+            if summary.get("review", {}).get("sampled") and not (
+                is_estimated or "estimates" in summary
+            ):
                 where = f"In {summary['column']!r}: " if self._questions[1:] else ""
-                warn(f"{where}An estimate takes at least {FEWEST_LABELS} rows with a camp.")
+                label = "a camp" if self._field == "camp" else "a label"
+                warn(f"{where}An estimate takes at least {FEWEST_LABELS} rows with {label}.")
 
     def _label(self, review: Review, seed: str, listed: dict[int, Fields | None]) -> None:
         sample = [row.index for row in review.audit(len(listed), seed=seed)]
@@ -132,9 +136,3 @@ class AuditTable:
         if not (whole.isdecimal() and int(whole) - 1 in question.texts):
             raise InvalidInputError(f"{place}: no statement has the row {row!r}.")
         return int(whole) - 1
-
-
-def _label(place: str, camp: str) -> Fields | None:
-    if camp and camp.lower() not in _LABELS:
-        raise InvalidInputError(f"{place}: camp is {camp!r}, and must be {_CHOICES}.")
-    return _LABELS.get(camp.lower())

@@ -1,5 +1,6 @@
 """Options that come from files: a list of texts such as `--claims`, or a document's text."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,7 +32,9 @@ def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) ->
     for name, singular in command.lists.items():
         texts = list(options.pop(singular) or ())
         path, column = options.pop(name), options.pop(f"{name}_column")
-        if path:
+        if path and not column and name == "themes" and (codebook := _codebook_in(path)):
+            texts = codebook + texts  # A parent may be given by its position.
+        elif path:
             reading = TableOptions(hidden_rows=flags.get("hidden_rows"))
             texts += _texts_in(path, reading, column, name, singular)
         lacks_document = command.documents and not any(map(flags.get, command.documents))
@@ -40,6 +43,18 @@ def gathered(analysis: Analysis[Any], flags: Fields, outputs: Sequence[Path]) ->
             raise InvalidInputError(f"There are no {name}. Give --{singular} TEXT or {files}.")
         options[name] = texts or None
     return options
+
+
+def _codebook_in(path: Path) -> list[Any] | None:
+    """None for any other file, which is then read as a table and gets that reader's errors."""
+    try:
+        is_small = path.stat().st_size <= load_settings().max_job_body_bytes
+        items = json.loads(path.read_bytes()) if is_small and path.is_file() else None
+    except (OSError, ValueError, RecursionError):
+        return None
+    entries = [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+    is_codebook = all("label" in entry and "theme" not in entry for entry in entries)
+    return items if entries and is_codebook else None
 
 
 def _texts_in(

@@ -1,5 +1,6 @@
 """Submits a command's files as one job, and saves that job's exports."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from antilogy.analyses.exports import check_format
 from antilogy.analyses.reading import Files
 from antilogy.cli.audit import AuditTable
 from antilogy.cli.documents import graph_outputs
+from antilogy.cli.labels import LabelsTable
 from antilogy.cli.options import show_json, warn
 from antilogy.cli.paths import Output, files_named, format_of, writing
 from antilogy.client import Client, JobResult
@@ -24,7 +26,7 @@ from antilogy.core.second_reading import SecondReading
 from antilogy.core.settings import load_settings
 from antilogy.formats.output import check_output
 from antilogy.jobs.results import model_summaries
-from antilogy.jobs.submission import from_files
+from antilogy.jobs.submission import JobInput, from_files
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,9 @@ class Run:
     unmasked: bool = False
     audit: int | None = None
     audit_table: Path | None = None
+    labels: Path | None = None
+    labels_column: str | None = None
+    save_codebook: Path | None = None
 
     def on(self, arguments: Sequence[str]) -> None:
         route = self.analysis.routes[0]
@@ -50,11 +55,12 @@ class Run:
             return show_json(route.reply.model_validate(self.client.ask(route.path, request)))
         with files_named(arguments) as files:
             outputs = self._outputs(files)
-            audit = self._audit_table(files)
-            with self._job(files) as result:
+            labels = self._labels_table(files)
+            options = labels.completed(self.options) if labels else self.options
+            audit = self._audit_table(files, options)
+            with self._job(files, options) as result:
                 _report_trouble(result)
-                if audit:
-                    audit.apply(result)
+                _apply(result, labels, audit)
                 return _save(result, outputs)
 
     def _outputs(self, files: Files) -> list[Output]:
@@ -71,7 +77,11 @@ class Run:
         for path, format in formats.items():
             check_format(self.analysis, format)
             check_output(path, inputs)
-        return [partial(self._export, path, format) for path, format in formats.items()]
+        outputs = [partial(self._export, path, format) for path, format in formats.items()]
+        if self.save_codebook:
+            check_output(self.save_codebook, [*inputs, *paths])
+            return [partial(_save_codebook, self.save_codebook), *outputs]
+        return [*outputs]
 
     def _export(self, path: Path | None, format: str, result: JobResult) -> None:
         group_by = self.group_by or ("" if format == "summary" else None)  # It always has `groups`.
@@ -84,16 +94,30 @@ class Run:
             stream.writelines(blocks)
             stream.flush()
 
-    def _audit_table(self, files: Files) -> AuditTable | None:
+    def _labels_table(self, files: Files) -> LabelsTable | None:
+        if not self.labels:
+            if self.labels_column:
+                raise InvalidInputError("--labels-column names a column of --labels. Add that.")
+            return None
+        self._protect(self.labels, "the labels in")
+        return LabelsTable(self.labels, self.labels_column, self._input(files, self.options))
+
+    def _protect(self, path: Path, what: str) -> None:
+        outputs = filter(None, [*(self.output or ()), self.save_codebook])
+        if any(path.resolve() == output.resolve() for output in outputs):
+            raise InvalidInputError(f"--output would replace {what} {path}. Choose another.")
+
+    def _input(self, files: Files, options: Fields) -> JobInput:
+        return from_files(self.analysis, Files(files.files, files.limit), options)
+
+    def _audit_table(self, files: Files, options: Fields) -> AuditTable | None:
         """An audit need not wait for the model."""
         if not (self.audit or self.audit_table):
             return None
         inputs = [file.path for file in files.files]
         path = self.audit_table or Path(f"{inputs[0].stem}.audit.csv")
-        if any(path.resolve() == output.resolve() for output in self.output or ()):
-            raise InvalidInputError(f"--output would replace the audit's {path}. Choose another.")
-        given = from_files(self.analysis, Files(files.files, files.limit), self.options)
-        table = AuditTable(path, given)
+        self._protect(path, "the audit's")
+        table = AuditTable(path, self._input(files, options))
         if path.exists() or not self.audit:
             table.read()
         if self.audit:
@@ -101,7 +125,7 @@ class Run:
         return table
 
     @contextmanager
-    def _job(self, files: Files) -> Iterator[JobResult]:
+    def _job(self, files: Files, options: Fields) -> Iterator[JobResult]:
         console = Console(stderr=True)
         parts = (*Progress.get_default_columns(), MofNCompleteColumn())
         bar = Progress(*parts, console=console, transient=True, disable=not console.is_terminal)
@@ -112,7 +136,7 @@ class Run:
             bar.update(line, completed=progress.done, total=progress.total)
 
         job = self.client.job_from_files(
-            self.analysis.name, files, self.options, accepted=self._check_job, progress=show
+            self.analysis.name, files, options, accepted=self._check_job, progress=show
         )
         try:
             with job as result:
@@ -149,6 +173,29 @@ def _report_trouble(result: JobResult) -> None:
         if job.progress.failed == job.progress.total:
             raise InvalidInputError(message)
         warn(message)
+
+
+def _apply(result: JobResult, labels: LabelsTable | None, audit: AuditTable | None) -> None:
+    """The audit's sample is drawn before anything is learned, so that its rows teach nothing."""
+    tables = [table for table in (labels, audit) if table]
+    try:
+        for table in tables:
+            table.apply(result)
+        if labels:
+            labels.teach(result)
+    finally:
+        if tables:
+            result.update(keep=False)  # The labels are safe in their tables.
+    if audit:
+        audit.check_size(result)
+
+
+def _save_codebook(path: Path, result: JobResult) -> None:
+    """Each question after the first has a file of its own, with its number in the name."""
+    for number in range(len(model_summaries(result.job))):
+        text = json.dumps(result.review(number).codebook(), ensure_ascii=False, indent=2)
+        with writing(path.with_stem(f"{path.stem}-{number + 1}") if number else path, ()) as stream:
+            stream.write(f"{text}\n".encode())
 
 
 def _save(result: JobResult, outputs: Sequence[Output]) -> None:
