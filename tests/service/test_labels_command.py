@@ -56,9 +56,9 @@ def test_in_a_table_of_the_models_answers_only_the_changed_ones_are_labels(run):
 
 
 def test_the_names_in_a_table_make_a_codebook_that_codes_the_next_survey(run):
-    write("labels.csv", labels("Codes", ["Play", "Roads, potholes", "Books; Play"], 18))
+    write("labels.csv", labels("Codes", ["Play", "Roads, potholes", "Books; Hours"], 18))
     options = ("--labels", "labels.csv", "--labels-column", "Codes", "--save-codebook", "book.json")
-    counts = {"Books": 12, "Play": 24, "Roads, potholes": 12}
+    counts = {"Books": 12, "Hours": 12, "Play": 12, "Roads, potholes": 12}
     themes = json.loads(run("themes", *options).stdout)["themes"]
     assert {theme["label"]: theme["count"] for theme in themes} == counts
     write("next.csv", [{"answer": text} for text in NOUN_TEXTS[18:]])

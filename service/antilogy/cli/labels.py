@@ -82,7 +82,7 @@ def open_labelled(path: Path, columns: Sequence[str]) -> Table:
 
 
 class LabelsTable:
-    """Its rows are matched with the job's by their text, so it may hold any of them in any order."""
+    """Its rows are matched with the job's by their text, so it may hold any, in any order."""
 
     def __init__(self, path: Path, column: str | None, given: JobInput) -> None:
         self._path, self._field = path, FIELDS[given.analysis.name]

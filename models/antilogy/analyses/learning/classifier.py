@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from antilogy.analyses.learning.features import Features
+from antilogy.analyses.learning.features import Features, sizes
 from antilogy.analyses.learning.lessons import Classes, Lesson
-from antilogy.analyses.learning.regression import Regression, most_informative
+from antilogy.analyses.learning.regression import Regression
 from antilogy.analyses.vectors import dequantised_rows
 from antilogy.core.batching import batches
 from antilogy.core.records import Fields
@@ -18,6 +18,7 @@ from antilogy.text.own_words import own_words
 
 SAMPLE = 2000
 """How many of a job's rows show what is usual in it."""
+_MEMBER_SCORE = 0.3
 
 
 class RowFeatures:
@@ -30,8 +31,8 @@ class RowFeatures:
         self.sample = self._features.of(*read)
 
     def of(self, rows: Sequence[EncodedRow]) -> Array:
-        blocks = (self._features.of(*self._read(block)) for block in batches(rows, BATCH_ROWS))
-        return np.concatenate([self.sample[:0], *blocks])
+        blocks = [self._features.of(*self._read(block)) for block in batches(rows, BATCH_ROWS)]
+        return blocks[0] if len(blocks) == 1 else np.concatenate([self.sample[:0], *blocks])
 
     def of_text(self, text: str) -> Array:
         """By its wording alone, since only a worker has the encoder."""
@@ -55,23 +56,25 @@ class Classifier:
     ) -> None:
         """`taught` has the row of each lesson."""
         self._classes, self._features = classes, RowFeatures(sample)
-        self._taught, rows = self._features.of(taught), [row for row, _ in taught]
-        self._weights = np.array([lesson.weight for lesson in lessons], np.float32)
+        features, rows = self._features.of(taught), [row for row, _ in taught]
+        weights = np.array([lesson.weight for lesson in lessons], np.float32)
         self._targets = classes.targets(rows, [lesson.labels for lesson in lessons])
-        self._places = {row.number: place for place, row in enumerate(rows)}
-        answered = classes.answered([row for row, _ in sample])
-        self._centres = unit(answered.T @ self._features.sample)
-        guesses = self._guesses(taught, self._taught)
-        self._regression = Regression(
-            self._taught, guesses, self._targets, self._weights, classes.trust
-        )
+        self._regression = Regression(features, self._targets, weights, classes.trust)
+        # Each class's centre is first that of the model's rows, and then that of the learned ones.
+        members = classes.answered([row for row, _ in sample])
+        for _ in range(2):
+            self._centres = unit(members.T @ self._features.sample)
+            left_out = self._regression.fit(self._guesses(taught, features))
+            scores = self._scores(sample, self._features.sample)
+            members = scores.clip(0, 1) * (scores > _MEMBER_SCORE)
+        self._left_out = {row.number: own for row, own in zip(rows, left_out, strict=True)}
 
     def labels(self, rows: Sequence[EncodedRow]) -> list[Fields]:
         """A labelled row gets what the other lessons say of it, so that an audit can draw it."""
         scores = self._scores(rows, self._features.of(rows))
         for position, (row, _) in enumerate(rows):
-            if row.number in self._places:
-                scores[position] = self._regression.left_out[self._places[row.number]]
+            if row.number in self._left_out:
+                scores[position] = self._left_out[row.number]
         return self._classes.labels(scores)
 
     def teaching_order(self, candidates: Sequence[EncodedRow], count: int) -> list[int]:
@@ -79,7 +82,7 @@ class Classifier:
         features = self._features.of(candidates)
         taught = (self._targets > 0).sum(0)
         importance = self._classes.importance(self._scores(candidates, features), taught)
-        order = most_informative(features, importance, self._taught, self._weights, count)
+        order = self._regression.most_informative(features, importance, count)
         return [candidates[position].row.number for position in order]
 
     def _scores(self, rows: Sequence[EncodedRow], features: Array) -> Array:
@@ -87,4 +90,5 @@ class Classifier:
 
     def _guesses(self, rows: Sequence[EncodedRow], features: Array) -> Array:
         answered = self._classes.answered([row for row, _ in rows])
-        return self._classes.guesses(answered, features @ self._centres.T)
+        size = sizes(features)
+        return self._classes.guesses(answered, features @ self._centres.T / size, size)

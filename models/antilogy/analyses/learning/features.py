@@ -17,6 +17,7 @@ _MULTIPLIER = np.uint32(0x9E3779B1)
 _SPACE = ord(" ")
 # Chosen on the rows of `checks/patients` and `checks/themes` that the benchmark does not score.
 _WORDING_SHARE, _INTERCEPT = 0.35, 0.17
+_SIZE_POWER, _SIZE_RANGE, _LENGTH_OFFSET = 0.2, (0.4, 6), 10
 
 
 class Features:
@@ -24,6 +25,7 @@ class Features:
 
     def __init__(self, texts: Sequence[str], vectors: Array) -> None:
         self._mean = vectors.sum(0) / (1 + vectors.any(1).sum(dtype=np.float32))
+        self._usual_length = np.median(_lengths(texts or [""]))
         owners, runs = _runs(texts)
         distinct = np.unique(owners << _HASH_BITS | runs) % 2**_HASH_BITS
         uses = np.bincount(distinct, minlength=2**_HASH_BITS)
@@ -32,20 +34,37 @@ class Features:
         self._weights = signs * np.log((1 + len(texts)) / (1 + uses)) * (uses > 1)
 
     def of(self, texts: Sequence[str], vectors: Array) -> Array:
-        """(statements, features), at about unit length."""
+        """(statements, features), each about as long as its `size`."""
         meaning = unit(vectors - self._mean) * vectors.any(1, keepdims=True)
         parts = [
             meaning * (1 - _WORDING_SHARE) ** 0.5,
             self._wording(texts) * _WORDING_SHARE**0.5,
             np.full((len(texts), 1), _INTERCEPT),
         ]
-        return np.concatenate(parts, axis=1, dtype=np.float32)
+        features = np.concatenate(parts, axis=1, dtype=np.float32)
+        relative = (_lengths(texts) / self._usual_length).clip(*_SIZE_RANGE)
+        features *= (relative**_SIZE_POWER).astype(np.float32)[:, None]
+        return features
 
     def _wording(self, texts: Sequence[str]) -> Array:
         owners, runs = _runs(texts)
         cells = owners * _WORDING_WIDTH + runs % _WORDING_WIDTH
         sums = np.bincount(cells, self._weights[runs], len(texts) * _WORDING_WIDTH)
         return unit(sums.reshape(len(texts), _WORDING_WIDTH).astype(np.float32))
+
+
+def sizes(features: Array) -> Array:
+    """(statements, 1): 1 at the usual length. A longer one has room for more subjects."""
+    return features[:, -1:] / _INTERCEPT
+
+
+def directions(features: Array) -> Array:
+    """Without the intercept and the size, so that a product is a cosine."""
+    return unit(features[..., :-1])
+
+
+def _lengths(texts: Sequence[str]) -> Array:
+    return np.array([len(text) + _LENGTH_OFFSET for text in texts])
 
 
 def _runs(texts: Sequence[str]) -> tuple[Array, Array]:

@@ -34,8 +34,8 @@ class Classes(Protocol):
     def answered(self, rows: Sequence[StoredRow]) -> Array:
         """The model's probabilities."""
 
-    def guesses(self, answered: Array, likeness: Array) -> Array:
-        """(rows, classes, kinds), given also each row's cosine with each class's centre."""
+    def guesses(self, answered: Array, likeness: Array, sizes: Array) -> Array:
+        """(rows, classes, kinds), given also each row's cosine with each centre, and its size."""
 
     def labels(self, scores: Array) -> list[Fields]:
         """Those of the learned layer."""

@@ -19,7 +19,7 @@ class CampClasses:
     """A score is a camp's probability less a third."""
 
     field = "camp"
-    trust = Trust((1.0,), variance=0.05, class_variance=1e-6)
+    trust = Trust((1.0,), variance=0.05, class_variance=1e-6, noise=0.25)
 
     def targets(self, rows: Sequence[StoredRow], labels: Sequence[Fields]) -> Array:
         positions = [CAMPS.index(label["camp"]) for label in labels]
@@ -31,7 +31,7 @@ class CampClasses:
         lines = [[own[camp] for camp in CAMPS] for own in found]
         return np.array(lines, np.float32).reshape(len(rows), len(CAMPS))
 
-    def guesses(self, answered: Array, likeness: Array) -> Array:
+    def guesses(self, answered: Array, likeness: Array, sizes: Array) -> Array:
         return (answered - _EVEN)[:, :, None]
 
     def labels(self, scores: Array) -> list[Fields]:

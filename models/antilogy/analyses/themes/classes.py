@@ -12,7 +12,7 @@ from antilogy.runtime.sequences import Array
 from antilogy.store.rows import StoredRow
 
 # Chosen on the rows of `checks/patients` and `checks/themes` that the benchmark does not score.
-_LEAST_SCORE = 0.3  # What a theme needs, unless it is the row's best.
+_LEAST_SCORE = 0.33  # What a theme needs, unless it is the row's best.
 _NONE_WEIGHT = 0.5  # A row's best theme must beat this much of its score for having none.
 _LIKENESS_TEMPERATURE = 0.1
 _DOUBT_WIDTH, _LEAST_IMPORTANCE = 0.15, 0.5
@@ -22,7 +22,7 @@ class ThemeClasses:
     """The last class is that of rows with no theme. A parent's rows are those of no sub-theme."""
 
     field = "themes"
-    trust = Trust((0.35, 0.1, 0.25), variance=0.3, class_variance=1.0)
+    trust = Trust((0.35, 0.1, 0.25), variance=0.3, class_variance=1.0, noise=0.4)
 
     def __init__(self, tree: ThemeTree) -> None:
         self._tree, self._ids = tree, list(tree.parents)
@@ -47,10 +47,10 @@ class ThemeClasses:
         answered[:, -1] = ~answered.any(1)
         return answered
 
-    def guesses(self, answered: Array, likeness: Array) -> Array:
+    def guesses(self, answered: Array, likeness: Array, sizes: Array) -> Array:
         """The model's themes, how sure it was, and the themes whose rows a row resembles."""
         kinds = [answered > 0, answered, softmax(likeness / _LIKENESS_TEMPERATURE)]
-        return np.stack(kinds, axis=2, dtype=np.float32)
+        return np.stack(kinds, axis=2, dtype=np.float32) * sizes[:, :, None]
 
     def labels(self, scores: Array) -> list[Fields]:
         rivals = scores * np.r_[np.ones(len(self._ids)), _NONE_WEIGHT]

@@ -8,6 +8,7 @@ import numpy as np
 
 from antilogy.analyses import subjects
 from antilogy.analyses.learning.classifier import SAMPLE, RowFeatures
+from antilogy.analyses.learning.features import directions
 from antilogy.analyses.learning.lessons import Lesson
 from antilogy.analyses.themes import wording
 from antilogy.analyses.themes.codebook import Match
@@ -71,16 +72,16 @@ def similar_rows(review: ThemesReview, id: int, count: int) -> list[int]:
     theme, stored = review.shown_theme(id), review.stored
     features = RowFeatures(stored.sampled(RowSearch(is_worded=True), SAMPLE))
     tags = review.tags_for("theme", id)
-    direction = features.of_text(f"{theme['label']} {theme['description'] or ''}")
+    direction = directions(features.of_text(f"{theme['label']} {theme['description'] or ''}"))
     if members := stored.sampled(RowSearch([tags]), SAMPLE):
-        direction = _unit_mean(features.of(members)) + direction / 2
+        direction += 2 * unit(directions(features.of(members)).sum(0))
     else:  # The rows that share its words stand in for its own.
-        matches = features.sample[:, :-1] @ direction[:-1]
+        matches = (usual := directions(features.sample)) @ direction
         best = (-matches).argsort(kind="stable")[:_WORD_MATCHES]
-        direction += _unit_mean(features.sample[best] * matches[best, None].clip(0))
+        direction += unit(matches[best].clip(0) @ usual[best])
     found: list[tuple[float, int]] = []
     for batch in stored.encoded_batches(RowSearch(without=tags, is_worded=True)):
-        cosines = features.of(batch)[:, :-1] @ direction[:-1]
+        cosines = directions(features.of(batch)) @ direction
         for (row, _), cosine in zip(batch, cosines.tolist(), strict=True):
             if cosine > 0 and not _is_settled(review, row, id):
                 found.append((-cosine, row.number))
@@ -172,11 +173,6 @@ def _is_settled(review: ThemesReview, row: StoredRow, id: int) -> bool:
     """Whether a person has left it out, or has passed over this theme for it."""
     labels = row.person or {}
     return "excluded" in labels or ("themes" in labels and id < review.tree.known_to(labels))
-
-
-def _unit_mean(features: Array) -> Array:
-    """Less the intercept, which is their last column."""
-    return unit(np.r_[features[:, :-1].sum(0), 0])
 
 
 def _remarks(
