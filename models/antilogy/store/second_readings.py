@@ -97,7 +97,7 @@ class StoredReading(StoredResult):
             record |= SecondReading(**record | recipient).model_dump()
             record |= {"failed": 0, "error": None}
 
-    def count(self, lease: ReadingLease, **counts: int) -> None:
+    def meter(self, lease: ReadingLease, **counts: int) -> None:
         with self._recording(lease, **counts):
             pass
 

@@ -168,7 +168,7 @@ class LabelsTable:
     ) -> dict[int, Written]:
         """Rows that share a text are paired in order."""
         indexes = grouped((_plain(text), index) for index, text in enumerate(texts))
-        matched, strays = {}, list[Written]()
+        matched, strays = dict[int, Written](), list[Written]()
         for text, cells in grouped((_plain(text), cell) for text, cell in rows if text).items():
             if len(cells) > len(indexes[text]):
                 cells = [cell for cell in cells if cell.text]

@@ -17,6 +17,7 @@ from antilogy.runtime.checkpoint import MANIFEST, Checkpoint, read_manifest
 from antilogy.runtime.manifest import Manifest, Metrics
 from antilogy.training import sampling
 from antilogy.training.corpora import catalogue
+from antilogy.training.corpora.examples import Split
 from antilogy.training.doge.trainee import DogeTrainee
 from antilogy.training.ecase.trainee import EcaseTrainee
 from antilogy.training.export import export, finish
@@ -177,16 +178,13 @@ def _check_output(output: Path) -> None:
 
 
 def read_dataset(entry: Data, data: Path, recipe: Recipe) -> Dataset[Any]:
-    train: Sequence[Any]
-    validation: Sequence[Any]
-    train, validation = (
-        catalogue.read(entry.corpus, data, split, path=entry.path, labels=entry.labels)
-        for split in ("train", "validation")
-    )
-    if not entry.reversals:
-        train, validation = (
-            [replace(group, reversals=()) for group in groups] for groups in (train, validation)
-        )
+    def read(split: Split) -> Sequence[Any]:
+        rows: list[Any] = [
+            *catalogue.read(entry.corpus, data, split, path=entry.path, labels=entry.labels)
+        ]
+        return rows if entry.reversals else [replace(group, reversals=()) for group in rows]
+
+    train, validation = read("train"), read("validation")
     if recipe.fold is not None:
         train, validation = sampling.fold([*train, *validation], recipe.fold, recipe.folds)
     held_out = sampling.at_most(validation, entry.validation_limit)

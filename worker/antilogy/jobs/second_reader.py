@@ -144,7 +144,7 @@ class _Reading:
 
     def _make(self, calls: Iterator[_Call], llm: Llm, width: int) -> None:
         """Only `width` are asked for at once, so that readings take turns at the server."""
-        meter = partial(self._stored.count, self._lease)
+        meter = partial(self._stored.meter, self._lease)
         pending: dict[Future[Fields], _Call] = {}
         try:
             while True:

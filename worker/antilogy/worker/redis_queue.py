@@ -149,7 +149,7 @@ class RedisQueue:
                 (FUNCTION, None, (self._inbox, direct.model_dump_json()), {})
             )
             # RQ's own description would store and log the user's text.
-            own = {"data": zlib.compress(call), "description": direct.kind}
+            own: dict[Any, Any] = {"data": zlib.compress(call), "description": direct.kind}
             pipeline.hset(Job.key_for(job_id), mapping=shared | own)
             pipeline.expire(Job.key_for(job_id), self._ttl)
         pipeline.sadd(self._queue.redis_queues_keys, self._queue.key)

@@ -40,7 +40,7 @@ class Regression:
         """Gives each labelled row's scores, had its own label been left out."""
         leverages = np.zeros_like(self._targets)
         for rows, columns, ridge in self._ridges:
-            cells = np.ix_(rows, columns)
+            cells = np.ix_(rows, np.asarray(columns))
             own, targets = guesses[cells], self._targets[cells]
             self._slopes[columns] = slopes = ridge.slopes(own, targets, self._trust)
             self._coefficients[:, columns] = ridge.gain @ (targets - (own * slopes).sum(2))

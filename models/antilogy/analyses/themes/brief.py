@@ -161,7 +161,7 @@ class Brief:
 
     def _is_in(self, own: int, id: int) -> bool:
         """Whether a theme of the model's shows as this one, or as a part of it."""
-        home = self._homes[own]
+        home: int = self._homes[own]
         while home != id and self._themes[home].get("parent") in self._themes:
             home = self._themes[home]["parent"]
         return home == id

@@ -184,8 +184,8 @@ def _remarks(
     for (row, _), vector in zip(rows, dequantised_rows([v for _, v in rows], width), strict=True):
         text, answer = review.text(row.sent), review.shown(row)
         spans = ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == theme)
-        span = next(spans, (0, len(text)))
-        remarks.append(Remark(row.number, *span, own_words(text, *span), vector, 0))
+        start, end = next(spans, (0, len(text)))
+        remarks.append(Remark(row.number, start, end, own_words(text, start, end), vector, 0))
     return remarks
 
 

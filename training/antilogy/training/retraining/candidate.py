@@ -4,8 +4,6 @@ import hashlib
 import logging
 from pathlib import Path
 
-from antilogy.training.retraining.evaluation import Lineage, judge
-
 from antilogy.core.errors import ConflictError
 from antilogy.core.replies import ModelInfo
 from antilogy.core.settings import Settings
@@ -19,6 +17,7 @@ from antilogy.training.card import PROBES
 from antilogy.training.device import release_memory, use_device
 from antilogy.training.export import finish
 from antilogy.training.retraining.examples import Partition, split
+from antilogy.training.retraining.judging import Lineage, judge
 from antilogy.training.retraining.mixture import mixture
 from antilogy.training.retraining.recipes import retraining_recipe
 from antilogy.training.retraining.verdict import Evidence, verdict
