@@ -113,7 +113,7 @@ def write_recipe(folder, task, backbone):
     path = folder / f"{task}.toml"
     path.write_text(
         f'task = "{task}"\nbackbone = {json.dumps(str(backbone))}\n[adapter]\nrank = 4\n'
-        "[optimiser]\nepochs = 6\nrate = 5e-3\nhead_rate = 5e-3\nbatch_tokens = 60\n"
+        "[optimiser]\nepochs = 10\nrate = 5e-3\nhead_rate = 5e-3\nbatch_tokens = 60\n"
         f"[objective]\n{extra}\n" + "".join(f'[[data]]\ncorpus = "{name}"\n' for name in corpora)
     )
     return path

@@ -105,7 +105,7 @@ def test_a_second_stage_adds_heads_to_a_first_that_it_keeps(recipes, data, tmp_p
         Path(recipes["doge"])
         .read_text()
         .replace("relevance = true", "")
-        .replace("epochs = 6", "epochs = 1")
+        .replace("epochs = 10", "epochs = 1")
     )
     changes = [f"after={json.dumps(str(first))}", "optimiser.epochs=1", "optimiser.most_steps=1"]
     train(load_recipe(recipes["doge"], changes), data, tmp_path / "run")
