@@ -77,6 +77,7 @@ def test_an_output_that_fails_discards_neither_the_others_nor_the_result(
         assert http.get(re.search(r"/jobs/\w+", result.stderr)[0]).json()["keep"]
     else:
         assert rows(next(home.glob("unsaved/*.csv"))) == rows(tmp_path / "a.csv")
+        assert (home / "unsaved").stat().st_mode & 0o077 == 0
 
 
 @pytest.mark.parametrize("is_closed", [True, False], ids=["closed pipe", "ASCII terminal"])

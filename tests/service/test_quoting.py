@@ -79,6 +79,20 @@ def test_a_report_masks_and_a_table_does_not(http, task):
     assert [row["text"] for row in csv.DictReader(io.StringIO(table))][:4] == PERSONAL
 
 
+@pytest.mark.parametrize("labelled", [0, 3], ids=["quotations", "labelled rows"])
+def test_a_codebook_is_masked_and_holds_no_barred_row(http, labelled):
+    location = submitted(http, "themes", [*PERSONAL, *ROAD])
+    for number in range(labelled):
+        http.put(f"{location}/rows/{number}", json={"themes": [0]}).raise_for_status()
+    barring = {"quote": False} | ({"themes": [0]} if labelled else {})
+    http.put(f"{location}/rows/{len(PERSONAL)}", json=barring).raise_for_status()
+    codebook = http.get(f"{location}/codebook")
+    assert "says [name] on [phone]" in codebook.text
+    for detail in ("fakey", "mcnobody", "900123"):
+        assert detail not in codebook.text.lower()
+    assert all(ROAD[0] not in theme["examples"] for theme in codebook.json())
+
+
 def test_the_command_and_python_can_leave_a_report_unmasked(client, tiny_models, tmp_path):
     with client.job("themes", {"statements": [*PERSONAL, *ROAD]}) as result:
         result.save(tmp_path / "python.html", masked=False)

@@ -9,6 +9,8 @@ from antilogy.analyses.rounds import AnsweredRow
 from antilogy.text.masking import masked
 from antilogy.text.own_words import own_words
 
+KEYWORD_USES = 7
+"""So many of the rows that use a keyword decide whether it is a personal detail."""
 _LONGEST = 1000
 """More than any report shows of a statement. As much again is read on either side of a cut."""
 

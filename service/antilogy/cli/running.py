@@ -219,7 +219,7 @@ def _keep(result: JobResult) -> None:
         result.update(keep=True)
         return warn(f"The job is kept on the server, at /jobs/{result.job.id}.")
     folder = load_settings().home / "unsaved"
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)  # As private as the database beside it.
     for suffix in ("csv", "json"):
         result.save(folder / f"{result.job.id}.{suffix}")
     return warn(f"The result is kept in {folder / result.job.id}.csv and .json.")

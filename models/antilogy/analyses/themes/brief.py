@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from antilogy.analyses.quoting import Quoter, keyword_in
+from antilogy.analyses.quoting import KEYWORD_USES, Quoter, keyword_in
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.themes import wording
 from antilogy.core.records import Fields
 from antilogy.text.own_words import own_words
 
 _POINTS, _FEWEST = 3, 2
-_KEYWORD_USES = 7
 
 
 class Quotation(NamedTuple):
@@ -93,8 +92,8 @@ class Brief:
         keywords = {
             keyword
             for id in ids
-            for keyword in _keywords_in_name(self._themes[id])
-            if len(self._uses[keyword]) < _KEYWORD_USES and keyword_in(row.sent, keyword)
+            for keyword in wording.keywords_in_name(self._themes[id])
+            if len(self._uses[keyword]) < KEYWORD_USES and keyword_in(row.sent, keyword)
         }
         for keyword in keywords:
             self._uses[keyword].append(row.number)
@@ -140,10 +139,9 @@ class Brief:
         return entry
 
     def _name(self, theme: Fields) -> str:
-        if not (keywords := _keywords_in_name(theme)):
+        if not wording.keywords_in_name(theme):
             return self._words(theme, theme["name"])
-        shown = [word for word in keywords if self.quoter.may_show(word, self._uses[word])]
-        return wording.name(shown) or f"Theme {theme['id']}"
+        return wording.safe_name(theme, lambda word: self.quoter.may_show(word, self._uses[word]))
 
     def _words(self, theme: Fields, text: str) -> str:
         """A name in the user's own words is mostly a place. In a model's, it may be a person."""
@@ -173,9 +171,3 @@ class Brief:
                 words = own_words(row.sent, reading["start"], reading["end"])
                 return Quotation(row.number, self.quoter.quotation(row.number, words))
         return None
-
-
-def _keywords_in_name(theme: Fields) -> list[str]:
-    """None, where a person or the second reader has named it."""
-    is_found = theme["label_index"] is not None and not theme.get("named_by")
-    return theme["name"].split(wording.NAME_SEPARATOR) if is_found else []

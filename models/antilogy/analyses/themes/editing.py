@@ -10,6 +10,8 @@ from antilogy.analyses import subjects
 from antilogy.analyses.learning.classifier import SAMPLE, RowFeatures
 from antilogy.analyses.learning.features import directions
 from antilogy.analyses.learning.lessons import Lesson
+from antilogy.analyses.quoting import KEYWORD_USES, Quoter
+from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.themes import wording
 from antilogy.analyses.themes.codebook import Match
 from antilogy.analyses.themes.remarks import Remark
@@ -25,6 +27,7 @@ from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array
 from antilogy.store.rows import EncodedRow, RowSearch, StoredRow
 from antilogy.store.steps import Step
+from antilogy.text.masking import masked
 from antilogy.text.own_words import own_words
 from antilogy.text.words import terms
 
@@ -122,17 +125,21 @@ def split_theme(review: ThemesReview, id: int, count: int | None, step: Step) ->
 def codebook(
     review: ThemesReview, given: Sequence[CodebookEntry], lessons: Sequence[Lesson]
 ) -> list[CodebookEntry]:
-    """A theme's examples are its labelled rows. A found one that has none takes its quotations."""
+    """A theme's examples are its labelled rows. A found one that has none takes its quotations.
+
+    A codebook is passed on and outlives its job, so it quotes as a report does.
+    """
     tree, themes = review.tree, review.summary()["themes"]
     examples = grouped(_examples(review, given, lessons))
     for theme in themes:
         if not examples[theme["id"]] and tree.themes[theme["id"]]["label_index"] is not None:
             is_parent = theme["id"] in tree.parents.values()
-            examples[theme["id"]] = [] if is_parent else [q["text"] for q in theme["quotes"]]
+            quotes = () if is_parent else theme["quotes"]
+            examples[theme["id"]] = [masked(quote["text"]) for quote in quotes]
     most = _MOST_EXAMPLES
     while sum(min(most, len(own)) for own in examples.values()) > _MOST_EXAMPLES:
         most -= 1
-    names = [theme["name"] for theme in themes]
+    names = [_safe_name(review, theme) for theme in themes]
     references = {
         theme["id"]: name if names.count(name) == 1 else position
         for position, (theme, name) in enumerate(zip(themes, names, strict=True))
@@ -140,7 +147,7 @@ def codebook(
     return [
         CodebookEntry(
             label=name,
-            description=theme.get("description"),
+            description=_safe_words(theme, "description"),
             examples=list(dict.fromkeys(examples[theme["id"]]))[:most],
             parent=references.get(theme.get("parent")),
         )
@@ -148,14 +155,34 @@ def codebook(
     ]
 
 
+def _safe_name(review: ThemesReview, theme: Fields) -> str:
+    def may_show(keyword: str) -> bool:
+        quoter = Quoter(is_masked=True)
+        rows = review.stored.page(RowSearch(words=keyword), KEYWORD_USES, None)
+        for row in rows:
+            quoter.add(AnsweredRow(row.number, row.sent, None, {}))
+        return quoter.may_show(keyword, (row.number for row in rows))
+
+    if wording.keywords_in_name(theme):
+        return wording.safe_name(theme, may_show)
+    return _safe_words(theme, "name") or ""
+
+
+def _safe_words(theme: Fields, field: str) -> str | None:
+    """The user's own stay as they are. The second reader's may repeat what it read."""
+    words: str | None = theme.get(field)
+    return masked(words) if words and theme.get("named_by") else words
+
+
 def _examples(
     review: ThemesReview, given: Sequence[CodebookEntry], lessons: Sequence[Lesson]
 ) -> Iterator[tuple[int, str]]:
     tree, rows = review.tree, review.stored.encoded([lesson.number for lesson in lessons])
     for (row, _), lesson in zip(rows, lessons, strict=True):
-        if text := own_words(review.text(row.sent)).strip()[:_EXAMPLE_CHARACTERS]:
+        if review.may_quote(row) and (text := own_words(review.text(row.sent)).strip()):
+            example = masked(text[: 2 * _EXAMPLE_CHARACTERS], end=_EXAMPLE_CHARACTERS)
             ids = tree.narrowest(tree.divided(row, lesson.labels)["themes"])
-            yield from ((id, text) for id in ids)
+            yield from ((id, example) for id in ids)
     for id, entry in enumerate(given):
         yield from ((tree.homes[id], text) for text in entry.examples if id in tree.homes)
 

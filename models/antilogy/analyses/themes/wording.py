@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from itertools import product
 
 from antilogy.analyses.themes.codebook import Match
@@ -59,6 +59,17 @@ def with_name(theme: Fields) -> Fields:
     """A theme of a summary. One that has no name yet gets the user's label, or its keywords."""
     found = name(theme["keywords"]) if theme["label_index"] is not None else ""
     return theme | {"name": theme.get("name") or found or theme["label"]}
+
+
+def keywords_in_name(theme: Fields) -> list[str]:
+    """None, where a person or the second reader has named it."""
+    is_found = theme["label_index"] is not None and not theme.get("named_by")
+    return theme["name"].split(NAME_SEPARATOR) if is_found else []
+
+
+def safe_name(theme: Fields, may_show: Callable[[str], bool]) -> str:
+    """That of a theme that is named by its keywords, less those that are personal details."""
+    return name([*filter(may_show, keywords_in_name(theme))]) or f"Theme {theme['id']}"
 
 
 def _cased(keyword: str, texts: Sequence[str]) -> str:
