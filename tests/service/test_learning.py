@@ -124,7 +124,7 @@ def test_the_teaching_order_is_varied_paged_and_skips_what_is_known(http):
     call(http, "PUT", f"{job}/rows/25", {"excluded": True})
     whole = [row["index"] for row in rows(http, job, order="teach")]
     assert sorted(whole) == [n for n in range(55) if n != 25]
-    assert sum(index < 20 for index in whole[:8]) in (1, 2)
+    assert sum(index < 20 for index in whole[:15]) in (1, 2)
     cursor = call(http, "GET", f"{job}/rows", order="teach", limit=5)["next_cursor"]
     assert [r["index"] for r in rows(http, job, order="teach", limit=5, cursor=cursor)] == whole[
         5:10
@@ -145,6 +145,7 @@ def test_an_added_theme_is_offered_rows_and_learned_despite_older_labels(http):
     assert [ids(row) for row in after[:9]] == [{0}] * 9
     assert after[10]["correction"] == {"themes": [*ids(before[10]), 3]}
     assert {3} <= ids(after[16])
+    assert {noun_of(row["index"]) for row in after if 3 in ids(row)} == {1}
     by_words = call(http, "POST", f"{job}/themes", {"label": "Libraries"})
     assert {noun_of(row["index"]) for row in by_words["similar"][:5]} == {2}
 

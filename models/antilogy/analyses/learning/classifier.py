@@ -19,6 +19,8 @@ from antilogy.text.own_words import own_words
 SAMPLE = 2000
 """How many of a job's rows show what is usual in it."""
 _MEMBER_SCORE = 0.3
+# Chosen by adding a theme from five rows, among those that the benchmark does not score.
+_BACKGROUND_ROWS, _BACKGROUND_WEIGHT = 100, 0.03
 
 
 class RowFeatures:
@@ -56,18 +58,24 @@ class Classifier:
     ) -> None:
         """`taught` has the row of each lesson."""
         self._classes, self._features = classes, RowFeatures(sample)
-        features, rows = self._features.of(taught), [row for row, _ in taught]
-        weights = np.array([lesson.weight for lesson in lessons], np.float32)
-        self._targets = classes.targets(rows, [lesson.labels for lesson in lessons])
-        self._regression = Regression(features, self._targets, weights, classes.trust)
-        # Each class's centre is first that of the model's rows, and then that of the learned ones.
+        rows = [row for row, _ in taught]
         members = classes.answered([row for row, _ in sample])
+        self._targets = classes.targets(rows, [lesson.labels for lesson in lessons])
+        is_new = ~members.any(0) & (self._targets > 0).any(0)
+        background, lacking = _background(sample, is_new)
+        fitted = [*taught, *background]
+        features = self._features.of(fitted)
+        weights = [lesson.weight for lesson in lessons] + [_BACKGROUND_WEIGHT] * len(background)
+        self._regression = Regression(
+            features, np.r_[self._targets, lacking], np.array(weights, np.float32), classes.trust
+        )
+        # Each class's centre is first that of the model's rows, and then that of the learned ones.
         for _ in range(2):
             self._centres = unit(members.T @ self._features.sample)
-            left_out = self._regression.fit(self._guesses(taught, features))
+            left_out = self._regression.fit(self._guesses(fitted, features))
             scores = self._scores(sample, self._features.sample)
             members = scores.clip(0, 1) * (scores > _MEMBER_SCORE)
-        self._left_out = {row.number: own for row, own in zip(rows, left_out, strict=True)}
+        self._left_out = {row.number: own for row, own in zip(rows, left_out, strict=False)}
 
     def labels(self, rows: Sequence[EncodedRow]) -> list[Fields]:
         """A labelled row gets what the other lessons say of it, so that an audit can draw it."""
@@ -92,3 +100,12 @@ class Classifier:
         answered = self._classes.answered([row for row, _ in rows])
         size = sizes(features)
         return self._classes.guesses(answered, features @ self._centres.T / size, size)
+
+
+def _background(sample: Sequence[EncodedRow], is_new: Array) -> tuple[Sequence[EncodedRow], Array]:
+    """Ordinary rows, with targets which say that they lack each class that the model never gives.
+
+    A theme that was just added has labels for it and none against, and so would spread too far.
+    """
+    rows = sample[:: 1 + len(sample) // _BACKGROUND_ROWS] if is_new.any() else []
+    return rows, np.tile(np.where(is_new, 0, np.nan), (len(rows), 1)).astype(np.float32)
