@@ -112,7 +112,8 @@ def _reader_parameters(defaults: ReadingOptions) -> Iterator[tuple[str, Any, Any
 
 def _list_parameters(name: str, singular: str, help: str | None) -> Iterator[tuple[str, Any, Any]]:
     yield singular, Annotated[list[str] | None, Option(help=f"{help} May be repeated.")], None
-    file = Option(help=f"A table of {name}, or a text file with one on each line.")
+    saved = ", a saved codebook" if name == "themes" else ""
+    file = Option(help=f"A table of {name}{saved}, or a text file with one on each line.")
     yield name, Annotated[Path | None, file], None
     column = Option(help=f"The column of --{name} that holds them.")
     yield f"{name}_column", Annotated[str | None, column], None
