@@ -34,6 +34,9 @@ from measuring import check_rows
 CURVE = (0, 25, 50, 100, 200, 400)
 BATCH = 25
 AUDITS = (30, 100)
+SCORED = 2
+"""Which third. The constants for themes were chosen on the other two."""
+ANY_PROPOSAL = "This proposal should be adopted."
 
 
 class Job:
@@ -68,16 +71,17 @@ class Job:
         return {"camp": row["camp"]}
 
     @contextmanager
-    def trial(self, start=None):
+    def trial(self, start=None, third=SCORED):
         with TemporaryDirectory() as folder:
             path = Path(shutil.copy(start or self.path, folder))
             with closing(Database(f"sqlite:///{path}", setting="TMPDIR")) as database:
-                yield Trial(self, database, path)
+                yield Trial(self, database, path, third)
 
 
 class Trial:
-    def __init__(self, job, database, path):
+    def __init__(self, job, database, path, third):
         self.job, self.database, self.path = job, database, path
+        self.is_scored = np.arange(len(job.rows)) % 3 == third
         self.jobs = job_tables(database, load_settings())[0]
         self.id = self.jobs.page("", 1, None).items[0].id
         self.review = partial(JobReview, self.jobs, self.id, "")
@@ -91,7 +95,7 @@ class Trial:
         offered, cursor = [], 0
         while len(offered) < count and cursor is not None:
             page = self.review().rows({"order": "teach"}, 4 * count, int(cursor))
-            offered += [row["index"] for row in page.items if not is_scored(row["index"])]
+            offered += [row["index"] for row in page.items if not self.is_scored[row["index"]]]
             cursor = page.next_cursor
         self.label(offered[:count])
         return self.review().learn()
@@ -106,14 +110,10 @@ class Trial:
             else:
                 pair = CAMPS.index(self.job.rows[index]["camp"]), CAMPS.index(row["camp"])
             found[0, index, pair[0]] = found[1, index, pair[1]] = True
-        return found[:, is_scored(np.arange(len(rows)))]
+        return found[:, self.is_scored]
 
     def summary(self):
         return revised_job(self.jobs, self.jobs.get(self.id, "")).summary
-
-
-def is_scored(index):
-    return index % 3 == 2
 
 
 def f1(answers):
@@ -130,7 +130,7 @@ def by_context(data, name):
 def themes(data, folder):
     for name, rows in (by_context(data, "patients") | by_context(data, "themes")).items():
         job, chance = Job(folder, "themes", rows), np.random.default_rng(0)
-        pool = [n for n in chance.permutation(len(rows)).tolist() if not is_scored(n)]
+        pool = [n for n in chance.permutation(len(rows)).tolist() if n % 3 != SCORED]
         print(f"{name}: labels, micro / macro-F1 by teach, at random, last batch changed, settled")
         with job.trial() as taught, job.trial() as at_random:
             print(0, f1(taught.answers()), sep=", ", flush=True)
@@ -159,19 +159,27 @@ def codebook(data, folder):
 
 
 def camps(data, folder):
-    """Each context is a job. One with fewer than three rows has none to score."""
-    for name in ("tweets", "consultation", "reviews"):
-        found = defaultdict(list)
-        for context, rows in by_context(data, name).items():
-            if len(rows) >= 3:
-                with Job(folder, "polarization", rows, context=context).trial() as trial:
-                    found["before"].append(trial.answers())
-                    half = (len(rows) - found["before"][-1].shape[1]) // 2
-                    for batch in batches(range(half), 10):
-                        trial.teach(len(batch))
-                    found["after"].append(trial.answers())
-        before, after = (np.concatenate(answers, 1) for answers in found.values())
-        print(f"{name}: {before.shape[1]} rows scored, {f1(before)} to {f1(after)}", flush=True)
+    """Each context with three rows or more is a job, and each third is scored in turn.
+
+    Most of the consultation's proposals have one comment, so it is also taken as one job.
+    """
+    files = {name: by_context(data, name) for name in ("tweets", "reviews", "consultation")}
+    files["consultation as one job"] = {ANY_PROPOSAL: check_rows(data, "consultation")}
+    for name, contexts in files.items():
+        large = {context: rows for context, rows in contexts.items() if len(rows) >= 3}
+        jobs = [Job(folder, "polarization", rows, context=own) for own, rows in large.items()]
+        pairs = [half_taught(job, third) for job in jobs for third in range(3)]
+        before, after = np.concatenate(pairs, 2)
+        print(f"{name}: {before.shape[1]} rows, {f1(before)} to {f1(after)}", flush=True)
+
+
+def half_taught(job, third):
+    """The answers before and after half of the other rows are labelled."""
+    with job.trial(third=third) as trial:
+        before = trial.answers()
+        for batch in batches(range((~trial.is_scored).sum() // 2), 10):
+            trial.teach(len(batch))
+        return before, trial.answers()
 
 
 def audits(data, folder, trials):
