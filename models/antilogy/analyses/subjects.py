@@ -20,7 +20,7 @@ _WORDS_SHARE, _ENOUGH_FOR_WORDS = 0.5, 150
 _FEWEST_USES, _MOST_WORDS = 3, 1500
 _NAME = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w+)+|(?<=[a-z,] )[A-Z]\w+|\b[A-Z]{2,4}\b")
 _COMMON_NAME, _FEWEST_MENTIONS, _SHARED_WORDING = 0.025, 10, 0.03
-_SMOOTHINGS = 3
+_SMOOTHINGS, _FEWEST_NEIGHBOURS = 3, 3
 _ONE_QUESTION, _WHOLE_TOWN = 0.33, 0.18  # The mean cosine of texts about either.
 _REFINEMENTS = 5
 
@@ -35,7 +35,11 @@ class Space:
         self._bags = dict(zip(texts, bags, strict=True))
         self._context = context[1] if context else np.zeros_like(vectors[0])
         self._words_share = _WORDS_SHARE * min(1, len(texts) / _ENOUGH_FOR_WORDS)
-        self._neighbours = max(min(len(texts) // 10, 10), len(texts) // 80)
+        self._neighbours = max(
+            _FEWEST_NEIGHBOURS * (len(texts) >= 4 * _FEWEST_NEIGHBOURS),
+            min(len(texts) // 10, 10),
+            len(texts) // 80,
+        )
         given = stems(context[0]) if context else set()
         self._fit_words(bags, given)
         self._names = [name for name in _common_names(texts) if self._is_setting(name, bags)]
@@ -173,6 +177,24 @@ def groups(
 def centres(points: Array, labels: Array) -> Array:
     """(groups, dimensions), at unit length."""
     return unit((labels == np.arange(labels.max() + 1)[:, None]).astype(np.float32) @ points)
+
+
+def cores(points: Array, labels: Array, least: float) -> Array:
+    """The labels, with -1 for each point whose cosine with the rest of its group is under `least`.
+
+    A small group's centre is near each member, since that member is part of it.
+    """
+    labels = labels.copy()
+    for label in range(labels.max() + 1):
+        while len(members := np.flatnonzero(labels == label)) > 1:
+            own = points[members]
+            total = own.sum(0)
+            shared = own @ total
+            fits = (shared - 1) / np.sqrt((total @ total - 2 * shared + 1).clip(1e-9))
+            if fits.min() >= least:
+                break
+            labels[members[fits <= min(least, np.quantile(fits, 0.2))]] = -1
+    return labels
 
 
 def _joinings(points: Array) -> Iterator[tuple[Array, float]]:

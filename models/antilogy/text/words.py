@@ -43,6 +43,8 @@ _FILLERS = {
 }
 _SUBJECTS = word_set("trabajo trabajar empleo estado tiempo état voie lavoro stato")
 """Listed as stop words in Spanish, French or Italian, and yet what a comment may be about."""
+_UNSTEMMED = word_set("parking training marketing")
+"""Their English stems name other subjects: parks, trains and markets."""
 
 
 def content_words(text: str, language: str | None = None) -> list[str]:
@@ -70,7 +72,7 @@ def stems(text: str) -> set[str]:
     return {
         stem
         for word in filter(None, content_words(text, language))
-        for stem in (_runs(word, 2) if _HAN.match(word) else [stemmer.stemWord(word)])
+        for stem in (_runs(word, 2) if _HAN.match(word) else [_stem(stemmer, word)])
     }
 
 
@@ -83,7 +85,9 @@ def terms(text: str) -> dict[Term, str]:
     spaced = ["" if _HAN.match(word) else word for word in words]
     phrases = [(word,) for word in spaced if word] + list(filter(all, pairwise(spaced)))
     stemmer = _stemmer(language)
-    return found | {tuple(stemmer.stemWords(phrase)): " ".join(phrase) for phrase in phrases}
+    return found | {
+        tuple(_stem(stemmer, word) for word in phrase): " ".join(phrase) for phrase in phrases
+    }
 
 
 @cache
@@ -97,6 +101,10 @@ def _stemmer(language: str) -> Stemmer.Stemmer:
     """A new one, since threads may not share it. English's changes few words of other languages."""
     name = stop_words.LANGUAGE_MAPPING[language]
     return Stemmer.Stemmer(name if name in _STEMMED else "english", 0)
+
+
+def _stem(stemmer: Stemmer.Stemmer, word: str) -> str:
+    return word if word in _UNSTEMMED else str(stemmer.stemWord(word))
 
 
 def _runs(word: str, length: int) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The themes that remarks are coded against: found among them, or given by the user."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -13,9 +13,13 @@ from antilogy.runtime.sequences import Array
 # A fit is the cosine of a remark and a theme. A tuple runs from no variety among the remarks to
 # full: the more varied they are, the more of them are one of a kind. The values were chosen on
 # ArgKP's training topics, on the even rows of `checks/themes`, and by reading three Polis surveys.
+# Those for lists and small sets were chosen on model-written comments.
 _MOST_FOUND = 40
 _SAME_SUBJECT = (0.14, 0.32)  # The mean cosine down to which two groups are joined.
-_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = (0.15, 0.3), 0.25
+_CORE_FIT = (0.15, 0.3)  # What a remark needs to shape a found theme, and not only to join it.
+_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = (0.15, 0.23), 0.25
+_FOUND_ITEM_FIT, _GIVEN_ITEM_FIT = (0.4, 0.26), (0.45, 0.35)  # For an item of a list.
+_FEW_TO_MANY, _STRICTNESS = (40, 300), (0.3, 1)  # By the number of remarks: a factor on cosines.
 _FURTHER_FIT = 0.3  # What a statement's second theme needs.
 _LEAST_COHERENCE = 0.2  # The mean cosine within a found theme, at full variety.
 _LEAST_LIKENESS, _SOME_VARIETY = 0.17, 0.2  # The fit without what all share, above that variety.
@@ -36,6 +40,7 @@ class Match(NamedTuple):
 class Codebook(Protocol):
     space: subjects.Space
     least_fit: float
+    least_item_fit: float
     overlaps: Array
     """(themes, themes): their cosines with each other."""
 
@@ -55,17 +60,24 @@ class FoundThemes:
     ) -> None:
         """A form letter is in the sample once. Its copies can only make it a theme of its own."""
         self.space = space = subjects.Space(*_unzipped(sample), references.context)
-        self.least_fit = float(np.interp(space.variety, (0, 1), _LEAST_FOUND_FIT))
+        # The fewer the remarks, the broader a theme must be to hold several.
+        strictness = float(np.interp(len(sample), _FEW_TO_MANY, _STRICTNESS))
+        self.least_fit = strictness * _by_variety(space, _LEAST_FOUND_FIT)
+        self.least_item_fit = _by_variety(space, _FOUND_ITEM_FIT)
         smallest = max(min(2, len(sample)), min(4, len(sample) // 15), len(sample) // 150)
+        weights = np.array([1 + copies.get(remark.number, 0) for remark in sample])
         labels = subjects.groups(
             space.smoothed,
-            np.array([1 + copies.get(remark.number, 0) for remark in sample]),
+            weights,
             smallest=smallest,
             most=count or _MOST_FOUND,
-            alike=None if count else float(np.interp(space.variety, (0, 1), _SAME_SUBJECT)),
+            alike=None if count else strictness * _by_variety(space, _SAME_SUBJECT),
         )
         if count is None:
-            labels = self._without_leftovers(labels)
+            labels = subjects.cores(
+                space.points, labels, strictness * _by_variety(space, _CORE_FIT)
+            )
+            labels = self._without_leftovers(labels, weights, smallest, strictness)
         self._smoothed = subjects.centres(space.smoothed, labels)
         self._centres = subjects.centres(space.points, labels)
         self.overlaps = self._centres @ self._centres.T
@@ -74,16 +86,16 @@ class FoundThemes:
         points = self.space.place(*_unzipped(remarks))
         return self.space.smooth(points) @ self._smoothed.T, points @ self._centres.T
 
-    def _without_leftovers(self, labels: Array) -> Array:
+    def _without_leftovers(
+        self, labels: Array, weights: Array, smallest: int, strictness: float
+    ) -> Array:
         """Remarks that fit nowhere end up together, in groups that have no subject."""
-        space = self.space
+        least = _LEAST_COHERENCE * self.space.variety * strictness
         kept = [
             label
-            for label, centre in enumerate(subjects.centres(space.points, labels))
-            if subjects.mean_cosine(
-                space.meanings[(labels == label) & (space.points @ centre >= self.least_fit)]
-            )
-            >= _LEAST_COHERENCE * space.variety
+            for label in range(labels.max() + 1)
+            if weights[labels == label].sum() >= smallest
+            and subjects.mean_cosine(self.space.meanings[labels == label]) >= least
         ]
         return np.where(np.isin(labels, kept), np.searchsorted(kept, labels), -1)
 
@@ -103,7 +115,8 @@ class GivenThemes:
         self.space = space = subjects.Space(*_unzipped(sample), references.context)
         self._vectors, self._points = references.themes, space.place(texts, references.themes)
         self.stances, self._sample_stances = np.array(stances or [0] * len(texts)), _sides(sample)
-        self._margin = float(np.interp(space.variety, (0, 1), _CANDIDATE_MARGIN))
+        self._margin = _by_variety(space, _CANDIDATE_MARGIN)
+        self.least_item_fit = _by_variety(space, _GIVEN_ITEM_FIT)
         self.overlaps = self._vectors @ self._vectors.T
         self._shares = self._own_shares(space.points, self._sample_stances)
         for _ in range(_PROPAGATIONS):
@@ -131,6 +144,10 @@ class GivenThemes:
         around = self.space.neighbour_weights(cosines) @ self._shares
         shares: Array = around + _OWN_WEIGHT * (self._own_shares(points, stances) - around)
         return shares
+
+
+def _by_variety(space: subjects.Space, ends: tuple[float, float]) -> float:
+    return float(np.interp(space.variety, (0, 1), ends))
 
 
 def _sides(remarks: Sequence[Remark]) -> Array:
@@ -166,7 +183,18 @@ def code(
             best = (-ranks).argsort(kind="stable")[:2]
             ranks[best] = ranks[best[::-1]]
         found.setdefault(remark.number, []).extend(_matches(codebook, remark, ranks, fits))
-    return {number: _distinct(matches) for number, matches in found.items()}
+    coded = {number: _distinct(matches) for number, matches in found.items()}
+    for match in _item_matches(codebook, [item for remark in remarks for item in remark.items]):
+        if all(match.theme != other.theme for other in coded[match.remark.number]):
+            coded[match.remark.number].append(match)
+    return coded
+
+
+def _item_matches(codebook: Codebook, items: Sequence[Remark]) -> Iterator[Match]:
+    """A few words can mislead, so an item must fit its theme better than a sentence must."""
+    for item, fits in zip(items, codebook.scores(items)[1] if items else (), strict=True):
+        if (fit := float(fits.max())) >= codebook.least_item_fit:
+            yield Match(int(fits.argmax()), item, _clears(fit, codebook.least_item_fit), fit)
 
 
 def _matches(codebook: Codebook, remark: Remark, ranks: Array, fits: Array) -> list[Match]:

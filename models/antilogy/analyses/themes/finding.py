@@ -21,6 +21,7 @@ from antilogy.text.duplicates import duplicates
 from antilogy.text.words import terms
 
 _SAMPLE = 2000
+_MOSTLY_LISTS = 0.35  # Of other comments, about a fifth look like lists.
 _STATEMENTS_AT_ONCE = 256
 _TYPICAL = 30  # For each camp of each theme.
 _WORDED = 500
@@ -182,7 +183,12 @@ def _sample(answers: Answers[ThemeOptions], originals: Mapping[int, int]) -> lis
     statements = remarks.statements_of(answers)
     kept = (statement for statement in statements if statement.number not in originals)
     distinct = (remark for statement in kept for remark in statement.remarks)
-    return _drawn(distinct, _SAMPLE, Counter(originals.values()))
+    copies = Counter(originals.values())
+    sample = _drawn(distinct, _SAMPLE, copies)
+    if sum(remark.is_list for remark in sample) <= _MOSTLY_LISTS * len(sample):
+        return sample
+    # People were asked for lists, and whole lists would be grouped by their mixture of subjects.
+    return _drawn((part for remark in sample for part in remark.items or [remark]), _SAMPLE, copies)
 
 
 def _drawn(among: Iterable[Remark], count: int, copies: Counter[int]) -> list[Remark]:

@@ -1,7 +1,6 @@
 """Cuts statements into remarks, each of which may raise a theme, and reads them back encoded."""
 
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +9,8 @@ from pydantic import BaseModel
 from antilogy.analyses.passages import sentences_of
 from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.statements import Statement, place
-from antilogy.analyses.substance import EMPTY_TEXTS, EmptyTexts
+from antilogy.analyses.subjects import mean_cosine
+from antilogy.analyses.substance import EMPTY_TEXTS, EmptyTexts, subject_words
 from antilogy.analyses.themes.schema import ThemeOptions
 from antilogy.analyses.vectors import encoding, quantised, stacked, vectors_of
 from antilogy.core.replies import CampName
@@ -19,15 +19,19 @@ from antilogy.doge.model import Doge
 from antilogy.doge.placement import Placement
 from antilogy.runtime.numerics import unit
 from antilogy.runtime.sequences import Array, Plan
+from antilogy.text.enumerations import item_spans
 from antilogy.text.own_words import blanked, excerpt
 from antilogy.text.words import stems
 
 _FEWEST_WORDS = 2
 _NEIGHBOURS_WEIGHT = 0.35
+_ITEM_WORDS, _UNLIKE_ITEMS = 12, 0.25
 
 
 class Cut(BaseModel):
     spans: list[Span]
+    items: list[Span] = []
+    """Of the lists within those."""
     camp: CampName | None = None
     stance: float = 0
     is_non_answer: bool = False
@@ -46,6 +50,18 @@ class Remark(NamedTuple):
     text: str
     vector: Array
     stance: float
+    items: tuple["Remark", ...] = ()
+    """Its parts between commas and conjunctions, each of which may raise a further theme."""
+    is_item: bool = False
+
+    @property
+    def is_list(self) -> bool:
+        """Whether it is little more than a few items, on different subjects."""
+        if len(self.items) < 2 or sum(len(item.text) for item in self.items) < len(self.text) / 2:
+            return False
+        vectors = np.stack([item.vector for item in self.items])
+        is_brief = len(self.items) > 2 or len(self.text.split()) <= _ITEM_WORDS
+        return is_brief and mean_cosine(vectors) < _UNLIKE_ITEMS
 
 
 class CutStatement(NamedTuple):
@@ -108,7 +124,14 @@ def _cut(model: Doge, options: ThemeOptions, rows: list[Statement]) -> Plan[list
 
 def _cut_of(text: str) -> Cut:
     own = blanked(text)
-    return Cut(spans=remark_spans(text, own), blanked=None if own == text else own)
+    spans = remark_spans(text, own)
+    items = [
+        (start, end)
+        for span in spans
+        for start, end in item_spans(own, *span)
+        if len(own[start:end].split()) <= _ITEM_WORDS and subject_words(own[start:end])
+    ]
+    return Cut(spans=spans, items=items, blanked=None if own == text else own)
 
 
 def given_themes(answers: Answers[ThemeOptions]) -> list[str]:
@@ -125,7 +148,7 @@ def _texts(answers: Answers[ThemeOptions]) -> Iterator[str]:
     yield from (*EMPTY_TEXTS, *filter(None, [options.context]), *options.theme_texts)
     yield from options.examples
     for _, row, cut in answers.results(CUT):
-        yield from (cut.own_words(row.text, *span) for span in cut.spans)
+        yield from (cut.own_words(row.text, *span) for span in (*cut.spans, *cut.items))
 
 
 CUT = Round(Statement, Cut, _cut)
@@ -148,10 +171,7 @@ def statements_of(answers: Answers[ThemeOptions]) -> Iterator[CutStatement]:
     vectors = vectors_of(answers, ENCODE)
     empty_texts = references_of(answers, vectors).empty_texts
     for number, row, found in answers.results(CUT):
-        remarks = [
-            Remark(number, *span, found.own_words(row.text, *span), vector, found.stance)
-            for span, vector in zip(found.spans, islice(vectors, len(found.spans)), strict=True)
-        ]
+        remarks = _remarks(number, row.text, found, vectors)
         is_non_answer = all(
             empty_texts.is_non_answer(remark.text, remark.vector) for remark in remarks
         )
@@ -163,6 +183,21 @@ def statements_of(answers: Answers[ThemeOptions]) -> Iterator[CutStatement]:
         yield CutStatement(
             number, bool(found.blanked), found.camp, kept, is_non_answer, kept or remarks
         )
+
+
+def _remarks(number: int, text: str, cut: Cut, vectors: Iterator[Array]) -> list[Remark]:
+    wholes, items = (
+        [
+            Remark(number, *span, cut.own_words(text, *span), next(vectors), cut.stance)
+            for span in own
+        ]
+        for own in (cut.spans, cut.items)
+    )
+    items = [item._replace(is_item=True) for item in items]
+    return [
+        whole._replace(items=tuple(i for i in items if whole.start <= i.start < whole.end))
+        for whole in wholes
+    ]
 
 
 def _in_company(remarks: list[Remark]) -> list[Remark]:

@@ -20,6 +20,7 @@ NAME_SEPARATOR, _NAME_KEYWORDS = ", ", 3
 _BRIEF_LABEL, _BRIEF_QUOTE = 50, 250
 _FULL_QUOTE_WORDS = 4
 _SAME_QUOTE = 0.85
+_FRAGMENT = 0.2  # Out of its sentence, an item of a list may have lost its "no".
 _PHRASE_BONUS = 1.6
 _LEANS_ON_ANOTHER = re.compile(r"\W*(?:and|but|or|so|also|it|they|this|that|these|he|she)\b", re.I)
 
@@ -137,7 +138,8 @@ def quotability(match: Match) -> float:
 def readability(remark: Remark, brief: int) -> float:
     """It is 1 for a remark that says something, stands alone and has at most `brief` characters."""
     fullness = min(1, len(stems(remark.text)) / _FULL_QUOTE_WORDS)
-    alone = 1 / (1 + bool(remark.start and _LEANS_ON_ANOTHER.match(remark.text)))
+    leans = remark.start and _LEANS_ON_ANOTHER.match(remark.text)
+    alone = _FRAGMENT if remark.is_item else 1 / (1 + bool(leans))
     return fullness * alone * math.sqrt(min(1, brief / len(remark.text)))
 
 
