@@ -184,17 +184,27 @@ def code(
             ranks[best] = ranks[best[::-1]]
         found.setdefault(remark.number, []).extend(_matches(codebook, remark, ranks, fits))
     coded = {number: _distinct(matches) for number, matches in found.items()}
-    for match in _item_matches(codebook, [item for remark in remarks for item in remark.items]):
-        if all(match.theme != other.theme for other in coded[match.remark.number]):
-            coded[match.remark.number].append(match)
+    for remark, listed in _listed(codebook, remarks):
+        own = {match.theme: match for match in coded[remark.number]}
+        for theme, match in listed.items():  # In a list, the item is what raises the theme.
+            if theme not in own or (own[theme].remark is remark and len(listed) > 1):
+                own[theme] = match
+        coded[remark.number] = list(own.values())
     return coded
 
 
-def _item_matches(codebook: Codebook, items: Sequence[Remark]) -> Iterator[Match]:
-    """A few words can mislead, so an item must fit its theme better than a sentence must."""
-    for item, fits in zip(items, codebook.scores(items)[1] if items else (), strict=True):
-        if (fit := float(fits.max())) >= codebook.least_item_fit:
-            yield Match(int(fits.argmax()), item, _clears(fit, codebook.least_item_fit), fit)
+def _listed(
+    codebook: Codebook, remarks: Sequence[Remark]
+) -> Iterator[tuple[Remark, dict[int, Match]]]:
+    """The themes of each remark's items. A few words can mislead, so they must fit better."""
+    items = [item for remark in remarks for item in remark.items]
+    all_fits, least = iter(codebook.scores(items)[1] if items else ()), codebook.least_item_fit
+    for remark in remarks:
+        listed: dict[int, Match] = {}
+        for item, fits in zip(remark.items, all_fits, strict=False):
+            if (fit := float(fits[theme := int(fits.argmax())])) >= least:
+                listed.setdefault(theme, Match(theme, item, _clears(fit, least), fit))
+        yield remark, listed
 
 
 def _matches(codebook: Codebook, remark: Remark, ranks: Array, fits: Array) -> list[Match]:
