@@ -130,7 +130,7 @@ def patients(client, data):
     truth = np.array([[code in row["themes"] for code in codes] for row in rows])
     ours = np.array([[id in own for id in range(len(codes))] for own in found])
     for average in ("micro", "macro"):
-        score = f1_score(truth[::3], ours[::3], average=average)
+        score = f1_score(truth[2::3], ours[2::3], average=average)
         print(f"checks/patients, every third row: {average}-F1 {100 * score:.1f}")
     rng, summary = np.random.default_rng(0), {"themes": [{"id": id} for id in range(len(codes))]}
 

@@ -15,11 +15,11 @@ from antilogy.runtime.sequences import Array
 # ArgKP's training topics, on the even rows of `checks/themes`, and by reading three Polis surveys.
 # Those for lists and small sets were chosen on model-written comments.
 _MOST_FOUND = 40
-_SAME_SUBJECT = (0.14, 0.32)  # The mean cosine down to which two groups are joined.
-_CORE_FIT = (0.15, 0.3)  # What a remark needs to shape a found theme, and not only to join it.
-_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = (0.15, 0.23), 0.25
+_SAME_SUBJECT = (0.08, 0.32)  # The mean cosine down to which two groups are joined.
+_CORE_FIT = (0, 0.3)  # What a remark needs to shape a found theme, and not only to join it.
+_LEAST_FOUND_FIT, _LEAST_GIVEN_FIT = (0.1, 0.23), 0.25
 _FOUND_ITEM_FIT, _GIVEN_ITEM_FIT = (0.4, 0.26), (0.45, 0.35)  # For an item of a list.
-_FEW_TO_MANY, _STRICTNESS = (40, 300), (0.3, 1)  # By the number of remarks: a factor on cosines.
+_FEW_TO_MANY, _STRICTNESS = (40, 200), (0.3, 1)  # By the number of remarks: a factor on cosines.
 _FURTHER_FIT = 0.3  # What a statement's second theme needs.
 _LEAST_COHERENCE = 0.2  # The mean cosine within a found theme, at full variety.
 _LEAST_LIKENESS, _SOME_VARIETY = 0.17, 0.2  # The fit without what all share, above that variety.

@@ -25,7 +25,9 @@ from antilogy.text.words import stems
 
 _FEWEST_WORDS = 2
 _NEIGHBOURS_WEIGHT = 0.35
-_ITEM_WORDS, _UNLIKE_ITEMS = 12, 0.25
+_ITEM_WORDS = 12  # The most that one item has.
+_LIST_WORDS = 6  # The most that a list's items have on average.
+_UNLIKE_ITEMS = 0.3  # The most that their mean cosine is.
 
 
 class Cut(BaseModel):
@@ -60,7 +62,7 @@ class Remark(NamedTuple):
         if len(self.items) < 2 or sum(len(item.text) for item in self.items) < len(self.text) / 2:
             return False
         vectors = np.stack([item.vector for item in self.items])
-        is_brief = len(self.items) > 2 or len(self.text.split()) <= _ITEM_WORDS
+        is_brief = len(self.text.split()) <= _LIST_WORDS * len(self.items)
         return is_brief and mean_cosine(vectors) < _UNLIKE_ITEMS
 
 
