@@ -1,5 +1,6 @@
 """The bundled models on everyday text. The first run downloads their backbone."""
 
+import csv
 import json
 import re
 from pathlib import Path
@@ -145,6 +146,15 @@ def test_non_answers_in_a_survey_are_not_quoted(bundled, built, cases, tmp_path)
     assert [row["camp"] for row in rows if row["reason"] == "no_answer"] == ["neutral"] * 8
     assert "8  (non-answers)\n" in result.stdout
     assert "includes 8 non-answers" in outputs[1].read_text()
+
+
+@pytest.mark.parametrize("name", ["small-set", "signature", "links"])
+def test_a_small_set_keeps_its_plain_themes(bundled, cases, name):
+    with (cases / "comments" / f"{name}.csv").open(encoding="utf-8") as file:
+        _, *rows = csv.reader(file)
+    subjects, texts = zip(*rows, strict=True)
+    found = [row.themes[0].id for row in bundled.themes(texts).statements]
+    assert len(set(zip(subjects, found, strict=True))) == len(set(found)) == len(set(subjects))
 
 
 def test_in_int8_a_document_does_not_depend_on_its_batch(bundled):

@@ -70,6 +70,13 @@ def test_a_long_statement_raises_each_theme_in_its_own_span(client):
     )
 
 
+def test_each_item_of_a_list_raises_its_theme_in_its_own_span(client):
+    items = ["Build the park", "close the road", "keep cars"]
+    text = "{}, {} and {}".format(*items)
+    found = client.themes([*PARK, *ROAD, text], themes=items).statements[-1].themes
+    assert {theme.id: text[theme.start : theme.end] for theme in found} == dict(enumerate(items))
+
+
 def test_a_form_letter_counts_in_full_and_is_quoted_once(client):
     road = client.themes([*PARK, *ROAD, *ROAD[:1] * 20]).themes[0]
     assert (road.count, road.distinct) == (23, 3)
