@@ -43,7 +43,7 @@ class _TemporaryReview(JobReview):
 
 
 class InProcess:
-    poll_seconds, keeps_jobs = 0.05, False
+    keeps_jobs = False
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._stack = settings, ExitStack()

@@ -33,6 +33,7 @@ log = logging.getLogger(__name__)
 
 _OUTAGES = (UnavailableError, DeadlineError)
 _OUTAGE_SECONDS = 120
+_FIRST_PAUSE, _PAUSE_GROWTH, _LONGEST_PAUSE = 0.02, 1.2, 0.5
 
 
 class JobResult:
@@ -125,8 +126,9 @@ def awaited(
 def succeeded(
     transport: Transport, job: Job, progress: Callable[[Progress], object] | None = None
 ) -> Job:
+    pauses = _pauses()
     while job.finished_at is None:
-        earlier, job = job, _polled(transport, job.id)
+        earlier, job = job, _polled(transport, job.id, pauses)
         if job.waiting and job.waiting != earlier.waiting:
             log.warning("%s", job.waiting)
         if progress:
@@ -138,11 +140,19 @@ def succeeded(
     return job
 
 
-def _polled(transport: Transport, job_id: str) -> Job:
+def _pauses() -> Iterator[float]:
+    """A short job is soon seen to end, and asking takes little CPU time from a long one."""
+    pause = _FIRST_PAUSE
+    while True:
+        yield pause
+        pause = min(_PAUSE_GROWTH * pause, _LONGEST_PAUSE)
+
+
+def _polled(transport: Transport, job_id: str, pauses: Iterator[float]) -> Job:
     """A job outlasts a restart of its server, and so does the wait for it."""
     deadline = time.monotonic() + _OUTAGE_SECONDS
     while True:
-        time.sleep(transport.poll_seconds)
+        time.sleep(next(pauses))
         try:
             return transport.job(job_id)
         except _OUTAGES:

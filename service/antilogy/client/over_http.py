@@ -41,7 +41,7 @@ T = TypeVar("T")
 
 
 class OverHttp:
-    poll_seconds, keeps_jobs = 0.5, True
+    keeps_jobs = True
     """A job on a server can outlast its client."""
 
     def __init__(self, url: str, api_key: str | None, timeout: float) -> None:
