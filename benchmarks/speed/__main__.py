@@ -3,17 +3,21 @@ import logging
 import os
 import pkgutil
 import platform
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from antilogy.core.errors import AntilogyError
 from antilogy.core.settings import load_settings
+from speed import timing
 from speed.bench import Bench
 
 SECTIONS = {
     "pairs": "throughput:pairs",
     "models": "models:speeds",
+    "peer": "peer:beside",
+    "long-job": "throughput:long_job",
     "memory": "models:memory",
     "documents": "throughput:documents",
     "latency": "latency:direct",
@@ -26,6 +30,7 @@ SECTIONS = {
     "jobs": "overhead:jobs",
     "requests": "overhead:requests",
     "card": "overhead:card",
+    "wide": "wide:every_feature",
 }
 """Each is imported when it runs, since some need PyTorch."""
 
@@ -37,7 +42,11 @@ def main():
     parser.add_argument("--peer", type=Path, help="an environment with infinity-emb")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--pairs", type=int, default=128, help="in a round; raise it on a GPU")
+    parser.add_argument("--job-seconds", type=float, default=70, help="for long-job")
+    parser.add_argument("--cpu-time", action="store_true", help="for ratios on a busy machine")
     options = vars(parser.parse_args())
+    if options.pop("cpu_time"):
+        timing.clock = partial(timing.cpu_seconds, psutil.Process())
     chosen = options.pop("sections") or list(SECTIONS)
     if unknown := set(chosen) - SECTIONS.keys():
         parser.error(f"there is no section {', '.join(unknown)}")

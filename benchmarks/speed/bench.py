@@ -14,6 +14,9 @@ from antilogy.store.store import BUNDLED
 from antilogy.training.corpora import catalogue, comments
 
 PROPOSAL = "The city should lower property taxes."
+FAST = "doge-fast"
+ONLY_FAST = {"checkpoints": f"doge={BUNDLED / FAST}", "preload": "doge"}
+"""The settings with which it answers every request."""
 
 
 @dataclass
@@ -23,6 +26,7 @@ class Bench:
     peer: Path | None
     rounds: int
     pairs: int
+    job_seconds: float
 
     def __post_init__(self):
         rng, unused = random.Random(0), {}
@@ -65,27 +69,26 @@ class Bench:
 
     @cached_property
     def doge(self):
-        return self._loaded("doge")
+        return self.loaded("doge")
 
     @cached_property
     def ecase(self):
-        return self._loaded("ecase")
+        return self.loaded("ecase")
 
     @property
     def reduced(self):
         return "int8" if self.doge.backend.device == "cpu" else "fp16"
 
-    def _loaded(self, task):
+    def loaded(self, task):
         checkpoint = self.checkpoint(task)
         info = ModelInfo(name=task, version=1, digest=checkpoint.manifest.digest)
         loaded = load(checkpoint, info, self.settings)
         print(f"  ({task} runs on {loaded.backend.device} in {loaded.precision})")
         return loaded
 
-    def pair_sequences(self, pairs):
-        return [
-            s for pair in pairs for s in self.doge.model.plan_pair(StatementPair(**pair)).sequences
-        ]
+    def pair_sequences(self, pairs, loaded=None):
+        model = (loaded or self.doge).model
+        return model.plan_pairs([StatementPair(**pair) for pair in pairs]).sequences
 
     def document_sequences(self, documents):
         requests = [Document(propositions=each) for each in documents]

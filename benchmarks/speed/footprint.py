@@ -2,16 +2,13 @@
 
 import json
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from tempfile import TemporaryDirectory
-from threading import Event, Thread
-
-import psutil
 
 from speed.callers import Caller, crowd, whole_job, whole_upload
 from speed.metered import simulated
 from speed.services import QUIET, embedded
-from speed.timing import seconds, show
+from speed.timing import megabytes, peak_memory, seconds, show
 from support import servers
 
 
@@ -27,8 +24,8 @@ def start_and_memory(bench):
                 starts.append(time.perf_counter() - started)
     show("a warm start, to ready", starts[1:], " s")
     with embedded() as http:
-        show("resident memory with both models loaded", [_megabytes(http.process)], " MB")
-        with _peaks(http.process) as peaks:
+        show("resident memory with both models loaded", [megabytes(http.process)], " MB")
+        with peak_memory(http.process) as peaks:
             crowd(http, "/dichotomy", bench.some_pairs(bench.pairs), clients=64)
             documents = [{"text": each.text} for each in bench.some_documents("abstrct", 16)]
             crowd(http, "/argument-structure", documents, clients=16)
@@ -68,25 +65,8 @@ def _many_rows(bench):
         for count in (5_000, 50_000):
             rows = (pairs[n % len(pairs)] | {"context": str(n)} for n in range(count))
             table = "".join(f"{json.dumps(row)}\n" for row in rows).encode()
-            with _peaks(http.process, worker) as peaks:
+            with peak_memory(http.process, worker) as peaks:
                 times.append(seconds(whole_upload, http, table))
             for name, peak in zip(("API", "worker"), peaks, strict=True):
                 show(f"simulated, a file of {count:,} rows: the {name}'s peak", [peak], " MB")
     show("simulated, 50,000 rows against 5,000", [times[1] / times[0]], "× the time")
-
-
-def _megabytes(process):
-    return psutil.Process(process.pid).memory_info().rss / 1e6
-
-
-@contextmanager
-def _peaks(*processes):
-    peaks, done = [0] * len(processes), Event()
-
-    def watch():
-        while not done.wait(0.05):
-            peaks[:] = map(max, peaks, map(_megabytes, processes))
-
-    Thread(target=watch, daemon=True).start()
-    yield peaks
-    done.set()

@@ -5,20 +5,18 @@ from functools import partial
 import psutil
 
 from antilogy.store.store import bundled
-from antilogy.training.corpora import comments
+from speed.bench import PROPOSAL
 from speed.papers import Paper
 from speed.services import embedded
 from speed.throughput import PAPER
 from speed.timing import interleaved, ratios, show
 
 MODELS = [name for name in bundled() if name.startswith("doge")]
-PROPOSAL = "The city should lower property taxes."
 
 
 def speeds(bench):
     pairs = [bench.some_pairs(bench.pairs) for _ in range(bench.rounds)]
-    texts = sorted(set(comments.polis_texts(bench.data / "polis")))
-    parts = [texts[start::7][: bench.pairs] for start in range(bench.rounds)]
+    parts = [bench.some_comments(bench.pairs) for _ in range(bench.rounds)]
     with embedded(preload=",".join(MODELS), max_loaded_models=6) as http:
 
         def post(route, field, fields, rows):

@@ -8,8 +8,7 @@ from functools import partial
 import tokenizers
 
 from antilogy.runtime.checkpoint import Checkpoint
-from antilogy.store.store import BUNDLED
-from speed.bench import PROPOSAL
+from speed.bench import FAST, ONLY_FAST, PROPOSAL
 from speed.callers import crowd, whole_camps, whole_job
 from speed.metered import TINY, fleet, simulated
 from speed.timing import cpu_seconds, ratios, show
@@ -47,8 +46,7 @@ def requests(bench):
 
 def card(bench):
     """With `doge-fast`'s tokenizer and outputs, which are like `doge`'s, in a card's batches."""
-    folder = BUNDLED / "doge-fast"
-    settings = _CARD | {"checkpoints": f"doge={folder}"}
+    folder, settings = bench.checkpoint(FAST).folder, ONLY_FAST | _CARD
     with fleet("--as-card", "--stand-in", 0, 0, **settings) as instant:
         _jobs(bench, instant, folder)
         costs = [

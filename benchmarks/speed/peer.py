@@ -1,9 +1,10 @@
-"""infinity-emb on our own backbone, in the fastest of its settings that keeps its answers."""
+"""infinity-emb on `doge-fast`'s backbone, in the fastest of its settings that keeps its answers."""
 
 import json
 import os
 import subprocess
 from contextlib import contextmanager
+from functools import partial
 from tempfile import TemporaryDirectory
 
 import httpx
@@ -11,8 +12,11 @@ import numpy as np
 import psutil
 from huggingface_hub import snapshot_download
 
+from antilogy.runtime.cuda import choose_device
+from speed.bench import FAST, ONLY_FAST
 from speed.callers import crowd
-from speed.timing import seconds, show
+from speed.services import embedded
+from speed.timing import interleaved, ratios, seconds, show
 from support import servers
 
 _LEAST_COSINE = 0.99
@@ -24,6 +28,16 @@ _SETTINGS = {
     "ONNX int8, batches of 32": ("int8", "--engine optimum --onnx-disable-optimize"),
 }
 _ON_CUDA = {"PyTorch fp16": ("original", "--engine torch --dtype float16 --no-bettertransformer")}
+
+
+def beside(bench):
+    inputs = [bench.some_pairs(bench.pairs) for _ in range(bench.rounds)]
+    with fastest(bench) as theirs, embedded(**ONLY_FAST) as http:
+        ours = partial(crowd, http, "/dichotomy", clients=64)
+        times = interleaved({"the peer": theirs, FAST: ours}, inputs)
+    for name, found in times.items():
+        show(f"{name}, 64 clients", ratios(list(map(len, inputs)), found), " pairs/s")
+    show(f"{FAST} against the peer", ratios(times["the peer"], times[FAST]), "×")
 
 
 def texts(pair):
@@ -42,7 +56,7 @@ def fastest(bench):
     folder, pairs = _exported(bench), bench.some_pairs(64)
     sample = {"input": [text for pair in pairs[:8] for text in texts(pair)]}
     reference, speeds = None, {}
-    settings = _SETTINGS | (_ON_CUDA if bench.doge.backend.device == "cuda" else {})
+    settings = _SETTINGS | (_ON_CUDA if choose_device(bench.settings.device) == "cuda" else {})
     for name, setting in settings.items():
         with _server(bench, folder, *setting) as http:
             rows = http.post("/embeddings", json=sample).raise_for_status().json()["data"]
@@ -69,7 +83,7 @@ def fastest(bench):
 
 
 def _exported(bench):
-    backbone, tool = bench.checkpoint("doge").manifest.backbone, bench.peer / "bin/optimum-cli"
+    backbone, tool = bench.checkpoint(FAST).manifest.backbone, bench.peer / "bin/optimum-cli"
     folder = bench.peer.absolute() / "models" / backbone.source.replace("/", "--")
     if not (folder / "int8").exists():
         wanted = ["*.json", "*.model", "*.txt", "model.safetensors"]
@@ -97,8 +111,14 @@ def _server(bench, folder, model, flags):
     # It finds a local ONNX file only in its working directory.
     command = [bench.peer.absolute() / "bin/infinity_emb", "v2", "--model-id", ".", *flags.split()]
     command += ["--served-model-name", "peer", "--pooling-method", "mean"]
-    command += ["--host", "127.0.0.1", "--port", port, "--device", bench.doge.backend.device]
-    command += ["--no-model-warmup", "--log-level", "warning"]
+    command += ["--host", "127.0.0.1", "--port", port]
+    command += [
+        "--device",
+        choose_device(bench.settings.device),
+        "--no-model-warmup",
+        "--log-level",
+        "warning",
+    ]
     with TemporaryDirectory() as scratch:
         own = {"DO_NOT_TRACK": "1", "HF_HUB_OFFLINE": "1", "INFINITY_HOME": scratch}
         own["HF_HUB_CACHE"] = str(folder / "cache")  # Where it keeps an optimised graph.

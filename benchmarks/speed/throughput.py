@@ -1,15 +1,15 @@
-"""Pairs and documents a second, against the papers' way, a peer and the bare backend."""
+"""Pairs and documents a second, against the papers' way and the bare backend."""
 
 from contextlib import ExitStack
 from functools import partial
 
-from speed import peer
+from speed.bench import FAST, ONLY_FAST
 from speed.callers import crowd, whole_job
 from speed.papers import Paper
 from speed.services import embedded, through_rq
-from speed.timing import interleaved, ratios, show
+from speed.timing import interleaved, ratios, seconds, show
 
-PAPER, BARE, PEER = "the paper's way", "the bare backend", "the peer, 64 clients"
+PAPER, BARE = "the paper's way", "the bare backend"
 BATCH, CROWD, JOB = "/dichotomy/batch", "/dichotomy, 64 clients", "a job, on a worker"
 
 
@@ -17,16 +17,15 @@ def pairs(bench):
     inputs = [bench.some_pairs(bench.pairs) for _ in range(bench.rounds)]
     bare = _bare(bench.doge, bench.pair_sequences, inputs)
     with ExitStack() as stack:
-        contenders = {PEER: stack.enter_context(peer.fastest(bench))} if bench.peer else {}
         http, on_rq = stack.enter_context(embedded()), stack.enter_context(through_rq())
-        contenders |= {
+        contenders = {
             PAPER: Paper("google-bert/bert-base-uncased").pairs,
             BATCH: partial(_batch, http),
             CROWD: partial(crowd, http, "/dichotomy", clients=64),
             BARE: bare,
             JOB: partial(whole_job, on_rq),
         }
-        compared = [(BATCH, PAPER), (CROWD, PEER), (JOB, BARE), (BATCH, BARE), (CROWD, BARE)]
+        compared = [(BATCH, PAPER), (JOB, BARE), (BATCH, BARE), (CROWD, BARE)]
         if bench.doge.precision != bench.reduced:
             name = f"{BATCH} in {bench.reduced}"
             contenders[name] = partial(
@@ -36,8 +35,23 @@ def pairs(bench):
         times = interleaved(contenders, inputs)
     _speeds(times, inputs, " pairs/s")
     for ours, theirs in compared:
-        if theirs in times:
-            show(f"{ours} against {theirs}", ratios(times[theirs], times[ours]), "×")
+        show(f"{ours} against {theirs}", ratios(times[theirs], times[ours]), "×")
+
+
+def long_job(bench):
+    """From sending its rows to having its result. The bare backend runs before it and after it."""
+    fast = bench.loaded(FAST)
+
+    def bare(pairs):
+        return len(pairs) / seconds(fast.run, bench.pair_sequences(pairs, fast))
+
+    rows = bench.many_pairs(int(bench.job_seconds * max(bare(bench.some_pairs(64)) for _ in "12")))
+    with through_rq(**ONLY_FAST) as http:
+        whole_job(http, bench.some_pairs(16))
+        before, took, after = bare(rows[::7]), seconds(whole_job, http, rows), bare(rows[3::7])
+    show(BARE, [before, after], " pairs/s")
+    show(f"a job of {took:.0f} s", [rate := len(rows) / took], " pairs/s")
+    show(f"the job against {BARE}", [100 * rate / before, 100 * rate / after], "%")
 
 
 def documents(bench):

@@ -1,21 +1,46 @@
 """Times contenders in turn, and reports medians with their range."""
 
 import time
+from contextlib import contextmanager, suppress
 from statistics import median
+from threading import Event, Thread
 
 import psutil
 
+clock = time.perf_counter
+
 
 def seconds(action, *arguments):
-    started = time.perf_counter()
+    started = clock()
     action(*arguments)
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def cpu_seconds(process):
-    """Its own, and its children's."""
-    family = [parent := psutil.Process(process.pid), *parent.children()]
-    return sum(sum(each.cpu_times()[:4]) for each in family)
+    """Its own, and its descendants'."""
+    parent, total = psutil.Process(process.pid), 0
+    for member in (parent, *parent.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(member.cpu_times()[:4])
+    return total
+
+
+def megabytes(process):
+    return psutil.Process(process.pid).memory_info().rss / 1e6
+
+
+@contextmanager
+def peak_memory(*processes):
+    peaks, done = [0] * len(processes), Event()
+
+    def watch():
+        with suppress(psutil.NoSuchProcess):
+            while not done.wait(0.05):
+                peaks[:] = map(max, peaks, map(megabytes, processes))
+
+    Thread(target=watch, daemon=True).start()
+    yield peaks
+    done.set()
 
 
 def interleaved(contenders, inputs):

@@ -9,6 +9,13 @@ from playwright.sync_api import expect
 
 from support.servers import wait_until
 
+BROWSER_ARGUMENTS = [
+    "--no-sandbox",
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 CONTEXT = "We should build the park"
 DOCUMENT = "We should build the park because it is good but it costs"
 TABLE = (

@@ -4,14 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support import servers
+from support.pages import BROWSER_ARGUMENTS
 
-_ARGUMENTS = [
-    "--no-sandbox",
-    "--disable-gpu",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 _PATIENCE_MILLISECONDS = 120_000
 _DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -28,7 +22,7 @@ def tabs():
     chromium = servers.program("chromium")
     expect.set_options(timeout=_PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=_ARGUMENTS)
+        browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_ARGUMENTS)
         pages = {name: browser.new_page(**options) for name, options in _DEVICES.items()}
         for page in pages.values():
             page.set_default_timeout(_PATIENCE_MILLISECONDS)
