@@ -53,6 +53,11 @@ def test_text_comes_back_exactly(read, name, encoding):
     assert read(name, text.encode(encoding)) == text
 
 
+def test_a_permalink_is_no_part_of_its_heading(read):
+    page = '<h2><a href="#fees">Fees</a><a href="#fees">¶</a></h2><p>See <a href="#n">†</a>'
+    assert read("a.html", page.encode()) == "Fees\n\nSee †"
+
+
 @pytest.mark.parametrize("name", ["a.txt", "a.html"])
 def test_a_guessed_encoding_is_named(tmp_path, name):
     (path := tmp_path / name).write_bytes("The café’s plan is a good one.".encode("cp1252"))

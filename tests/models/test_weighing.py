@@ -1,6 +1,6 @@
 """From given probabilities to a claim's evidence."""
 
-from antilogy.analyses.evidence.claims import Claim
+from antilogy.analyses.evidence.claims import claims_in
 from antilogy.analyses.evidence.verifying import Leaning, Read, Reading, _enough
 from antilogy.analyses.evidence.weighing import _evidence
 from antilogy.analyses.passages import windows
@@ -11,20 +11,37 @@ from antilogy.verifier.model import Inference
 PROVES, REFUTES = Inference(entails=0.99), Inference(contradicts=0.99)
 
 
-def weighed(claim, source, *readings):
-    """Each of the source's passages has an inference and a score. doge is unsure of a clash."""
+def weighed(draft, source, *readings):
+    """The draft's last claim. Each passage has an inference and a score, and doge is unsure."""
+    *_, last = claims_in(draft)
+    claim = last.hypothesis
     places = [[Place(0, "a", Document(text=source), window)] for window in windows(source)]
     reads = [
         Read(Reading(0, claim, place.reading, [at], score), inference, Leaning(clashes=0.3), [at])
         for at, ((place,), (inference, score)) in enumerate(zip(places, readings, strict=True))
     ]
-    return _evidence(Claim(claim, claim, claim), reads, places, 5)
+    return _evidence(last, reads, places, 5)
 
 
 def test_a_distant_proof_does_not_hide_the_passage_that_answers_the_claim():
     claim, source = "Pay was kept.", "Staff asked to keep their pay. Pay was cut."
     assert weighed(claim, source, (PROVES, 0.7), (REFUTES, 0.95)).verdict == "contradicted"
     assert weighed(claim, source, (PROVES, 0.95), (REFUTES, 0.7)).verdict == "supported"
+
+
+def test_a_far_worse_match_is_cited_only_if_it_is_the_surest():
+    source, likely = "Pay was cut. Staff were upset. Wages shrank.", Inference(entails=0.985)
+    found = weighed("Pay fell.", source, (likely, 0.95), (likely, 0.6), (PROVES, 0.6))
+    assert [passage.text for passage in found.supporting] == ["Wages shrank.", "Pay was cut."]
+
+
+def test_a_pronoun_is_not_proved_by_a_passage_about_something_else():
+    draft = "The council built a pool. It has a roof. It closes at six."
+    verdicts = [
+        weighed(draft, f"The {subject} closes at six.", (PROVES, 0.9)).verdict
+        for subject in ("pool", "library")
+    ]
+    assert verdicts == ["supported", "unsettled"]
 
 
 def test_items_are_not_cited_for_what_their_lead_in_says():

@@ -210,6 +210,20 @@ def test_versions_give_their_changes_with_the_words_that_differ(client):
     assert client.contradictions(VERSIONS, top_k=1).omitted == 1
 
 
+def test_what_a_version_adds_or_removes_is_listed_apart(http):
+    old, new = (version["text"] for version in VERSIONS)
+    sources = [{"id": "a", "text": f"Build a bus. {old}"}, {"id": "b", "text": f"{new} Pay. Go."}]
+    job = jobs.submit(http, "contradictions", sources=sources, top_k=1)
+    assert [
+        ([passage["text"] for passage in source["unmatched"]], source["unmatched_count"])
+        for source in jobs.result(http, job).json()["sources"]
+    ] == [(["Build a bus."], 1), (["Pay."], 2)]
+    assert "with 3 sentences added or removed" in jobs.result(http, job, "html").text
+    assert "Only in b:\n   Pay.\n   And 1 more." in jobs.result(http, job, "txt").text
+    others = http.post("/contradictions", json={"sources": SOURCES}).json()["sources"]
+    assert not any(source.get("unmatched") for source in others)
+
+
 def test_what_stands_in_both_sources_is_no_disagreement_between_them(client):
     text = "The park is good. Cars cars. The park is bad."
     copies = [{"id": "a", "text": text}, {"id": "b", "text": text.replace(" ", "  ") + " Costs."}]

@@ -17,6 +17,7 @@ from antilogy.text.differences import edits, excerpts, has_other_duration, words
         ("Pay within Thirty days", "Pay  within 30 days.", []),
         ("It cost 1,000 and doesn't work.", "It cost 1000 and does not work.", []),
         ("You must not park.", "You may not park.", [None]),
+        ("You should not park.", "You must not park.", ["duty"]),
         ("You must pay.", "You shall pay.", [None]),
         ("Pay within 14 days.", "Pay within 2 weeks.", [None]),
         ("Pay within 30 days.", "Pay within one month.", [None]),

@@ -95,8 +95,10 @@ def test_a_draft_is_marked_in_place_and_a_mark_opens_its_passage(page):
 
 def test_a_change_is_marked_and_can_be_dismissed_and_restored(page):
     old = "Cars cars. Costs costs. The park costs 40 a day."
-    submit(page, "contradictions", [file(old, "old.txt")], text=old.replace("40", "45"))
+    new = old.replace("40", "45")
+    submit(page, "contradictions", [file(f"{old} Build a bus.", "old.txt")], text=new)
     shown = result(page, ".findings")
+    expect(shown.locator("section", has_text="Only in old.txt").last).to_contain_text("a bus.")
     expect(shown.locator("mark")).to_have_text(["40", "45"])
     button(shown, "Dismiss").click()
     expect(shown.get_by_role("heading", name="0 findings, and 1 dismissed")).to_be_visible()

@@ -82,8 +82,8 @@ def edits(x: str, y: str) -> Iterator[Edit]:
         spans = _span(x, x_start, x_end), _span(y, y_start, y_end)
         if _swaps_figure(removed, added) or _swaps_duration(removed, added):
             yield Edit(*spans, "figure")
-        elif _swaps_duty(removed, added) and old[x_end : x_end + 1] != ["not"]:
-            yield Edit(*spans, "duty")  # But "must not" and "may not" both forbid.
+        elif _swaps_duty(removed, added, is_negated=old[x_end : x_end + 1] == ["not"]):
+            yield Edit(*spans, "duty")
         elif _negates(removed, added) and len(found) == 1:
             yield Edit(*spans, "negation")  # Another edit could make up for it.
         else:
@@ -142,9 +142,10 @@ def _is_as_long(days: float, other: float) -> bool:
     return isclose(days, other, rel_tol=_SAME_DURATION)
 
 
-def _swaps_duty(removed: list[str], added: list[str]) -> bool:
+def _swaps_duty(removed: list[str], added: list[str], *, is_negated: bool) -> bool:
+    """Both "must not" and "may not" forbid, but "should not" only advises."""
     duties = {_DUTIES.get(" ".join(side)) for side in (removed, added)}
-    return None not in duties and len(duties) == 2
+    return None not in duties and len(duties) == 2 and ("advice" in duties or not is_negated)
 
 
 def _negates(removed: list[str], added: list[str]) -> bool:

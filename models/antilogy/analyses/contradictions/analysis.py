@@ -1,5 +1,7 @@
 """Where sources contradict each other, or themselves."""
 
+from itertools import groupby
+
 from antilogy.analyses import samples, sources
 from antilogy.analyses.analysis import Conclusion, Route
 from antilogy.analyses.contradictions import judging
@@ -50,8 +52,12 @@ class Contradictions(sources.SourcesAnalysis[Comparison]):
 
 
 def _compared(answers: Answers[Comparison]) -> list[Fields]:
-    """The sources, each with its overall stance if there is a context."""
+    """The sources, each with what its other version lacks, and its stance on any context."""
     compared = sources.searched(answers)
+    for number, group in groupby(judging.unmatched(answers), lambda place: place.source):
+        own = list(group)
+        listed = [place.cited().model_dump() for place in own[: answers.options.top_k]]
+        compared[number] |= {"unmatched": listed, "unmatched_count": len(own)}
     if opinions := judging.opinions_of(answers):
         places = list(sources.passages_of(answers).values())
         for number, (stance, shown) in overall_stances(opinions, places).items():

@@ -16,7 +16,7 @@ from antilogy.analyses.contradictions.replies import (
     Kind,
 )
 from antilogy.analyses.contradictions.stances import FIRM, NEUTRAL, Opinion, opinion
-from antilogy.analyses.contradictions.versions import sentence_of
+from antilogy.analyses.contradictions.versions import Versions, sentence_of
 from antilogy.analyses.rounds import Answers, Round
 from antilogy.analyses.sources import Place, gists, passages_of
 from antilogy.analyses.vectors import encoding, stacked, vectors_of
@@ -169,6 +169,20 @@ def contradictions(answers: Answers[Comparison]) -> list[Contradiction]:
             differences=_differences(x, y) if kind == "change" else [],
         )
         for probability, kind, x, y in kept
+    ]
+
+
+def unmatched(answers: Answers[Comparison]) -> list[Place]:
+    """What one of two versions has added or removed, in order."""
+    places = [place for copies in passages_of(answers).values() for place in copies]
+    if len(both := {place.source for place in places}) != 2:
+        return []
+    versions, pairs = Versions(places), (pair for _, pair, _ in answers.results(SCREEN))
+    edited = {position for pair in pairs if pair.tie == "version" for position in pair.positions}
+    return [
+        place.last_sentence
+        for place in sorted(places, key=lambda place: place.position)
+        if place.position not in edited and versions.is_missing_from(place, *both - {place.source})
     ]
 
 

@@ -48,6 +48,10 @@ class ComparedSource(SearchedSource):
         default=None, description="On the `context`, from -1 (against) to 1, taken as a whole."
     )
     passage: Passage | None = Field(default=None, description="The one that shows it best.")
+    unmatched: list[Passage] = Field(
+        default=[], description="Of two versions, the first `top_k` sentences that the other lacks."
+    )
+    unmatched_count: int = Field(default=0, description="How many of those there are in all.")
 
 
 class ContradictionsReply(ListReply):

@@ -34,7 +34,10 @@ def _flat(result: Result) -> Iterator[Fields]:
 
 def _differences(pair: Fields) -> str:
     swaps = ([one_line(found[side]["text"]) for side in "xy"] for found in pair["differences"])
-    return "; ".join(f"“{old}” → “{new}”" for old, new in swaps)
+    return "; ".join(
+        f"“{old}” → “{new}”" if old and new else f"“{old or new}” {'removed' if old else 'added'}"
+        for old, new in swaps
+    )
 
 
 def _title(pair: Fields) -> str:
@@ -49,6 +52,10 @@ def _stances(result: Result) -> list[Fields]:
 
     taken = [source for source in result.summary["sources"] if source.get("stance") is not None]
     return [source | {"side": side(source["stance"])} for source in taken[:_MOST_STANCES]]
+
+
+def _with_unmatched(result: Result) -> list[Fields]:
+    return [source for source in result.summary["sources"] if source.get("unmatched")]
 
 
 class ContradictionsPresenter(FindingsPresenter):
@@ -83,6 +90,11 @@ class ContradictionsPresenter(FindingsPresenter):
                 yield f"     {one_line(citation(passage))}"
         if omitted := result.summary.get("omitted"):
             yield f"\n{omitted:,} more were found. Raise --top-k to see them."
+        for source in _with_unmatched(result):
+            yield f"\nOnly in {one_line(str(source['id']))}:"
+            yield from (f"   {quoted(passage)}" for passage in source["unmatched"])
+            if rest := source["unmatched_count"] - len(source["unmatched"]):
+                yield f"   And {rest:,} more. Raise --top-k to see them."
 
     def report(self, questions: Sequence[Result]) -> Iterable[str]:
         (result,) = questions
@@ -90,6 +102,7 @@ class ContradictionsPresenter(FindingsPresenter):
             "contradictions.html",
             pairs=findings_of(result),
             stances=_stances(result),
+            versions=_with_unmatched(result),
             omitted=result.summary.get("omitted"),
             options=result.options,
             title_of=_title,

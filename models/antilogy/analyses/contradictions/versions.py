@@ -70,6 +70,10 @@ class Versions:
             return 0
         return found + is_same_setting / 2
 
+    def is_missing_from(self, place: Place, source: int) -> bool:
+        """Whether that source is a version of the passage's own, and lacks its last sentence."""
+        return self.are_versions(place.source, source) and not self._occurs_in(place, source)
+
     def _occurs_in(self, place: Place, source: int) -> bool:
         """In a version with another layout, the same words may be cut into other sentences."""
         other, text = self._sources[source], plain(place.last_sentence.text)

@@ -45,6 +45,8 @@ class Claim(NamedTuple):
     """What is searched for by meaning. Words and figures are those of the hypothesis."""
     start: int | None = None
     end: int | None = None
+    antecedent: str = ""
+    """If the hypothesis still opens with a pronoun, the statements that it may refer to."""
 
 
 def claims_of(options: Claims) -> list[Claim]:
@@ -54,15 +56,17 @@ def claims_of(options: Claims) -> list[Claim]:
 
 
 def claims_in(draft: str) -> Iterator[Claim]:
-    previous = ""
+    previous = antecedent = ""
     for sentence in filter(_is_claim, placed_sentences(draft)):
         opens_block = not draft[sentence.placed.block.start : sentence.start].strip()
         for fact in _facts(draft, sentence, "" if opens_block else previous):
             start, end = sentence.start + fact.start, sentence.start + fact.end
             hypothesis = plain(fact.statement)
-            query = f"{previous} {hypothesis}" if refers_back(hypothesis) else hypothesis
-            yield Claim(draft[start:end], hypothesis, query.strip(), start, end)
-            previous = hypothesis
+            if not refers_back(hypothesis):
+                previous = antecedent = ""
+            query = f"{previous} {hypothesis}".strip()
+            yield Claim(draft[start:end], hypothesis, query, start, end, antecedent)
+            previous, antecedent = hypothesis, f"{antecedent} {hypothesis}"
 
 
 def _is_claim(sentence: Sentence) -> bool:

@@ -90,7 +90,8 @@ def _proofs(
         weighed = ((read, probability(read)) for read in reads)
         return [proof for read, found in weighed if found > LIKELY for proof in proofs(read, found)]
 
-    proving = [proof for r in reads if _proves(r) for proof in proofs(r, r.inference.entails)]
+    entailing = (r for r in reads if _proves(r) and _has_its_subject(claim, r, places))
+    proving = [proof for read in entailing for proof in proofs(read, read.inference.entails)]
     if not reports_a_view(claim.hypothesis):
         proving = [proof for proof in proving if not _is_denied(proof, reads, places)]
     nearest = max((proof.score for proof in _alone(proving)), default=inf)
@@ -107,14 +108,14 @@ def _alone(proofs: list[Proof]) -> list[Proof]:
     return [proof for proof in proofs if not proof.together]
 
 
-def _unrivalled(proofs: list[Proof], opposite: list[Proof]) -> list[Proof]:
-    """A source seldom contradicts itself, so its passage that fits the claim best prevails."""
+def _unrivalled(proofs: list[Proof], rivals: list[Proof]) -> list[Proof]:
+    """Within a source, which seldom contradicts itself, a far better match prevails."""
 
     def yields_to(proof: Proof, other: Proof) -> bool:
         is_same_source = proof.copies[0].source == other.copies[0].source
         return is_same_source and proof.score < _CLOSE_MATCH * other.score
 
-    return [proof for proof in proofs if not any(yields_to(proof, other) for other in opposite)]
+    return [proof for proof in proofs if not any(yields_to(proof, other) for other in rivals)]
 
 
 def _is_literal(reading: Reading, fewest_terms: int = 0) -> bool:
@@ -129,6 +130,17 @@ def _proves(read: Read) -> bool:
     if entails <= LIKELY or has_other_duration(reading.premise, reading.hypothesis):
         return False
     return entails >= _BEYOND_DOUBT or _is_literal(reading)
+
+
+def _has_its_subject(claim: Claim, read: Read, places: Sequence[list[Place]]) -> bool:
+    """To the verifier, whatever closes at six proves "It closes at six"."""
+    own = search_terms(claim.hypothesis)
+    named = search_terms(claim.antecedent) - own
+    if not named or len(own) >= _LONG_CLAIM_TERMS:
+        return True
+    cited = (places[at][0].cited() for at in read.cited)
+    around = " ".join(f"{passage.section or ''} {passage.before}" for passage in cited)
+    return not named.isdisjoint(search_terms(f"{around} {read.reading.premise}"))
 
 
 def _refutes(read: Read) -> float:
@@ -160,11 +172,13 @@ def _is_denied(proof: Proof, reads: list[Read], places: Sequence[list[Place]]) -
 def _findings(proofs: list[Proof], count: int) -> list[Finding]:
     """One side's. The copies of a passage come after every other passage, if there is room."""
     is_joint = any(proof.together for proof in proofs)
-    least = max((proof.probability for proof in proofs), default=0) - FURTHEST_BEHIND
+    surest = max((proof.probability for proof in proofs), default=0)
+    sure = [proof for proof in proofs if proof.probability >= surest - FURTHEST_BEHIND]
+    closest = _unrivalled(sure, sure)
     copies = [
         (copy, proof.probability, place)
-        for proof in proofs
-        if proof.probability >= least
+        for proof in sure
+        if proof.probability == surest or proof in closest
         for copy, place in enumerate(proof.copies[: 1 if is_joint else count])
     ]
     if not is_joint:  # An item is read with its lead-in, which may be all that counts.

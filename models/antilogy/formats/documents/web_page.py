@@ -89,6 +89,8 @@ class _Reader:
     def is_left_out(self, node: LexborNode) -> bool:
         if node.tag == "button":  # One that opens a collapsed section is its heading.
             return not ("aria-expanded" in node.attributes or self._roles[-1][0] == "heading")
+        if node.tag == "a" and self._roles[-1][0] == "heading" and _is_permalink(node):
+            return True
         if node.tag in ("html", "body"):  # Scripts often hide them just while the page loads.
             return False
         role, style = _value(node, "role"), _value(node, "style")
@@ -155,6 +157,11 @@ class _Reader:
             mark = self._quote_mark if self._open["blockquote"] else ""
             self.builder.add(indent(words, mark), kind, level)
         self._pieces, self._is_all_bold = [], True
+
+
+def _is_permalink(link: LexborNode) -> bool:
+    """The "¶" or "#" that many sites put beside a heading, and show under the pointer."""
+    return "#" in _value(link, "href") and not any(map(str.isalnum, link.text()))
 
 
 def _whole_text(node: LexborNode) -> str | None:

@@ -25,8 +25,8 @@ export async function showContradictions(body, job, visit) {
   });
   const { omitted, sources } = job.summary;
   const cut = omitted > 0 && `These are the likeliest, and ${number(omitted)} more were found. Compare fewer documents at once.`;
-  const caveat = "The model can miss one, or take two different facts for one. A sentence that was only reworded, added or removed is not listed.";
-  fill(body, omissions(job), stances(sources), heading, warnings([cut]), list.element, bar.element, html("div", {}, searched(job, caveat)));
+  const caveat = "The model can miss one, or take two different facts for one. A sentence that was only reworded is not listed.";
+  fill(body, omissions(job), stances(sources), heading, warnings([cut]), list.element, sources.map(unmatched), bar.element, html("div", {}, searched(job, caveat)));
   list.show(rows);
   count();
 }
@@ -41,6 +41,12 @@ function stances(sources) {
   const rest = taken.length > MOST_STANCES && aside(`These are the first ${MOST_STANCES} of ${number(taken.length)}.`);
   const cards = html("div", { class: "thirds" }, taken.slice(0, MOST_STANCES).map(card));
   return taken.length > 0 && html("section", { class: "card stack" }, html("h3", {}, "Where each source stands"), cards, rest);
+}
+
+function unmatched({ id, unmatched: listed = [], unmatched_count: count }) {
+  const rest = count > listed.length && aside(`These are the first ${number(listed.length)} of ${number(count)}.`);
+  const passages = listed.map((found) => passage({ ...found, before: "", after: "" }));
+  return count > 0 && html("section", { class: "card stack" }, html("h3", {}, "Only in ", html("bdi", {}, `${id}`)), passages, rest);
 }
 
 function pairCard(row, bar) {
