@@ -66,8 +66,8 @@ def test_a_users_model_keeps_a_name_that_a_later_release_bundles(checkpoints, mo
 def test_a_request_that_outwaits_a_build_is_told_to_come_back(served, monkeypatch):
     released, real = threading.Event(), compiling.compile_into
     settings = Settings(checkpoints=served, preload="doge", deadline_seconds=4)
-    with app._parts(settings) as parts:
-        http = TestClient(app.create_app(parts), base_url="http://localhost")
+    with app._components(settings) as components:
+        http = TestClient(app.create_app(components), base_url="http://localhost")
         monkeypatch.setattr(compiling, "compile_into", lambda *a: released.wait(120) and real(*a))
         job = jobs.submit(http, "dichotomy", items=[PAIR], model="wide")
         response = http.post("/dichotomy", json=PAIR | {"model": "wide"})
@@ -91,8 +91,8 @@ def test_jobs_that_wait_for_a_model_say_why_and_hold_up_no_other(served, monkeyp
         return {http.get(job).json()["waiting"] for job in stalled}
 
     monkeypatch.setattr("antilogy.jobs.waiting._RETRY_SECONDS", 0.2)
-    with app._parts(Settings(checkpoints=served, preload="doge")) as parts:
-        http = TestClient(app.create_app(parts), base_url="http://localhost")
+    with app._components(Settings(checkpoints=served, preload="doge")) as components:
+        http = TestClient(app.create_app(components), base_url="http://localhost")
         monkeypatch.setattr(compiling, "compile_into", slowly)
         stalled = [jobs.submit(http, "dichotomy", items=[PAIR], model="wide") for _ in range(3)]
         wait_until(lambda: waiting() == {"The model wide is being downloaded and built."})

@@ -115,11 +115,18 @@ class ReaderTask(NamedTuple):
     """For its rows, from a question's summary and options."""
     teaches: bool = False
     """Whether it reads the rows that would teach most, and not the most doubtful."""
+    has_choices: Callable[[Fields], bool] = lambda summary: True
+    """Whether a question's summary leaves it any answer to give."""
 
 
 TASKS = {
     "polarization": ReaderTask(ReadingOptions(share=0.33, most=2_000), _for_camps),
-    "themes": ReaderTask(ReadingOptions(share=1, most=300), _for_themes, teaches=True),
+    "themes": ReaderTask(
+        ReadingOptions(share=1, most=300),
+        _for_themes,
+        teaches=True,
+        has_choices=lambda summary: bool(summary["themes"]),
+    ),
 }
 
 

@@ -9,17 +9,38 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from statistics import fmean
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
-from antilogy.analyses.learning.lessons import UNAIDED, Classes
+from antilogy.analyses.learning.lessons import UNAIDED, Classes, Lesson
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.labels import Example
+from antilogy.core.learning import CodebookEntry, NewTheme
 from antilogy.core.records import Fields
 from antilogy.core.review import LAYERS, NOT_LABELS, Correction, Layer, RowFilter, Status
 from antilogy.core.second_reading import Agreement, SecondReading
 from antilogy.core.text import storable
 from antilogy.store.results import StoredResult
 from antilogy.store.rows import IndexEntry, RowSearch, StoredRow
+from antilogy.store.steps import Step
+
+
+class CodebookEditor(Protocol):
+    """Changes the themes of a result that has some. Each change is stored as one `step`."""
+
+    def shown_theme(self, id: int) -> Fields: ...
+
+    def edit_theme(self, id: int, changes: Fields | None, step: Step) -> None: ...
+
+    def add_theme(self, new: NewTheme, step: Step) -> int: ...
+
+    def similar_rows(self, id: int, count: int) -> list[int]: ...
+
+    def split_theme(self, id: int, count: int | None, step: Step) -> list[int]: ...
+
+    def codebook(self, options: Fields, lessons: Sequence[Lesson]) -> list[CodebookEntry]: ...
+
+    def restored(self, edits: Fields, earlier: Fields) -> Fields:
+        """The edits, with the `earlier` ones of some themes put back."""
 
 
 class Review:
@@ -91,6 +112,9 @@ class Review:
     def classes(self) -> Classes:
         """What the learned layer chooses among."""
         raise InvalidInputError("Only a result of camps or themes can learn from its labels.")
+
+    def editor(self) -> CodebookEditor:
+        raise InvalidInputError("This job's result has no themes.")
 
     def search(self, filters: Fields) -> RowSearch:
         """For the rows that the analysis's own filters ask for."""

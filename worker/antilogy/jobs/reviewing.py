@@ -11,9 +11,6 @@ from antilogy.analyses.groups import MOST_GROUPS, Grouping, differences, ordered
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.reading import column_finder, group_name
 from antilogy.analyses.registry import analysis_named
-from antilogy.analyses.themes import editing
-from antilogy.analyses.themes.review import themes_of
-from antilogy.analyses.themes.schema import ThemeOptions
 from antilogy.core.errors import ConflictError, InvalidInputError, NotFoundError
 from antilogy.core.learning import (
     CodebookEntry,
@@ -135,27 +132,25 @@ class JobReview:
     def edit_theme(self, id: int, edit: ThemeEdit | None) -> None:
         """None withdraws its edits."""
         changes = edit.model_dump(exclude_unset=True) if edit else None
-        editing.edit_theme(themes_of(self._review), id, changes, self._step("edit"))
+        self._review.editor().edit_theme(id, changes, self._step("edit"))
 
     def add_theme(self, new: NewTheme) -> Offer:
-        id = editing.add_theme(themes_of(self._review), new, self._step("add"))
+        id = self._review.editor().add_theme(new, self._step("add"))
         self._read_again()
         return self.similar(id)
 
     def similar(self, id: int) -> Offer:
-        review = themes_of(self._review)
-        numbers = editing.similar_rows(review, id, learning.SHOWN_ROWS)
-        return Offer(theme=review.shown_theme(id), similar=self._listed(numbers))
+        editor = self._review.editor()
+        numbers = editor.similar_rows(id, learning.SHOWN_ROWS)
+        return Offer(theme=editor.shown_theme(id), similar=self._listed(numbers))
 
     def split_theme(self, id: int, request: SplitRequest) -> Subthemes:
-        ids = editing.split_theme(themes_of(self._review), id, request.count, self._step("split"))
+        ids = self._review.editor().split_theme(id, request.count, self._step("split"))
         self._read_again()
-        return Subthemes(themes=[*map(themes_of(self._review).shown_theme, ids)])
+        return Subthemes(themes=[*map(self._review.editor().shown_theme, ids)])
 
     def codebook(self) -> list[CodebookEntry]:
-        review = themes_of(self._review)
-        given = ThemeOptions(**self._options).codebook
-        return editing.codebook(review, given, learning.lessons_of(review))
+        return self._review.editor().codebook(self._options, learning.lessons_of(self._review))
 
     def undo(self) -> Undone:
         if not (step := self._stored.latest_step(self._session)):

@@ -65,7 +65,7 @@ class JobReading:
         if not self._task.teaches:
             return len(_first_texts(_by_doubt(review), wanted))
         unlabelled = review.stored.count(RowSearch(is_worded=True, is_labelled=False))
-        return min(wanted, unlabelled) if summary["themes"] else 0
+        return min(wanted, unlabelled) if self._task.has_choices(summary) else 0
 
     def batches(self, count: int) -> Iterator[Texts]:
         """That many texts. Which teach most depends on the answers to the batches before."""

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from antilogy.analyses.review import Review
-from antilogy.analyses.themes.review import ThemesReview, themes_of
+from antilogy.analyses.review import CodebookEditor, Review
 from antilogy.core.errors import ConflictError, InvalidInputError
 from antilogy.core.records import Fields
 from antilogy.store.results import RowChange
@@ -31,7 +30,7 @@ def take_back(review: Review, step: Step, correct: Correct) -> None:
         elif step.kind == "learn":
             _unfit(review, step, changes["learned"], *changes["learning"])
         else:
-            edit = partial(_edits_before, themes_of(review), changes["edits"])
+            edit = partial(_edits_before, review.editor(), changes["edits"])
             review.stored.edit(edit, review.index_entry, step, rows)
     except _OvertakenError:
         review.stored.drop(step)
@@ -46,11 +45,11 @@ def _put_back(before: list[Fields | None], after: list[Fields | None], row: Stor
     return row._replace(person=before[0], audit_label=audit_label, revision=row.revision + 1)
 
 
-def _edits_before(review: ThemesReview, pairs: Fields, edits: Fields) -> Fields:
+def _edits_before(editor: CodebookEditor, pairs: Fields, edits: Fields) -> Fields:
     if any(edits.get(id) != after for id, (_, after) in pairs.items()):
         raise _OvertakenError
     try:
-        return review.tree_with(edits).restored({id: before for id, (before, _) in pairs.items()})
+        return editor.restored(edits, {id: before for id, (before, _) in pairs.items()})
     except InvalidInputError:
         raise _OvertakenError from None
 

@@ -5,8 +5,8 @@ from antilogy.analyses.analysis import Conclusion, Route
 from antilogy.analyses.rounds import Answers
 from antilogy.analyses.statements import StatementsAnalysis
 from antilogy.analyses.themes import finding, remarks
+from antilogy.analyses.themes.editing import EditableReview
 from antilogy.analyses.themes.reports import ThemesPresenter
-from antilogy.analyses.themes.review import ThemesReview
 from antilogy.analyses.themes.schema import Mention, ThemeOptions, ThemesReply, ThemesRequest
 from antilogy.analyses.themes.tree import nested
 from antilogy.core.records import Fields
@@ -21,7 +21,7 @@ class Themes(StatementsAnalysis[ThemeOptions]):
         finding.DECIDE,
         finding.READ_POINTS,
     )
-    presenter, review = ThemesPresenter(), ThemesReview
+    presenter, review = ThemesPresenter(), EditableReview
     routes = (
         Route(
             "themes",

@@ -11,12 +11,13 @@ from antilogy.analyses.learning.classifier import SAMPLE, RowFeatures
 from antilogy.analyses.learning.features import directions
 from antilogy.analyses.learning.lessons import Lesson
 from antilogy.analyses.quoting import KEYWORD_USES, Quoter
+from antilogy.analyses.review import CodebookEditor
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.themes import wording
 from antilogy.analyses.themes.codebook import Match
 from antilogy.analyses.themes.remarks import Remark
 from antilogy.analyses.themes.review import ThemesReview
-from antilogy.analyses.themes.schema import Theme
+from antilogy.analyses.themes.schema import Theme, ThemeOptions
 from antilogy.analyses.vectors import dequantised_rows
 from antilogy.core.batching import grouped
 from antilogy.core.errors import ConflictError, InvalidInputError
@@ -38,121 +39,124 @@ _WORD_MATCHES = 5
 _MOST_EXAMPLES, _EXAMPLE_CHARACTERS = 1000, 1000
 
 
-def edit_theme(review: ThemesReview, id: int, changes: Fields | None, step: Step) -> None:
-    """None withdraws its edits."""
-    review.stored.edit(
-        lambda edits: review.tree_with(edits).edited(id, changes), review.index_entry, step
-    )
+class EditableReview(ThemesReview):
+    """A review of themes that is its own `CodebookEditor`."""
 
+    def editor(self) -> CodebookEditor:
+        return self
 
-def add_theme(review: ThemesReview, new: NewTheme, step: Step) -> int:
-    """Its rows gain it as a person's label, and keep the themes that they have."""
-    stored, id = review.stored, len(review.tree.themes)
-    if new.parent is not None:
-        review.tree.check("parent", new.parent)
-    rows = stored.encoded(list(dict.fromkeys(new.rows)))
-    usable = {row.number for row, _ in rows if "error" not in row.model and review.text(row.sent)}
-    if unusable := {*new.rows} - usable:
-        raise InvalidInputError(f"rows has {min(unusable)}, which is no row with text.")
-    remarks = _remarks(review, rows)
-    background = stored.sampled(RowSearch(is_worded=True), _SPLIT_SAMPLE) if rows else []
-    theme = _described(id, remarks, [review.text(row.sent) for row, _ in background])
-    theme |= new.model_dump(exclude={"rows"}) | {"label_index": None, "added": True}
-    grown = review.tree_with(review.tree.with_themes([theme]))
+    def restored(self, edits: Fields, earlier: Fields) -> Fields:
+        return self.tree_with(edits).restored(earlier)
 
-    def labelled(row: StoredRow) -> StoredRow:
-        kept = {k: v for k, v in (row.person or {}).items() if k in (*NOT_LABELS, "camp")}
-        ids = [mention["id"] for mention in review.answer(row)["themes"]]
-        return row._replace(person=kept | grown.label([*ids, id]), revision=row.revision + 1)
-
-    add, changes = partial(_with_themes, review, [theme]), dict.fromkeys(usable, labelled)
-    stored.edit(add, review.index_entry, step, changes)
-    return id
-
-
-def similar_rows(review: ThemesReview, id: int, count: int) -> list[int]:
-    """Those that lack the theme and are most like its rows, its label and its description."""
-    theme, stored = review.shown_theme(id), review.stored
-    features = RowFeatures(stored.sampled(RowSearch(is_worded=True), SAMPLE))
-    tags = review.tags_for("theme", id)
-    direction = directions(features.of_text(f"{theme['label']} {theme['description'] or ''}"))
-    if members := stored.sampled(RowSearch([tags]), SAMPLE):
-        direction += 2 * unit(directions(features.of(members)).sum(0))
-    else:  # The rows that share its words stand in for its own.
-        matches = (usual := directions(features.sample)) @ direction
-        best = (-matches).argsort(kind="stable")[:_WORD_MATCHES]
-        direction += unit(matches[best].clip(0) @ usual[best])
-    found: list[tuple[float, int]] = []
-    for batch in stored.encoded_batches(RowSearch(without=tags, is_worded=True)):
-        cosines = directions(features.of(batch)) @ direction
-        for (row, _), cosine in zip(batch, cosines.tolist(), strict=True):
-            if cosine > 0 and not _is_settled(review, row, id):
-                found.append((-cosine, row.number))
-        found = sorted(found)[:count]
-    return [number for _, number in found]
-
-
-def split_theme(review: ThemesReview, id: int, count: int | None, step: Step) -> list[int]:
-    """Each row that is in none of its sub-themes goes into one of the new ones."""
-    review.shown_theme(id)
-    stored, first = review.stored, len(review.tree.themes)
-    wholes = [own for own, home in review.tree.homes.items() if home == id]
-    search = RowSearch([[f"theme={own}" for own in wholes]])
-    remarks = _remarks(review, stored.sampled(search, _SPLIT_SAMPLE), id)
-    space, centres = _parts(remarks, count)
-
-    def places(remarks: Sequence[Remark]) -> list[int]:
-        points = space.smooth(space.place(*_unzipped(remarks)))
-        return list((points @ centres.T).argmax(1).tolist())
-
-    members = grouped(zip(places(remarks), remarks, strict=True))
-    if len(members) < 2:
-        raise InvalidInputError("That theme's rows are too few or too alike to split.")
-    by_size = sorted(members, key=lambda place: -len(members[place]))
-    centres, texts = centres[by_size], [remark.text for remark in remarks]
-    themes = [
-        _described(own, members[place], texts) | {"parent": id, "split_from": id}
-        for own, place in enumerate(by_size, first)
-    ]
-    stored.edit(partial(_with_themes, review, themes), review.index_entry, step)
-    for batch in stored.encoded_batches(search):
-        pairs = zip(batch, places(_remarks(review, batch, id)), strict=True)
-        parts = {row.number: [[w, first + place] for w in wholes] for (row, _), place in pairs}
-        stored.add_subthemes(parts, review.index_entry)
-    return [theme["id"] for theme in themes]
-
-
-def codebook(
-    review: ThemesReview, given: Sequence[CodebookEntry], lessons: Sequence[Lesson]
-) -> list[CodebookEntry]:
-    """A theme's examples are its labelled rows. A found one that has none takes its quotations.
-
-    A codebook is passed on and outlives its job, so it quotes as a report does.
-    """
-    tree, themes = review.tree, review.summary()["themes"]
-    examples = grouped(_examples(review, given, lessons))
-    for theme in themes:
-        if not examples[theme["id"]] and tree.themes[theme["id"]]["label_index"] is not None:
-            is_parent = theme["id"] in tree.parents.values()
-            quotes = () if is_parent else theme["quotes"]
-            examples[theme["id"]] = [masked(quote["text"]) for quote in quotes]
-    most = _MOST_EXAMPLES
-    while sum(min(most, len(own)) for own in examples.values()) > _MOST_EXAMPLES:
-        most -= 1
-    names = [_safe_name(review, theme) for theme in themes]
-    references = {
-        theme["id"]: name if names.count(name) == 1 else position
-        for position, (theme, name) in enumerate(zip(themes, names, strict=True))
-    }
-    return [
-        CodebookEntry(
-            label=name,
-            description=_safe_words(theme, "description"),
-            examples=list(dict.fromkeys(examples[theme["id"]]))[:most],
-            parent=references.get(theme.get("parent")),
+    def edit_theme(self, id: int, changes: Fields | None, step: Step) -> None:
+        """None withdraws its edits."""
+        self.stored.edit(
+            lambda edits: self.tree_with(edits).edited(id, changes), self.index_entry, step
         )
-        for theme, name in zip(themes, names, strict=True)
-    ]
+
+    def add_theme(self, new: NewTheme, step: Step) -> int:
+        """Its rows gain it as a person's label, and keep the themes that they have."""
+        stored, id = self.stored, len(self.tree.themes)
+        if new.parent is not None:
+            self.tree.check("parent", new.parent)
+        rows = stored.encoded(list(dict.fromkeys(new.rows)))
+        usable = {row.number for row, _ in rows if "error" not in row.model and self.text(row.sent)}
+        if unusable := {*new.rows} - usable:
+            raise InvalidInputError(f"rows has {min(unusable)}, which is no row with text.")
+        remarks = _remarks(self, rows)
+        background = stored.sampled(RowSearch(is_worded=True), _SPLIT_SAMPLE) if rows else []
+        theme = _described(id, remarks, [self.text(row.sent) for row, _ in background])
+        theme |= new.model_dump(exclude={"rows"}) | {"label_index": None, "added": True}
+        grown = self.tree_with(self.tree.with_themes([theme]))
+
+        def labelled(row: StoredRow) -> StoredRow:
+            kept = {k: v for k, v in (row.person or {}).items() if k in (*NOT_LABELS, "camp")}
+            ids = [mention["id"] for mention in self.answer(row)["themes"]]
+            return row._replace(person=kept | grown.label([*ids, id]), revision=row.revision + 1)
+
+        add, changes = partial(_with_themes, self, [theme]), dict.fromkeys(usable, labelled)
+        stored.edit(add, self.index_entry, step, changes)
+        return id
+
+    def similar_rows(self, id: int, count: int) -> list[int]:
+        """Those that lack the theme and are most like its rows, its label and its description."""
+        theme, stored = self.shown_theme(id), self.stored
+        features = RowFeatures(stored.sampled(RowSearch(is_worded=True), SAMPLE))
+        tags = self.tags_for("theme", id)
+        direction = directions(features.of_text(f"{theme['label']} {theme['description'] or ''}"))
+        if members := stored.sampled(RowSearch([tags]), SAMPLE):
+            direction += 2 * unit(directions(features.of(members)).sum(0))
+        else:  # The rows that share its words stand in for its own.
+            matches = (usual := directions(features.sample)) @ direction
+            best = (-matches).argsort(kind="stable")[:_WORD_MATCHES]
+            direction += unit(matches[best].clip(0) @ usual[best])
+        found: list[tuple[float, int]] = []
+        for batch in stored.encoded_batches(RowSearch(without=tags, is_worded=True)):
+            cosines = directions(features.of(batch)) @ direction
+            for (row, _), cosine in zip(batch, cosines.tolist(), strict=True):
+                if cosine > 0 and not _is_settled(self, row, id):
+                    found.append((-cosine, row.number))
+            found = sorted(found)[:count]
+        return [number for _, number in found]
+
+    def split_theme(self, id: int, count: int | None, step: Step) -> list[int]:
+        """Each row that is in none of its sub-themes goes into one of the new ones."""
+        self.shown_theme(id)
+        stored, first = self.stored, len(self.tree.themes)
+        wholes = [own for own, home in self.tree.homes.items() if home == id]
+        search = RowSearch([[f"theme={own}" for own in wholes]])
+        remarks = _remarks(self, stored.sampled(search, _SPLIT_SAMPLE), id)
+        space, centres = _parts(remarks, count)
+
+        def places(remarks: Sequence[Remark]) -> list[int]:
+            points = space.smooth(space.place(*_unzipped(remarks)))
+            return list((points @ centres.T).argmax(1).tolist())
+
+        members = grouped(zip(places(remarks), remarks, strict=True))
+        if len(members) < 2:
+            raise InvalidInputError("That theme's rows are too few or too alike to split.")
+        by_size = sorted(members, key=lambda place: -len(members[place]))
+        centres, texts = centres[by_size], [remark.text for remark in remarks]
+        themes = [
+            _described(own, members[place], texts) | {"parent": id, "split_from": id}
+            for own, place in enumerate(by_size, first)
+        ]
+        stored.edit(partial(_with_themes, self, themes), self.index_entry, step)
+        for batch in stored.encoded_batches(search):
+            pairs = zip(batch, places(_remarks(self, batch, id)), strict=True)
+            parts = {row.number: [[w, first + place] for w in wholes] for (row, _), place in pairs}
+            stored.add_subthemes(parts, self.index_entry)
+        return [theme["id"] for theme in themes]
+
+    def codebook(self, options: Fields, lessons: Sequence[Lesson]) -> list[CodebookEntry]:
+        """A theme's examples are its labelled rows. A found one that has none takes its quotations.
+
+        A codebook is passed on and outlives its job, so it quotes as a report does.
+        """
+        tree, themes = self.tree, self.summary()["themes"]
+        examples = grouped(_examples(self, ThemeOptions(**options).codebook, lessons))
+        for theme in themes:
+            if not examples[theme["id"]] and tree.themes[theme["id"]]["label_index"] is not None:
+                is_parent = theme["id"] in tree.parents.values()
+                quotes = () if is_parent else theme["quotes"]
+                examples[theme["id"]] = [masked(quote["text"]) for quote in quotes]
+        most = _MOST_EXAMPLES
+        while sum(min(most, len(own)) for own in examples.values()) > _MOST_EXAMPLES:
+            most -= 1
+        names = [_safe_name(self, theme) for theme in themes]
+        references = {
+            theme["id"]: name if names.count(name) == 1 else position
+            for position, (theme, name) in enumerate(zip(themes, names, strict=True))
+        }
+        return [
+            CodebookEntry(
+                label=name,
+                description=_safe_words(theme, "description"),
+                examples=list(dict.fromkeys(examples[theme["id"]]))[:most],
+                parent=references.get(theme.get("parent")),
+            )
+            for theme, name in zip(themes, names, strict=True)
+        ]
 
 
 def _safe_name(review: ThemesReview, theme: Fields) -> str:

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from pydantic import Field, StrictInt
 
-from antilogy.analyses.review import Review
 from antilogy.analyses.statements import (
     STAND_INS,
     StatementCorrection,
@@ -333,12 +332,6 @@ class ThemesReview(StatementsReview):
         for start, end in ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == id):
             span = {"start": start, "end": end, "text": own_words(self.text(row.sent), start, end)}
             yield {"index": row.number, **span, "camp": answer["camp"], "pinned": False}
-
-
-def themes_of(review: Review) -> ThemesReview:
-    if not isinstance(review, ThemesReview):
-        raise InvalidInputError("This job's result has no themes.")
-    return review
 
 
 @lru_cache(4096)
