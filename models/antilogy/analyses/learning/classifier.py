@@ -61,7 +61,7 @@ class Classifier:
         rows = [row for row, _ in taught]
         members = classes.answered([row for row, _ in sample])
         self._targets = classes.targets(rows, [lesson.labels for lesson in lessons])
-        is_new = ~members.any(0) & (self._targets > 0).any(0)
+        is_new = (members.sum(0) == 0) & (self._targets > 0).any(0)
         background, lacking = _background(sample, is_new)
         fitted = [*taught, *background]
         features = self._features.of(fitted)

@@ -198,7 +198,8 @@ def _listed(
 ) -> Iterator[tuple[Remark, dict[int, Match]]]:
     """The themes of each remark's items. A few words can mislead, so they must fit better."""
     items = [item for remark in remarks for item in remark.items]
-    all_fits, least = iter(codebook.scores(items)[1] if items else ()), codebook.least_item_fit
+    all_fits: Iterator[Array] = iter(codebook.scores(items)[1] if items else ())
+    least = codebook.least_item_fit
     for remark in remarks:
         listed: dict[int, Match] = {}
         for item, fits in zip(remark.items, all_fits, strict=False):
