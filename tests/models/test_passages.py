@@ -65,12 +65,31 @@ def test_remarks_hold_every_sentence_once(text):
         ("Half of them were late.", True),
         ("It was agreed that the hall be sold.", False),
         ("This year the hall was sold.", False),
+        ("However, you may do so only once.", True),
+        ("This licence is free.", False),
         ("Italy raised its rates.", False),
     ],
 )
 def test_a_sentence_is_read_with_the_one_that_it_refers_to(sentence, leans):
     first = "We looked at the cost of rents."
     assert passages(f"{first} {sentence}") == [first, f"{first} {sentence}" if leans else sentence]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("side", "*#│")
+def test_a_box_does_not_cut_its_sentences_into_lines(side, line_end):
+    lines = ["", "In no case shall the makers of it", "be liable for any loss of profit.", ""]
+    box = [side * 39, *(f"{side}  {line:35}{side}" for line in lines), side * 39]
+    assert readings(line_end.join(box)) == [" ".join(lines[1:3])]
+
+
+def test_items_that_end_in_an_asterisk_are_no_box():
+    items = [
+        "Parking is free on Sundays *",
+        "Entry is free for children *",
+        "So is the cloakroom use *",
+    ]
+    assert passages("".join(f"* {item}\n" for item in items)) == items
 
 
 def test_questions_and_headings_serve_only_what_follows():
@@ -89,6 +108,9 @@ def test_questions_and_headings_serve_only_what_follows():
         ("We met. Under para. 1 it bars:\n\n- Theft", "Under para. 1 it bars: Theft"),
         ("| Ward | 2022 | 2023 |\n|-|-|-|\n| North | 41% | 48% |", "Ward North, 2023: 48%"),
         ("We agree.\n\n4. Payment.\n\nRent is due weekly.", "Payment: Rent is due weekly."),
+        ("1. Terms\n--------\n\n1.1. Rent\n\nPay weekly.", "Terms, Rent: Pay weekly."),
+        ("1. Flood\n2. Theft\n---\n\nPay weekly.", "Pay weekly."),
+        ("# A\n\n## B\n\n2.5 Litres were lost\n\nPay weekly.", "A, B: Pay weekly."),
         ("1. Flood.\n2. Theft.\n\nRent is due weekly.", "Rent is due weekly."),
         ("The **fee** is [£5](https://example.org/fees)[1].", "The fee is £5."),
         ("Critics say it leaks. But tests differ.", "Critics say it leaks. But tests differ."),

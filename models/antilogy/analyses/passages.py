@@ -9,6 +9,7 @@ from antilogy.core.text import Span
 from antilogy.formats.documents import Block, PlacedBlock, placed_blocks
 from antilogy.text.clauses import LONGEST, length_cuts
 from antilogy.text.facts import has_verb
+from antilogy.text.frames import unframed, without_sides
 from antilogy.text.references import is_reference
 from antilogy.text.scripts import QUESTION_MARKS, final_stop, word_count
 from antilogy.text.sentences import sentence_spans, spans_between
@@ -24,6 +25,7 @@ _REFERS_BACK = re.compile(
     (?:
         (?:its|their|his|her|such|both(?!\s\S+\sand\b)|the\s(?:former|latter))\b
       | (?:\w+\s){1,2}of\s(?:them|these|those|it)\b
+      | (?:\S++\s){1,5}(?:do|does|did|doing)\sso\b
       | (?:                                         # "However,", "In 2019", "Last year"
           (?:and|but|yet|so|then|however|instead|overall|also|now|today|later|meanwhile),?\s
         | (?:in|by|on|at|since|until|after|before|last|next|this)(?:\s[\w-]+){1,2}?,?\s
@@ -32,7 +34,7 @@ _REFERS_BACK = re.compile(
             (?:they|he|she|these|that)\b
           | those\b(?!\swho\b)
           | this\b(?!\s(?:paper|article|report|study|document|policy|agreement|contract
-                         |year|month|week|morning|spring|summer|autumn|winter)\b)
+                         |licen[cs]e|year|month|week|morning|spring|summer|autumn|winter)\b)
           | it\b(?!\s(?:\w+\s){1,3}(?:that|whether)\b)  # Not "It was agreed that".
         )
     )
@@ -101,6 +103,7 @@ def sentences_of(text: str) -> list[Span]:
 
 def placed_sentences(text: str, blocks: Sequence[Block] = ()) -> Iterator[Sentence]:
     """In order, with none that crosses from one block to the next, and no list of references."""
+    text = unframed(text)
     ends, passed, row_title = [end for _, end in sentences_of(text)], 0, ""
     for placed in placed_blocks(text, blocks):
         first, last = placed.block.start, placed.block.end
@@ -142,7 +145,7 @@ def windows(text: str, blocks: Sequence[Block] = ()) -> Iterator[Window]:
 
 def plain(text: str) -> str:
     """Without Markdown's marks, footnote numbers, a clause's number or line breaks."""
-    return _NUMBERING.sub("", " ".join(_INLINE_MARKS.sub("", text).split()))
+    return _NUMBERING.sub("", " ".join(_INLINE_MARKS.sub("", without_sides(text)).split()))
 
 
 def labelled(label: str, text: str) -> str:

@@ -20,14 +20,23 @@ from antilogy.text.scripts import FULL_STOPS, final_stop
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _BULLET = re.compile(r"(?<![^\r\n])([ \t]*+)[•‣◦▪–](?=[ \t])")
+_NUMBERED_TITLE = re.compile(
+    r"^([ \t]*+\d{1,3})[.)]( [^\r\n]++)(?=\r?\n([ \t]*+(?:-{3,}+|={3,}+)) *\r?$)", re.MULTILINE
+)
 _BOLD = re.compile(r"(\*\*|__)([^*_]+)\1:?")
 
 
 def markdown_blocks(text: str) -> list[Block]:
-    reader = _Reader(storable(_BULLET.sub(r"\1-", text)))  # Neither moves an offset.
+    text = _NUMBERED_TITLE.sub(_unlisted, _BULLET.sub(r"\1-", text))
+    reader = _Reader(storable(text))  # None of the three moves an offset.
     for before, token in pairwise([Token("", "", 0), *_parser().parse(reader.text)]):
         reader.take(token, before)
     return reader.blocks
+
+
+def _unlisted(title: re.Match[str]) -> str:
+    """Underlined from end to end, "1. Terms" is a heading, and not a list above a rule."""
+    return f"{title[1]}:{title[2]}" if len(title[0].rstrip()) == len(title[3]) else title[0]
 
 
 @cache

@@ -13,6 +13,7 @@ from antilogy.text.layout import ITEM
 _LONGEST_NAME = 300
 _CAPTION = re.compile(r"[*_]*table\b", re.IGNORECASE)
 _CLAUSE_NUMBER = re.compile(r"^\s*\d{1,3}\.\s+")
+_SUBSECTION = re.compile(r"\d{1,3}(?:\.\d{1,3})+\.? [A-Z]")
 _SECTION_NUMBER = re.compile(r"^(?:\w+ )?\d[\d.]*:? ")
 
 
@@ -64,7 +65,7 @@ def _introduces(paragraph: str) -> bool:
 
 
 def _with_typed_structure(text: str, blocks: Sequence[Block]) -> Iterator[Block]:
-    """Finds typed bullets, and plain headings where the document marks none but its title."""
+    """Finds typed bullets, and plain headings where they are numbered or none is marked."""
     is_unmarked = not any(block.kind == "heading" for block in blocks[1:])
     for number, block in enumerate(blocks, 1):
         words = text[block.start : block.end]
@@ -76,7 +77,7 @@ def _with_typed_structure(text: str, blocks: Sequence[Block]) -> Iterator[Block]
             yield block
         elif bullet := ITEM.match(words):
             yield Block("item", block.start + bullet.end(), block.end, 1)
-        elif is_unmarked and number < len(blocks) and _is_plain_heading(words):
+        elif number < len(blocks) and _is_plain_heading(words, is_unmarked=is_unmarked):
             yield Block("heading", block.start, block.end, UNMARKED_LEVEL + 1)
         else:
             yield block
@@ -94,10 +95,12 @@ def _is_numbered_heading(text: str, blocks: Sequence[Block], at: int) -> bool:
         return False
     words = _CLAUSE_NUMBER.sub("", text[blocks[at].start : blocks[at].end]).removesuffix(".")
     is_over_prose = [b.kind == "paragraph" and not is_numbered(b) for b in blocks[at + 1 : at + 2]]
-    return any(is_over_prose) and _is_plain_heading(words) and not has_verb(words)
+    return any(is_over_prose) and _is_plain_heading(words, is_unmarked=True) and not has_verb(words)
 
 
-def _is_plain_heading(words: str) -> bool:
+def _is_plain_heading(words: str, *, is_unmarked: bool) -> bool:
     """A line with a figure may state a fact, and one that ends in a pause leads on."""
+    if not is_unmarked and (not _SUBSECTION.match(words) or has_verb(words)):
+        return False
     has_figure = any(map(str.isdigit, _SECTION_NUMBER.sub("", words)))
     return could_be_title(words) and not (has_figure or re.search(r"[:：,;\n]", words))
