@@ -14,8 +14,10 @@ SPECIFICATIONS := pyproject.toml constraints.txt
 run: $(SERVE)/installed
 	$(SERVE)/bin/antilogy serve $(ARGS)
 
+# The tests start hundreds of processes. Under PYTHONDONTWRITEBYTECODE each would compile the package.
 test: $(DEV)/installed
 	tests/install-tools.sh $(DEV)
+	$(DEV)/bin/python -m compileall -q models worker service training alembic
 	OMP_NUM_THREADS=1 $(DEV)/bin/pytest --numprocesses 2 $(ARGS)
 
 images: $(DEV)/installed
