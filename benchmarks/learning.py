@@ -252,7 +252,7 @@ def main():
         "parts", nargs="+", choices=["themes", "codebook", "camps", "audits", "speed"]
     )
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the models' answers")
-    parser.add_argument("--audits", type=int, default=50)
+    parser.add_argument("--audits", type=int, default=40)
     parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000])
     arguments = parser.parse_args()
     parts = {"themes": themes, "codebook": codebook, "camps": camps}

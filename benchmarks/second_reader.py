@@ -78,7 +78,8 @@ def measure_themes(checks: Path, client: Client, server: StandIn) -> None:
     true = np.array([[name in row["themes"] for name in names] for row in rows])
     answers = {row_message(row["text"]): row["themes"] for row in rows}
     server.answer = lambda asked: {"themes": answers[asked.text]}
-    with client.job("themes", {"statements": [r["text"] for r in rows], "themes": names}) as result:
+    fields = {"statements": [row["text"] for row in rows], "themes": names, "points": False}
+    with client.job("themes", fields) as result:
         held_out = [row.index for row in result.review().audit(len(rows) // 3, seed="0")]
 
         def score(title: str) -> None:

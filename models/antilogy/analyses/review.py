@@ -156,7 +156,8 @@ class Review:
             "relabelled": int(answer["decided_by"] != "model"),
         }
         tags = [] if status == "excluded" else self.tags(answer)
-        return IndexEntry(status, text, self.certainty(self.automatic_answer(row)), tags, counts)
+        automatic = self.automatic_answer(row) if row.person else answer
+        return IndexEntry(status, text, self.certainty(automatic), tags, counts)
 
     @cached_property
     def audited(self) -> Sequence[StoredRow]:

@@ -221,7 +221,13 @@ def _sqlite(url: sql.URL) -> Engine:
         path.touch(0o600)  # It holds users' text. SQLite gives its other files the same mode.
     # `writing` begins its own transactions.
     options = {"timeout": USUAL.reply, "isolation_level": None}
-    engine = sql.create_engine(url, connect_args=options, max_overflow=-1, hide_parameters=True)
+    engine = sql.create_engine(
+        url,
+        connect_args=options,
+        max_overflow=-1,
+        hide_parameters=True,
+        json_deserializer=tables.decoded,
+    )
 
     @sql.event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:

@@ -6,6 +6,7 @@ Times are seconds since the epoch, which mean the same in both databases and eve
 import json
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -29,6 +30,14 @@ from sqlalchemy.schema import SchemaItem
 REVISION = "0005"
 
 
+def decoded(text: str | bytes) -> Any:
+    """As `json.loads`, which is slower, and is kept for lone surrogates and deep nesting."""
+    try:
+        return from_json(text)
+    except ValueError:
+        return json.loads(text)
+
+
 class JsonText(TypeDecorator[Any]):
     """For what users send. Unlike Postgres's JSON, it takes NaN and the infinities."""
 
@@ -38,7 +47,7 @@ class JsonText(TypeDecorator[Any]):
         return json.dumps(value)
 
     def process_result_value(self, value: Any, dialect: object) -> Any:
-        return json.loads(value)
+        return decoded(value)
 
 
 _OPTIONAL_JSON = JSON(none_as_null=True)

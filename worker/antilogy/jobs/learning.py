@@ -1,7 +1,9 @@
 """Fits a result's learned layer to its labels, and picks the rows to label next."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence, Set
+from contextlib import contextmanager
 
 from antilogy.analyses.learning.classifier import SAMPLE, Classifier
 from antilogy.analyses.learning.lessons import UNAIDED, WEIGHTS, Lesson, lessons_in
@@ -47,6 +49,19 @@ def lessons_of(review: Review) -> list[Lesson]:
     return list(lessons_in((row for row, _ in rows), review.classes().field))
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Batches of rows form no cycles, and the search for some would take a fifth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collections()
 def fit(review: Review, lessons: Sequence[Lesson], step: Step | None = None) -> Learned:
     """Replace the layer with one fitted to these."""
     stored, classes = review.stored, review.classes()

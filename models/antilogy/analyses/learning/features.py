@@ -27,7 +27,8 @@ class Features:
         self._mean = vectors.sum(0) / (1 + vectors.any(1).sum(dtype=np.float32))
         self._usual_length = np.median(_lengths(texts or [""]))
         owners, runs = _runs(texts)
-        distinct = np.unique(owners << _HASH_BITS | runs) % 2**_HASH_BITS
+        pairs = np.sort(owners << _HASH_BITS | runs)  # `np.unique` hashes, which is far slower.
+        distinct = pairs[np.diff(pairs, prepend=-1) > 0] % 2**_HASH_BITS
         uses = np.bincount(distinct, minlength=2**_HASH_BITS)
         # Runs that share a column have opposite signs half the time, and so cancel on average.
         signs = np.where(np.arange(len(uses)) < len(uses) // 2, 1, -1)

@@ -98,7 +98,8 @@ class CampsReview(StatementsReview):
         return Cluster.of(answer).tags()
 
     def counts(self, row: StoredRow, answer: Fields) -> Mapping[str, int]:
-        counts = audit_counts(self.automatic_answer(row), answer, is_blank=not self.text(row.sent))
+        automatic = self.automatic_answer(row) if row.person else answer
+        counts = audit_counts(automatic, answer, is_blank=not self.text(row.sent))
         if answer["camp"]:
             return counts | stance_counts(answer) | dict.fromkeys(self.tags(answer), 1)
         original = answer["duplicate_of"]
