@@ -33,7 +33,7 @@ REVISION = "0005"
 def decoded(text: str | bytes) -> Any:
     """As `json.loads`, which is slower, and is kept for lone surrogates and deep nesting."""
     try:
-        return from_json(text)
+        return from_json(text, cache_strings="keys")
     except ValueError:
         return json.loads(text)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from antilogy.analyses.learning.features import Features, sizes
-from antilogy.analyses.learning.lessons import Classes, Lesson
+from antilogy.analyses.learning.features import Features, sizes, wording_cosines
+from antilogy.analyses.learning.lessons import Classes, Clues, Lesson
 from antilogy.analyses.learning.regression import Regression
 from antilogy.analyses.vectors import dequantised_rows
 from antilogy.core.batching import batches
@@ -36,10 +36,9 @@ class RowFeatures:
         blocks = [self._features.of(*self._read(block)) for block in batches(rows, BATCH_ROWS)]
         return blocks[0] if len(blocks) == 1 else np.concatenate([self.sample[:0], *blocks])
 
-    def of_text(self, text: str) -> Array:
-        """By its wording alone, since only a worker has the encoder."""
-        features: Array = self._features.of([text], np.zeros((1, self._width), np.float32))[0]
-        return features
+    def of_texts(self, texts: Sequence[str]) -> Array:
+        """By their wording alone, since only a worker has the encoder."""
+        return self._features.of(texts, np.zeros((len(texts), self._width), np.float32))
 
     def _read(self, rows: Sequence[EncodedRow]) -> tuple[list[str], Array]:
         texts = [own_words(storable(row.sent)) for row, _ in rows]
@@ -58,6 +57,7 @@ class Classifier:
     ) -> None:
         """`taught` has the row of each lesson."""
         self._classes, self._features = classes, RowFeatures(sample)
+        self._names = self._features.of_texts(classes.names)
         rows = [row for row, _ in taught]
         members = classes.answered([row for row, _ in sample])
         self._targets = classes.targets(rows, [lesson.labels for lesson in lessons])
@@ -97,9 +97,12 @@ class Classifier:
         return self._regression.scores(features, self._guesses(rows, features))
 
     def _guesses(self, rows: Sequence[EncodedRow], features: Array) -> Array:
-        answered = self._classes.answered([row for row, _ in rows])
-        size = sizes(features)
-        return self._classes.guesses(answered, features @ self._centres.T / size, size)
+        clues = Clues(
+            answered=self._classes.answered([row for row, _ in rows]),
+            likeness=features @ self._centres.T / sizes(features),
+            naming=wording_cosines(features, self._names),
+        )
+        return self._classes.guesses(clues, sizes(features))
 
 
 def _background(sample: Sequence[EncodedRow], is_new: Array) -> tuple[Sequence[EncodedRow], Array]:

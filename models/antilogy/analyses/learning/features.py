@@ -16,7 +16,7 @@ _HASH_BITS, _WORDING_WIDTH = 18, 2048
 _MULTIPLIER = np.uint32(0x9E3779B1)
 _SPACE = ord(" ")
 # Chosen on the rows of `checks/patients` and `checks/themes` that the benchmark does not score.
-_WORDING_SHARE, _INTERCEPT = 0.35, 0.17
+_WORDING_SHARE, _INTERCEPT = 0.5, 0.17
 _SIZE_POWER, _SIZE_RANGE, _LENGTH_OFFSET = 0.2, (0.4, 6), 10
 
 
@@ -57,6 +57,12 @@ class Features:
 def sizes(features: Array) -> Array:
     """(statements, 1): 1 at the usual length. A longer one has room for more subjects."""
     return features[:, -1:] / _INTERCEPT
+
+
+def wording_cosines(features: Array, others: Array) -> Array:
+    """(statements, others), where the others have no vector."""
+    cosines: Array = features[:, :-1] @ directions(others).T / sizes(features)
+    return cosines / np.float32(_WORDING_SHARE**0.5)
 
 
 def directions(features: Array) -> Array:

@@ -21,11 +21,23 @@ class Lesson(NamedTuple):
     weight: float
 
 
+class Clues(NamedTuple):
+    """What suggests a row's classes before any label. Each is (rows, classes)."""
+
+    answered: Array
+    likeness: Array
+    """The cosine with the centre of the class's rows."""
+    naming: Array
+    """The cosine with the wording of the class's name."""
+
+
 class Classes(Protocol):
     """A result's camps or themes, as the columns of arrays that have a line for each row."""
 
     field: str
     """The one in a layer's labels that is learned."""
+    names: Sequence[str]
+    """Words that each one's rows may use."""
     trust: Trust
 
     def targets(self, rows: Sequence[StoredRow], labels: Sequence[Fields]) -> Array:
@@ -34,8 +46,8 @@ class Classes(Protocol):
     def answered(self, rows: Sequence[StoredRow]) -> Array:
         """The model's probabilities."""
 
-    def guesses(self, answered: Array, likeness: Array, sizes: Array) -> Array:
-        """(rows, classes, kinds), given also each row's cosine with each centre, and its size."""
+    def guesses(self, clues: Clues, sizes: Array) -> Array:
+        """(rows, classes, kinds)."""
 
     def labels(self, scores: Array) -> list[Fields]:
         """Those of the learned layer."""

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
+from antilogy.analyses.learning.lessons import Clues
 from antilogy.analyses.learning.regression import Trust
 from antilogy.analyses.polarization.estimates import probabilities
 from antilogy.core.records import Fields
@@ -19,6 +20,7 @@ class CampClasses:
     """A score is a camp's probability less a third."""
 
     field = "camp"
+    names: Sequence[str] = ()
     trust = Trust((1.0,), variance=0.05, class_variance=1e-6, noise=0.25)
 
     def targets(self, rows: Sequence[StoredRow], labels: Sequence[Fields]) -> Array:
@@ -31,8 +33,8 @@ class CampClasses:
         lines = [[own[camp] for camp in CAMPS] for own in found]
         return np.array(lines, np.float32).reshape(len(rows), len(CAMPS))
 
-    def guesses(self, answered: Array, likeness: Array, sizes: Array) -> Array:
-        return (answered - _EVEN)[:, :, None]
+    def guesses(self, clues: Clues, sizes: Array) -> Array:
+        return (clues.answered - _EVEN)[:, :, None]
 
     def labels(self, scores: Array) -> list[Fields]:
         shares = _shares(scores)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
+from antilogy.analyses.learning.lessons import Clues
 from antilogy.analyses.learning.regression import Trust
 from antilogy.analyses.themes.tree import ThemeTree
 from antilogy.core.records import Fields
@@ -15,6 +16,7 @@ from antilogy.store.rows import StoredRow
 _LEAST_SCORE = 0.33  # What a theme needs, unless it is the row's best.
 _NONE_WEIGHT = 0.5  # A row's best theme must beat this much of its score for having none.
 _LIKENESS_TEMPERATURE = 0.1
+_NAMING_RANGE = (0.03, 0.2)  # The cosines from which a row may use a name, and surely does.
 _DOUBT_WIDTH, _LEAST_IMPORTANCE = 0.15, 0.5
 
 
@@ -22,11 +24,12 @@ class ThemeClasses:
     """The last class is that of rows with no theme. A parent's rows are those of no sub-theme."""
 
     field = "themes"
-    trust = Trust((0.35, 0.1, 0.25), variance=0.3, class_variance=1.0, noise=0.4)
+    trust = Trust((0.35, 0.1, 0.25, 0.15), variance=0.3, class_variance=1.0, noise=0.4)
 
     def __init__(self, tree: ThemeTree) -> None:
         self._tree, self._ids = tree, list(tree.parents)
         self._columns = {id: column for column, id in enumerate(self._ids)}
+        self.names: Sequence[str] = [*map(tree.wording, self._ids), ""]
 
     def targets(self, rows: Sequence[StoredRow], labels: Sequence[Fields]) -> Array:
         tree, targets = self._tree, self._zeros(rows)
@@ -47,9 +50,11 @@ class ThemeClasses:
         answered[:, -1] = ~answered.any(1)
         return answered
 
-    def guesses(self, answered: Array, likeness: Array, sizes: Array) -> Array:
-        """The model's themes, how sure it was, and the themes whose rows a row resembles."""
-        kinds = [answered > 0, answered, softmax(likeness / _LIKENESS_TEMPERATURE)]
+    def guesses(self, clues: Clues, sizes: Array) -> Array:
+        """The model's themes, how sure it was, those that a row resembles, and those it names."""
+        resembled = softmax(clues.likeness / _LIKENESS_TEMPERATURE)
+        named = np.interp(clues.naming, _NAMING_RANGE, (0, 1))
+        kinds = [clues.answered > 0, clues.answered, resembled, named]
         return np.stack(kinds, axis=2, dtype=np.float32) * sizes[:, :, None]
 
     def labels(self, scores: Array) -> list[Fields]:

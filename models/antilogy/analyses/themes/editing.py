@@ -83,7 +83,8 @@ class EditableReview(ThemesReview):
         theme, stored = self.shown_theme(id), self.stored
         features = RowFeatures(stored.sampled(RowSearch(is_worded=True), SAMPLE))
         tags = self.tags_for("theme", id)
-        direction = directions(features.of_text(f"{theme['label']} {theme['description'] or ''}"))
+        wording = f"{theme['label']} {theme['description'] or ''}"
+        direction = directions(features.of_texts([wording]))[0]
         if members := stored.sampled(RowSearch([tags]), SAMPLE):
             direction += 2 * unit(directions(features.of(members)).sum(0))
         else:  # The rows that share its words stand in for its own.

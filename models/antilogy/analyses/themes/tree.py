@@ -32,11 +32,17 @@ class ThemeTree:
     @classmethod
     def given(cls, options: ThemeOptions) -> "ThemeTree":
         """The user's own, before any statement is coded."""
-        parents, ids = options.parents, range(len(options.codebook))
-        return cls([{"id": id, "parent": parents.get(id)} for id in ids], {})
+        parents, texts = options.parents, enumerate(options.theme_texts)
+        return cls([{"id": id, "label": text, "parent": parents.get(id)} for id, text in texts], {})
 
     def edit_of(self, id: int) -> Fields:
         return dict(self.edits.get(str(id), {}))
+
+    def wording(self, id: int) -> str:
+        """The user's label and description. A found theme's keywords stand in for its label."""
+        theme, edit = self.themes[id], self.edit_of(id)
+        own = theme["label"] if theme.get("label_index") is None else " ".join(theme["keywords"])
+        return f"{edit.get('label') or own} {(theme | edit).get('description') or ''}"
 
     @cached_property
     def homes(self) -> dict[int, int]:
