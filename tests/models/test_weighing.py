@@ -1,9 +1,17 @@
 """From given probabilities to a claim's evidence."""
 
 from antilogy.analyses.evidence.claims import claims_in
-from antilogy.analyses.evidence.verifying import Leaning, Read, Reading, _enough
+from antilogy.analyses.evidence.verifying import (
+    VERIFY,
+    Leaning,
+    Read,
+    Reading,
+    _enough,
+    read_by_claim,
+)
 from antilogy.analyses.evidence.weighing import _evidence
 from antilogy.analyses.passages import windows
+from antilogy.analyses.rounds import AnsweredRow, Answers
 from antilogy.analyses.sources import Place
 from antilogy.formats.documents import Document
 from antilogy.verifier.model import Inference
@@ -44,6 +52,12 @@ def test_a_pronoun_is_not_proved_by_a_passage_about_something_else():
     assert verdicts == ["supported", "unsettled"]
 
 
+def test_a_passage_that_hardly_bears_on_a_claim_does_not_refute_it():
+    claim, source = "Disputes go to Boston.", "Local law applies."
+    verdicts = [weighed(claim, source, (REFUTES, score)).verdict for score in (0.45, 0.55)]
+    assert verdicts == ["not_addressed", "contradicted"]
+
+
 def test_items_are_not_cited_for_what_their_lead_in_says():
     source = "The panel had two members:\n\n- Ann chaired it.\n- Bob took the notes."
     found = weighed("The panel had six members.", source, *[(REFUTES, 0.9)] * 3)
@@ -55,3 +69,13 @@ def test_a_pair_is_cited_only_if_it_is_nearly_as_sure_as_all_the_passages():
     assert _enough(pairs, PROVES) is None
     assert _enough([*pairs, ([1, 2], Inference(entails=0.9))], PROVES) == [1, 2]
     assert _enough(pairs, REFUTES) == [0, 2]
+
+
+def test_one_passage_is_cited_for_what_it_nearly_proves_and_its_neighbours_confirm():
+    found = [([0], Inference(entails=0.9)), ([1], Inference()), ([0, 1], PROVES)]
+    rows = [
+        AnsweredRow(0, Reading(0, "Pay fell.", str(at), at, 0.9), None, inference.model_dump())
+        for at, inference in found
+    ]
+    answers = Answers(None, lambda name: rows if name == VERIFY.name else [])
+    assert [read.cited for read in read_by_claim(answers)[0]] == [[0], [1], [0]]

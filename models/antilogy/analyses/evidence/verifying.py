@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import combinations
+from itertools import chain, combinations
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -145,23 +145,24 @@ class Read(NamedTuple):
     inference: Inference
     leaning: Leaning
     cited: list[int]
-    """The reading's passages, or two of them that settle the claim nearly as surely."""
+    """The reading's passages, or one or two of them that settle the claim nearly as surely."""
 
 
 def read_by_claim(answers: Answers[Claims]) -> dict[int, list[Read]]:
     """Each claim's readings, nearest first."""
     leanings = {(row.claim, row.premise): found for _, (row, _), found in answers.results(LEAN)}
-    pairs, read = defaultdict(list), defaultdict(list)
-    for _, row, inference in answers.results(NARROW):
-        pairs[row.claim].append((row.passages, inference))
+    parts, read = defaultdict(list), defaultdict(list)
+    for _, row, inference in chain(answers.results(VERIFY), answers.results(NARROW)):
+        parts[row.claim].append((row.passages, inference))
     for _, row, inference in answers.results(VERIFY):
         leaning = leanings.get((row.claim, row.premise)) or Leaning()
-        cited = _enough(pairs[row.claim], inference) if row.passages[2:] else None
+        own = [part for part in parts[row.claim] if set(part[0]) < set(row.passages)]
+        cited = _enough(own, inference)
         read[row.claim].append(Read(row, inference, leaning, cited or row.passages))
     return read
 
 
-def _enough(pairs: list[tuple[list[int], Inference]], whole: Inference) -> list[int] | None:
+def _enough(parts: list[tuple[list[int], Inference]], whole: Inference) -> list[int] | None:
     sureness = attrgetter("entails" if whole.entails > LIKELY else "contradicts")
-    pair, found = max(pairs, key=lambda read: sureness(read[1]), default=(None, whole))
-    return pair if sureness(found) > max(LIKELY, sureness(whole) - FURTHEST_BEHIND) else None
+    part, found = max(parts, key=lambda read: sureness(read[1]), default=(None, whole))
+    return part if sureness(found) > max(LIKELY, sureness(whole) - FURTHEST_BEHIND) else None
