@@ -67,9 +67,9 @@ def read_rows(result):
     return [n for n, row in enumerate(result.rows()) if row.get("decided_by") == "second_reader"]
 
 
-def ask_once(llm, **settings):
+def ask_once(llm):
     instructions = TASKS["polarization"].instructions({}, CAMPS)
-    with closing(Llm(Settings(**llm.settings | settings))) as client:
+    with closing(Llm(Settings(**llm.settings))) as client:
         return client.ask(instructions, "It is bad").result()
 
 
@@ -277,14 +277,6 @@ def test_the_rest_can_be_asked_for_again(reader, llm):
         assert not result.summary()["warnings"]
 
 
-def test_a_server_that_is_down_or_hangs_is_named(llm):
-    with pytest.raises(AntilogyError, match="cannot be reached"):
-        ask_once(llm, llm_url=f"http://127.0.0.1:{servers.free_port()}/v1")
-    llm.answer = llm.hang
-    with pytest.raises(AntilogyError, match="ANTILOGY_LLM_TIMEOUT_SECONDS"):
-        ask_once(llm, llm_timeout_seconds=0.2)
-
-
 @pytest.mark.parametrize("header", [lambda: "1", lambda: formatdate(time.time() + 2, usegmt=True)])
 def test_retry_after_is_respected(llm, header):
     times = []
@@ -390,6 +382,19 @@ def test_after_a_restart_no_answered_row_is_asked_again(store, settings, llm):
     assert sorted(answered + llm.texts) == sorted(TEXTS)
     store.jobs.delete(job_id, "")
     assert read_activity(store.database).second_reader["rows"] == 31
+
+
+@pytest.mark.parametrize("cause", ["cannot be reached", "ANTILOGY_LLM_TIMEOUT_SECONDS"])
+def test_a_job_outlasts_a_server_that_is_down_or_hangs(store, settings, llm, cause):
+    llm.answer, own = llm.hang, {"llm_timeout_seconds": 0.2}
+    if cause == "cannot be reached":
+        own = {"llm_url": f"http://127.0.0.1:{servers.free_port()}/v1"}
+    settings = settings.model_copy(update=llm.settings | own)
+    with closing(Engine(store, settings, limit=1)):
+        record = record_at_end(store, job_id := started(store, settings))
+    assert store.jobs.get(job_id, "").status == "succeeded"
+    assert (record["answered"], record["failed"]) == (0, 30)
+    assert cause in record["error"]
 
 
 def test_no_worker_sends_to_another_server_than_was_asked_for(store, settings, llm):

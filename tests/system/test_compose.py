@@ -41,6 +41,7 @@ def test_settings_in_dot_env_win():
         "ANTILOGY_LOG_FORMAT": "text",
         "ANTILOGY_ALLOW_OPEN": "false",
         "ANTILOGY_DEVICE": "auto",
+        "ANTILOGY_LLM_URL": "http://host.docker.internal:11434/v1",
         "HF_HOME": "/data/other",
     }
     others = {"POSTGRES_PASSWORD": "secret", "ANTILOGY_PORT": "9000"}
@@ -48,6 +49,7 @@ def test_settings_in_dot_env_win():
     for name in ("api", "worker", "scheduler", "trainer", "migrate"):
         assert services[name]["environment"].items() >= (own | {"PGPASSWORD": "secret"}).items()
     assert services["postgres"]["environment"]["POSTGRES_PASSWORD"] == "secret"
+    assert "host.docker.internal=host-gateway" in services["worker"]["extra_hosts"]
     (port,), inside = services["api"]["ports"], services["api"]["environment"]["ANTILOGY_PORT"]
     assert (port["published"], port["target"], inside) == ("9000", 8000, "8000")
 
