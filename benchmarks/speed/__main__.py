@@ -30,6 +30,7 @@ SECTIONS = {
     "jobs": "overhead:jobs",
     "requests": "overhead:requests",
     "card": "overhead:card",
+    "feeding": "overhead:feeding",
     "wide": "wide:every_feature",
 }
 """Each is imported when it runs, since some need PyTorch."""
@@ -39,7 +40,7 @@ def main():
     parser = argparse.ArgumentParser(prog="make bench ARGS=", description="Measures speed.")
     parser.add_argument("sections", nargs="*", help=f"default: all of {', '.join(SECTIONS)}")
     parser.add_argument("--data", type=Path, default="data", help="the folder of corpora")
-    parser.add_argument("--peer", type=Path, help="an environment with infinity-emb")
+    parser.add_argument("--peer", type=Path, default=".venv-peer", help="infinity-emb's venv")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--pairs", type=int, default=128, help="in a round; raise it on a GPU")
     parser.add_argument("--job-seconds", type=float, default=70, help="for long-job")

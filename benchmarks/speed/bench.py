@@ -23,7 +23,7 @@ ONLY_FAST = {"checkpoints": f"doge={BUNDLED / FAST}", "preload": "doge"}
 class Bench:
     settings: Settings
     data: Path
-    peer: Path | None
+    peer: Path
     rounds: int
     pairs: int
     job_seconds: float
@@ -55,6 +55,11 @@ class Bench:
     def some_comments(self, count):
         """From a city's survey, on which `PROPOSAL` bears."""
         return self._rng.sample(self._comments, min(count, len(self._comments)))
+
+    def many_comments(self, count):
+        """More than the survey has: each is the start of one, and the end of another."""
+        drawn = (map(str.split, self.some_comments(2)) for _ in range(count))
+        return [" ".join(x[: len(x) // 2] + y[len(y) // 2 :]) for x, y in drawn]
 
     @cached_property
     def _comments(self):

@@ -46,17 +46,23 @@ def requests(bench):
 
 def card(bench):
     """With `doge-fast`'s tokenizer and outputs, which are like `doge`'s, in a card's batches."""
-    folder, settings = bench.checkpoint(FAST).folder, ONLY_FAST | _CARD
-    with fleet("--as-card", "--stand-in", 0, 0, **settings) as instant:
-        _jobs(bench, instant, folder)
+    with _as_card(batch_seconds=0) as instant:
+        _jobs(bench, instant, bench.checkpoint(FAST).folder)
         costs = [
             instant.cost(_ask, bodies=bench.many_pairs(_REQUESTS)) for _ in range(bench.rounds)
         ]
         _rate("direct requests", _REQUESTS, [cost.cpu["worker"] for cost in costs])
+
+
+def feeding(bench):
     print(f"  With a stand-in that takes {1000 * _BATCH_SECONDS:.0f} ms for any batch:")
-    with fleet("--as-card", "--stand-in", _BATCH_SECONDS, 0, **settings) as paced:
+    with _as_card(_BATCH_SECONDS) as paced:
         for line in paced.feeding(bench.many_pairs(2 * _ROWS), bench.many_pairs(_REQUESTS)):
             print(f"  {line}", flush=True)
+
+
+def _as_card(batch_seconds):
+    return fleet("--as-card", "--stand-in", batch_seconds, 0, **ONLY_FAST, **_CARD)
 
 
 def _jobs(bench, instant, folder):
@@ -72,7 +78,7 @@ def _jobs(bench, instant, folder):
     whole_camps(instant.http, PROPOSAL, bench.some_comments(_WARMING))
     pairs, comments = [], []
     for _ in range(bench.rounds):
-        rows, texts = bench.many_pairs(_ROWS), bench.some_comments(_ROWS)
+        rows, texts = bench.many_pairs(_ROWS), bench.many_comments(2 * _ROWS)
         yardstick = tokenising([text for row in rows for text in row.values()])
         pairs.append((instant.cost(whole_job, rows).cpu["worker"], yardstick))
         comments.append(
