@@ -9,6 +9,7 @@ from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.presenting import Layout, Presenter, Result
 from antilogy.analyses.questions import combined
 from antilogy.analyses.rounds import AnsweredRow
+from antilogy.core import fast_json
 from antilogy.core.errors import InvalidInputError
 from antilogy.core.records import Fields
 from antilogy.core.review import MOST_GROUPINGS
@@ -107,7 +108,7 @@ def _reply(presenter: Presenter, result: Result) -> Iterator[str]:
     for name, values in presenter.lists(result).items():
         yield f', "{name}": ['
         for position, value in enumerate(values):
-            yield "," * bool(position) + json.dumps(value)
+            yield "," * bool(position) + fast_json.dumps(value)
         yield "]"
     yield "}"
 

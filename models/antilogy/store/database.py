@@ -14,6 +14,7 @@ from filelock import FileLock
 from sqlalchemy import Column, ColumnElement, Connection, Double, Engine, Row, Select, exc
 from sqlalchemy.dialects import postgresql, sqlite
 
+from antilogy.core import fast_json
 from antilogy.core.disk import Folder
 from antilogy.core.errors import Remedy, SetupError, UnavailableError
 from antilogy.core.records import Page
@@ -226,7 +227,7 @@ def _sqlite(url: sql.URL) -> Engine:
         connect_args=options,
         max_overflow=-1,
         hide_parameters=True,
-        json_deserializer=tables.decoded,
+        json_deserializer=fast_json.loads,
     )
 
     @sql.event.listens_for(engine, "connect")

@@ -8,6 +8,7 @@ import psycopg
 import sqlalchemy as sql
 from sqlalchemy import Connection, Engine
 
+from antilogy.core import fast_json
 from antilogy.core.errors import Remedy, UnavailableError
 
 _KEPT_CONNECTIONS, _MOST_CONNECTIONS = 2, 15
@@ -59,6 +60,7 @@ def create_engine(url: sql.URL, *, busy: bool) -> Engine:
             "fallback_application_name": "antilogy",
             "prepare_threshold": None,  # PgBouncer would lose prepared statements.
         },
+        json_deserializer=fast_json.loads,
         # `writing` begins its own transactions. A read would pay two round trips for one.
         isolation_level="AUTOCOMMIT",
         pool_size=kept,

@@ -6,7 +6,6 @@ Times are seconds since the epoch, which mean the same in both databases and eve
 import json
 from typing import Any
 
-from pydantic_core import from_json
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -27,15 +26,9 @@ from sqlalchemy import (
 )
 from sqlalchemy.schema import SchemaItem
 
+from antilogy.core import fast_json
+
 REVISION = "0005"
-
-
-def decoded(text: str | bytes) -> Any:
-    """As `json.loads`, which is slower, and is kept for lone surrogates and deep nesting."""
-    try:
-        return from_json(text, cache_strings="keys")
-    except ValueError:
-        return json.loads(text)
 
 
 class JsonText(TypeDecorator[Any]):
@@ -47,7 +40,7 @@ class JsonText(TypeDecorator[Any]):
         return json.dumps(value)
 
     def process_result_value(self, value: Any, dialect: object) -> Any:
-        return decoded(value)
+        return fast_json.loads(value)
 
 
 _OPTIONAL_JSON = JSON(none_as_null=True)

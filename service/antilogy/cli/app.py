@@ -1,5 +1,6 @@
 """The command's entry point. Servers, runtimes and torch are imported only when they are used."""
 
+import gc
 import logging
 import signal
 import sys
@@ -18,6 +19,7 @@ from antilogy.core.logs import JsonFormatter, TextFormatter
 from antilogy.core.settings import load_settings
 from antilogy.formats.terminal import one_line
 
+_OBJECTS_A_COLLECTION = 10_000
 _COMMANDS: dict[str, list[Any]] = {
     "Serve": [serving.serve, serving.worker, serving.scheduler, serving.trainer, serving.doctor],
     "Train": [training.train, evaluation.evaluate, precision.precision],
@@ -88,6 +90,9 @@ def _start_logging() -> None:
 
 
 def main() -> None:
+    # What is imported stays, and rows form no cycles, so most garbage collections find nothing.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     # Like Ctrl-C, it unwinds the command, which cancels its job and removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     if isinstance(sys.stdout, TextIOWrapper):  # A terminal may lack some of the user's letters.

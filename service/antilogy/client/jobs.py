@@ -1,6 +1,5 @@
 """Runs a job to its end, and reads its result."""
 
-import json
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from antilogy.client.reviews import Review
+from antilogy.core import fast_json
 from antilogy.core.errors import (
     AntilogyError,
     ConflictError,
@@ -47,11 +47,11 @@ class JobResult:
         rest = b""
         for block in self.export("jsonl"):
             *lines, rest = (rest + block).split(b"\n")
-            yield from map(json.loads, lines)
+            yield from map(fast_json.loads, lines)
 
     def whole(self) -> dict[str, Any]:
         """As the direct route would give it."""
-        return dict(json.loads(b"".join(self.export("json"))))
+        return dict(fast_json.loads(b"".join(self.export("json"))))
 
     def summary(self) -> dict[str, Any]:
         """The result less its rows, with the corrections so far."""

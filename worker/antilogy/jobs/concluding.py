@@ -10,6 +10,7 @@ from antilogy.analyses.analysis import Analysis
 from antilogy.analyses.questions import combined, options_of_each
 from antilogy.analyses.registry import analysis_named
 from antilogy.analyses.rounds import AnsweredRow, Answers
+from antilogy.core import fast_json
 from antilogy.core.records import FIRST_ROUND, Fields
 from antilogy.store.jobs import Jobs, Spec
 from antilogy.store.results import StoredResult
@@ -24,8 +25,8 @@ def answers_of(jobs: Jobs, job_id: str, spec: Spec) -> list[Answers[Any]]:
 
     def of_round(question: int, round: str) -> Iterator[AnsweredRow]:
         for given, output in jobs.chunks(job_id, round, question):
-            chunk = json.loads(given)
-            pairs = zip(chunk["entries"], json.loads(output), strict=True)
+            chunk = fast_json.loads(given)
+            pairs = zip(chunk["entries"], fast_json.loads(output), strict=True)
             for number, ((sent, cells), result) in enumerate(pairs, chunk["first"]):
                 yield AnsweredRow(number, sent, cells, result)
 

@@ -1,6 +1,5 @@
 """Leases jobs' chunks from the database, and puts them through this process's batch loop."""
 
-import json
 import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
@@ -12,6 +11,7 @@ from typing import Any
 from antilogy.analyses.answering import Step, round_step
 from antilogy.analyses.questions import options_of_each
 from antilogy.analyses.registry import analysis_named
+from antilogy.core import fast_json
 from antilogy.core.disk import temporary_folder
 from antilogy.core.errors import (
     AntilogyError,
@@ -156,7 +156,8 @@ class JobRunner:
             )
             languages = submitter.load()[None].languages
             rows = answer_chunk(lease, submitter.run, slices, languages, self._settings)
-        self._chunks.finish(lease, json.dumps(rows), failed=sum("error" in row for row in rows))
+        failed = sum("error" in row for row in rows)
+        self._chunks.finish(lease, fast_json.dumps(rows), failed=failed)
 
     def _close_round(self, lease: Lease) -> None:
         answers = answers_of(self._jobs, lease.job, lease.spec)
@@ -213,7 +214,7 @@ def answer_chunk(
         check_in_job(analysis.row, analysis.row.fields_of(row), settings)
         return validated(analysis.row, row)
 
-    sent = [row for row, _ in json.loads(lease.input)["entries"]]
+    sent = [row for row, _ in fast_json.loads(lease.input)["entries"]]
     results, valid = {}, {}
     for index, row in enumerate(sent):
         try:

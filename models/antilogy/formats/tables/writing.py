@@ -1,13 +1,13 @@
 """Tables out, in flat memory."""
 
 import csv
-import io
 import json
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from tempfile import TemporaryFile
+from types import SimpleNamespace
 from typing import BinaryIO, NamedTuple
 
 from antilogy.core.errors import InvalidInputError
@@ -79,15 +79,13 @@ def _pieces(format: str, columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
 def _delimited(delimiter: str, rows: Rows) -> Iterator[str]:
     yield "\ufeff"  # Without it, Excel reads UTF-8 as Windows-1252.
+    line_of = csv.writer(SimpleNamespace(write=str), delimiter=delimiter).writerow
     for row in rows:
-        line = io.StringIO()
-        csv.writer(line, delimiter=delimiter).writerow(_inert(cell, delimiter) for cell in row)
-        yield line.getvalue()
+        yield line_of([_inert(c, delimiter) if isinstance(c, str) else cell_text(c) for c in row])
 
 
-def _inert(cell: Cell, delimiter: str) -> str:
+def _inert(text: str, delimiter: str) -> str:
     """With an apostrophe wherever a spreadsheet could start a formula."""
-    text = cell_text(cell)
     if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text):
         text = f"'{text}"
     return _INNER_CELL[delimiter].sub(_inert_part, text) if _SIGN.search(text, 1) else text
