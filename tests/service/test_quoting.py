@@ -17,7 +17,8 @@ MAIL = (
     "Dear Sir,\n@council {} https://example.org/a\n\nKind regards,\nJo Bloggs\n\n"
     "On 3 March at 09:00, Council <c@example.org> wrote:\n> " + "It is good, and we say so. " * 9
 )
-PERSONAL = [f"{text}, says Fakey McNobody on 07700 900123" for text in PARK]
+# With a comma it would be a list of two subjects, which a theme quotes apart.
+PERSONAL = [f"{text} says Fakey McNobody on 07700 900123" for text in PARK]
 TASKS = pytest.mark.parametrize("task", ["polarization", "themes"])
 
 
