@@ -197,3 +197,32 @@ def test_the_python_in_the_docs_runs(bundled, monkeypatch, capsys):
     printed = capsys.readouterr().out
     assert printed.startswith("opposed")
     assert printed.endswith("disputed ['minutes#12']\n['minutes#12']\n")
+
+
+def comments(cases, name):
+    """The right answers and the texts."""
+    with (cases / f"comments/{name}.csv").open(encoding="utf-8", newline="") as file:
+        return zip(*list(csv.reader(file))[1:], strict=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "context", "least"),
+    [("bare-opinion", STREET, 11), ("quoted-reply", "Mill Lane should be closed to cars.", 10)],
+)
+def test_plain_opinions_get_their_camp(bundled, cases, name, context, least):
+    right, texts = comments(cases, name)
+    camps = [row.camp for row in bundled.polarization(context, texts).statements]
+    assert sum(map(str.__eq__, camps, right)) >= least
+
+
+def test_a_shared_footer_makes_no_duplicates(bundled, cases):
+    _, texts = comments(cases, "false-duplicates")
+    reply = bundled.polarization("Staff should be allowed to work from home.", texts)
+    assert {row.duplicate_of for row in reply.statements} == {None}
+
+
+def test_facts_that_clash_are_opposed_and_look_alikes_are_not(bundled, cases):
+    pairs = testsets.fact_pairs(cases / "fact-pairs.jsonl")
+    clashes, others, _ = DogeJudge(bundled, "doge", has_heads=True).clashes(pairs)
+    assert clashes.value >= 100 * 6 / 8
+    assert others.value >= 100 * 7 / 8
