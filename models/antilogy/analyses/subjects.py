@@ -42,7 +42,7 @@ class Space:
         )
         given = stems(context[0]) if context else set()
         self._fit_words(bags, given)
-        self._names = [name for name in _common_names(texts) if self._is_setting(name, bags)]
+        self._names = [name for name in _common_names(texts, bags) if self._is_setting(name, bags)]
         self.setting = given.union(*self._names)
         """The stems that say where the texts are from, or what they answer, and name no subject."""
         self._fit_words(bags, self.setting)
@@ -115,10 +115,15 @@ def mean_cosine(points: Array) -> float:
     return float(total / (len(points) * (len(points) - 1))) if len(points) > 1 else 1
 
 
-def _common_names(texts: Sequence[str]) -> Iterator[set[str]]:
+def _common_names(texts: Sequence[str], bags: Sequence[set[str]]) -> Iterator[set[str]]:
+    """Where most writers capitalise a name, the uses of those who do not count too."""
     uses = Counter(name for text in texts for name in dict.fromkeys(_NAME.findall(text)))
     least = max(_FEWEST_MENTIONS, _COMMON_NAME * len(texts))
-    return (stems(name) for name, count in uses.items() if count >= least and stems(name))
+    for name, count in uses.items():
+        if 2 * count < least or not (own := stems(name)):
+            continue
+        if count >= least or least <= sum(own <= bag for bag in bags) <= 2 * count:
+            yield own
 
 
 def _weights(cosines: Array, count: int) -> Array:
