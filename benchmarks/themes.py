@@ -1,10 +1,11 @@
 """Measures themes against people's labels, beside the encoder with k-means.
 
 python benchmarks/themes.py DATA [PART...], where DATA holds argkp, checks and polis. The parts are
-aspects, argkp, patients, small and lists.
+aspects, argkp, points, patients, small and lists.
 """
 
 import csv
+import json
 import re
 import sys
 from collections import Counter, defaultdict
@@ -70,6 +71,27 @@ def found_key_points(client, topics):
     names = ("(theme, camp)", "k-means, told the count", "(k-means, camp)")
     for name, values in zip(names, np.transpose(scores), strict=True):
         show(f"ArgKP: adjusted Rand index of {name}", values)
+
+
+def points(client, topics):
+    """Each argument that a report counts beside a quotation, against the one that made the point."""
+    right = defaultdict(list)
+    for topic in topics:
+        with client.job("themes", {"statements": [own.text for own in topic.statements]}) as job:
+            rows = json.loads(b"".join(job.export("table.json")))
+        for own, row in zip(topic.statements, rows, strict=True):
+            agreed, opposed = (
+                [topic.statements[int(n) - 1] for n in re.findall(r"\d+", row[column] or "")]
+                for column in ("agrees_with_rows", "opposes_rows")
+            )
+            right["counted under a point"].append(bool(agreed or opposed))
+            for other in (other for other in agreed if other is not own):
+                right["for a point, and on its side"].append(own.camp == other.camp)
+                if own.point and other.point:
+                    right["for a point, and with its key point"].append(own.point == other.point)
+            right["against a point, and on the other side"] += [own.camp != o.camp for o in opposed]
+    for name, values in right.items():
+        show(f"ArgKP: {name}", values)
 
 
 def csv_rows(path):
@@ -190,6 +212,8 @@ def measure(client, data, parts):
         topics = catalogue.read("argkp", data, "validation")
         found_key_points(client, topics)
         given_key_points(client, topics, data)
+    if "points" in parts:
+        points(client, catalogue.read("argkp", data, "validation"))
     if "patients" in parts:
         patients(client, data)
     if "small" in parts:
@@ -200,5 +224,5 @@ def measure(client, data, parts):
 
 if __name__ == "__main__":
     with Client() as client:
-        parts = sys.argv[2:] or ["aspects", "argkp", "patients", "small", "lists"]
+        parts = sys.argv[2:] or ["aspects", "argkp", "points", "patients", "small", "lists"]
         measure(client, Path(sys.argv[1]), parts)

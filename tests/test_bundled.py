@@ -150,11 +150,24 @@ def test_non_answers_in_a_survey_are_not_quoted(bundled, built, cases, tmp_path)
 
 @pytest.mark.parametrize("name", ["small-set", "signature", "links"])
 def test_a_small_set_keeps_its_plain_themes(bundled, cases, name):
-    with (cases / "comments" / f"{name}.csv").open(encoding="utf-8") as file:
-        _, *rows = csv.reader(file)
-    subjects, texts = zip(*rows, strict=True)
+    subjects, texts = small_set(cases, name)
     found = [row.themes[0].id for row in bundled.themes(texts).statements]
     assert len(set(zip(subjects, found, strict=True))) == len(set(found)) == len(set(subjects))
+
+
+def test_a_theme_that_lumps_two_subjects_is_split_in_two(bundled, cases):
+    subjects, texts = small_set(cases, "small-set")
+    with bundled.job("themes", {"statements": texts, "themes": ["Services"]}) as job:
+        review = job.review()
+        for index, subject in enumerate(subjects):
+            review.correct(index, themes=[0] * (subject in ("bus", "library")))
+        assert [part["count"] for part in review.split_theme(0)] == [6, 6]
+
+
+def small_set(cases, name):
+    with (cases / "comments" / f"{name}.csv").open(encoding="utf-8") as file:
+        _, *rows = csv.reader(file)
+    return zip(*rows, strict=True)
 
 
 def test_in_int8_a_document_does_not_depend_on_its_batch(bundled):

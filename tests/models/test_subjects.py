@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
+from sklearn.metrics import silhouette_score
 
-from antilogy.analyses.subjects import Space, cores
+from antilogy.analyses.subjects import Space, cores, silhouette
 from antilogy.runtime.numerics import unit
 
 
@@ -16,3 +18,9 @@ def test_a_towns_name_is_the_setting_though_some_write_it_in_lower_case():
         for number, subject in enumerate(subjects)
     ]
     assert Space(texts, np.eye(len(texts), dtype=np.float32)).setting == {"ash", "vale"}
+
+
+def test_the_silhouette_is_scikit_learns():
+    points, labels = unit(np.random.default_rng(0).normal(size=(9, 4))), np.array([0, 3] * 4 + [1])
+    expected = silhouette_score(points, labels, metric="cosine")
+    assert silhouette(points, labels) == pytest.approx(expected, abs=1e-5)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import openpyxl
 from selectolax.lexbor import LexborHTMLParser
@@ -87,3 +88,17 @@ def test_a_disputed_point_is_quoted_from_both_sides_and_follows_the_corrections(
         if row["opposes_rows"]:
             http.put(f"{job}/rows/{number}", json={"themes": []}).raise_for_status()
     assert "Against that:" not in report(http, job)
+
+
+def test_a_renamed_job_heads_its_report(http):
+    job = survey(http)
+    assert report(http, job).startswith("Themes What 28 comments raise")
+    http.patch(job, json={"name": "<b>The park survey</b>"}).raise_for_status()
+    assert report(http, job).startswith("Themes <b>The park survey</b> A language model")
+
+
+def test_no_sentence_of_a_long_brief_runs_into_the_next(http):
+    themes = ["park", "road", "good", "bad", "build", "close", "we", "the", "a"]
+    text = report(http, survey(http, column="Comment", themes=themes))
+    assert "These are the largest" in text
+    assert not re.findall(r"\w+\.[A-Z]\w+", text)

@@ -71,6 +71,7 @@ def test_a_theme_that_lumps_two_subjects_is_split(page):
     expect(cards).to_have_count(1)
     act(cards.first, "Split", How_many="2")
     expect(shown.locator(".nested")).to_contain_text(["4 statements", "3 statements"])
+    expect(shown.locator(".counts h4").first).to_have_text("1 theme and 2 sub-themes")
     page.keyboard.press("u")
     expect(cards).to_have_count(1)
 
@@ -87,6 +88,8 @@ def test_a_theme_is_added_from_a_search_and_gains_rows_that_resemble_it(phone, h
     button(dialog, "Add the theme").tap()
     expect(shown.locator(".resembling h3")).to_contain_text(MARKUP)
     offered = shown.locator(".statements > li").first
+    expect(offered).to_be_visible()
+    expect(shown.locator(".resembling h3")).to_be_in_viewport()
     button(offered, "Belongs").tap()
     expect(button(offered, "Belongs")).to_have_attribute("aria-pressed", "true")
     members = {row["text"] for row in rows_of(http, phone) if len(row["themes"]) == 2}

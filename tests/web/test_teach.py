@@ -121,6 +121,7 @@ def test_no_button_moves_while_a_row_is_labelled(open_page, http, device):
     page = open_page(http, device)
     find_themes(page, COMMENTS)
     text, sheet = teach(page), page.locator(".sheet")
+    expect(sheet.locator(".own")).to_be_in_viewport(ratio=1)
     sheet.evaluate("(sheet) => sheet.scrollIntoView()")
     fixed = sheet.locator(":is(.actions, .all) button")
     before = places(fixed)

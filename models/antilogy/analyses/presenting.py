@@ -30,6 +30,8 @@ class Result:
     group_by: Sequence[str] | None = None
     masked: bool = True
     """Whether a report that quotes people masks their personal details."""
+    title: str | None = None
+    """The job's name, if the user chose it."""
 
     def group_columns(self) -> list[Column]:
         if not self.group_by:

@@ -202,6 +202,18 @@ def cores(points: Array, labels: Array, least: float) -> Array:
     return labels
 
 
+def silhouette(points: Array, labels: Array) -> float:
+    """Rousseeuw's, by cosine: up to 1, where each point is far nearer its own group than another."""
+    members = (labels[:, None] == np.unique(labels)).astype(np.float32)
+    if members.shape[1] < 2:
+        return -1
+    others = members.sum(0) - members
+    distances = 1 - (points @ (points.T @ members) - members) / others.clip(1)
+    own, nearest = distances[members > 0], np.where(members, np.inf, distances).min(1)
+    widths = (nearest - own) / np.maximum(own, nearest).clip(1e-6)
+    return float(np.mean(widths * (others[members > 0] > 0)))
+
+
 def _joinings(points: Array) -> Iterator[tuple[Array, float]]:
     """Average linkage: the groups at each step, and the mean cosine of the next two to join."""
     cosines, rows = points @ points.T, np.arange(len(points))

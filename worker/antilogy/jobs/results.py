@@ -84,6 +84,7 @@ def export_job(
                 questions[question] if questions else None,
                 None if group_by is None else column_names(group_by),
                 masked,
+                None if job.name == spec.name else job.name,
             )
         )
     return export(analysis_named(spec.task), results, format, layout)

@@ -1,7 +1,7 @@
 """Adds themes to a finished job, splits them, and writes out its codebook."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import partial
 
 import numpy as np
@@ -15,7 +15,7 @@ from antilogy.analyses.review import CodebookEditor
 from antilogy.analyses.rounds import AnsweredRow
 from antilogy.analyses.themes import wording
 from antilogy.analyses.themes.codebook import Match
-from antilogy.analyses.themes.remarks import Remark
+from antilogy.analyses.themes.remarks import Remark, remark_spans
 from antilogy.analyses.themes.review import ThemesReview
 from antilogy.analyses.themes.schema import Theme, ThemeOptions
 from antilogy.analyses.vectors import dequantised_rows
@@ -29,7 +29,7 @@ from antilogy.runtime.sequences import Array
 from antilogy.store.rows import EncodedRow, RowSearch, StoredRow
 from antilogy.store.steps import Step
 from antilogy.text.masking import masked
-from antilogy.text.own_words import own_words
+from antilogy.text.own_words import blanked, own_words
 from antilogy.text.words import terms
 
 MOST_MADE = 500
@@ -118,8 +118,9 @@ class EditableReview(ThemesReview):
             raise InvalidInputError("That theme's rows are too few or too alike to split.")
         by_size = sorted(members, key=lambda place: -len(members[place]))
         centres, texts = centres[by_size], [remark.text for remark in remarks]
+        setting = _setting(self)
         themes = [
-            _described(own, members[place], texts) | {"parent": id, "split_from": id}
+            _described(own, members[place], texts, setting) | {"parent": id, "split_from": id}
             for own, place in enumerate(by_size, first)
         ]
         stored.edit(partial(_with_themes, self, themes), self.index_entry, step)
@@ -217,7 +218,9 @@ def _remarks(
         text, answer = review.text(row.sent), review.shown(row)
         spans = ((m["start"], m["end"]) for m in answer["themes"] if m["id"] == theme)
         start, end = next(spans, (0, len(text)))
-        remarks.append(Remark(row.number, start, end, own_words(text, start, end), vector, 0))
+        words = own_words(text, start, end)
+        is_item = end - start < len(text) and (start, end) not in remark_spans(text, blanked(text))
+        remarks.append(Remark(row.number, start, end, words, vector, 0, is_item=is_item))
     return remarks
 
 
@@ -228,25 +231,29 @@ def _parts(remarks: Sequence[Remark], count: int | None) -> tuple[subjects.Space
     space = subjects.Space(*_unzipped(remarks))
     points, weights = space.smoothed, np.ones(len(remarks))
 
-    def centres(count: int) -> Array:
+    def grouping(count: int) -> Array:
         smallest = max(2, int(_SMALLEST_PART * len(points) * 2 / count))
-        labels = subjects.groups(points, weights, smallest=smallest, most=count, alike=None)
-        return subjects.centres(points, labels)
-
-    def separation(centres: Array) -> float:
-        """A simplified silhouette."""
-        distances = np.sort(1 - points @ centres.T)
-        return float(1 - np.mean(distances[:, 0] / distances[:, 1:2].sum(1).clip(1e-6)))
+        return subjects.groups(points, weights, smallest=smallest, most=count, alike=None)
 
     counts = [count] if count else [n for n in _PART_COUNTS if n == 2 or len(points) >= 5 * n]
-    return space, max(map(centres, counts), key=separation)
+    # Smoothing makes a tight cluster of any few neighbours, so it cannot judge their number.
+    labels = max(map(grouping, counts), key=partial(subjects.silhouette, space.points))
+    return space, subjects.centres(points, labels)
+
+
+def _setting(review: ThemesReview) -> set[str]:
+    """A town's name is common in the whole job, and makes no keyword of a part of it."""
+    sample = _remarks(review, review.stored.sampled(RowSearch(is_worded=True), _SPLIT_SAMPLE))
+    return subjects.Space(*_unzipped(sample)).setting
 
 
 def _unzipped(remarks: Sequence[Remark]) -> tuple[list[str], Array]:
     return [remark.text for remark in remarks], np.stack([remark.vector for remark in remarks])
 
 
-def _described(id: int, remarks: Sequence[Remark], background: Sequence[str]) -> Fields:
+def _described(
+    id: int, remarks: Sequence[Remark], background: Sequence[str], setting: Set[str] = frozenset()
+) -> Fields:
     """Its keywords are those that set it apart from the background. The review counts it."""
     theme = Theme(
         id=id, label=f"Theme {id}", label_index=None, keywords=[], count=0, distinct=0,
@@ -258,7 +265,7 @@ def _described(id: int, remarks: Sequence[Remark], background: Sequence[str]) ->
         matches = (Match(id, remark, 1, fit) for remark, fit in zip(remarks, fits, strict=True))
         typical = sorted(matches, key=wording.quotability, reverse=True)[:_TYPICAL]
         everywhere = Counter(term for text in background for term in terms(text))
-        theme.keywords = wording.keywords(texts, everywhere, len(background))
+        theme.keywords = wording.keywords(texts, everywhere, len(background), setting)
         theme.label, theme.label_index = wording.label(typical, texts, theme.keywords)
         theme.quotes = wording.quotes(typical, {remark.number: None for remark in remarks})
     return theme.model_dump()

@@ -21,6 +21,7 @@ THEMES, FEWEST, SAMPLE = 10, 5, 100
 _POINTS, _BRIEF = 3, 80
 # Cosines, chosen on ArgKP's training topics and by reading Polis surveys.
 _RELATED, _SAME_POINT = 0.4, 0.6
+_SURE = 0.75  # Most of Bowling Green's remarks that took a side less surely were only nearby.
 
 
 class Pairing(NamedTuple):
@@ -71,7 +72,7 @@ def read(model: Doge, options: object, rows: list[Pairing]) -> Plan[list[Reading
             return Plan([], lambda _: Reading(agrees=None, merit=0))
 
         def reading(bearing: Bearing) -> Reading:
-            agrees = bearing.supports > bearing.contradicts if max(bearing) > 0.5 else None
+            agrees = bearing.supports > bearing.contradicts if max(bearing) > _SURE else None
             return Reading(agrees=agrees, merit=round(max(bearing) * row.likeness, 3))
 
         return model.plan_stance(encode(row.text), encode(row.claim)).then(reading)

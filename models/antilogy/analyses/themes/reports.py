@@ -134,6 +134,7 @@ class ThemesPresenter(StatementsPresenter):
         brief = Brief(result.summary, is_masked=result.masked)
         tally, entries = self.tally(result, brief.visit), brief.entries()
         return section_fields(result, tally, brief.quoter, _MOST["groups"]) | {
+            "title": result.title and brief.quoter.label(result.title),
             "options": result.options,
             "summary": result.summary,
             "entries": entries,

@@ -11,7 +11,9 @@ const MOST_CHARTED = 10;
 /** The largest themes, with their sub-themes counted in them. */
 export function themeCounts(review) {
   const { themes, review: done } = review.summary;
-  const charted = themes.filter(({ parent }) => parent == null).toSorted((one, other) => other.count - one.count).slice(0, MOST_CHARTED);
+  const widest = themes.filter(({ parent }) => parent == null);
+  const parts = themes.length - widest.length;
+  const charted = widest.toSorted((one, other) => other.count - one.count).slice(0, MOST_CHARTED);
   const most = Math.max(1, ...themes.map(({ count }) => count));
   const line = (theme) =>
     html(
@@ -24,7 +26,7 @@ export function themeCounts(review) {
   const key = CAMPS.map((name) => html("span", { class: `swatch ${name}` }, name));
   const isAudited = themes.some(({ estimate }) => estimate);
   return [
-    html("h4", {}, counted(themes.length, "theme")),
+    html("h4", {}, counted(widest.length, "theme"), parts > 0 && ` and ${counted(parts, "sub-theme")}`),
     html("ol", { class: "ranking" }, themes.filter((theme) => charted.includes(theme)).map(line)),
     review.context && aside(key),
     aside(themes.length > charted.length && `The overview has ${number(themes.length - charted.length)} more. `, unthemedLink(review), "."),

@@ -33,7 +33,7 @@ export function auditView(bench, { review, hideCounts, signal }) {
     sheet.show(item);
     if (sheet.element.isConnected) return;
     fill(card, sheet.element);
-    sheet.focus();
+    sheet.enter();
   }
 
   function load(count) {

@@ -40,6 +40,12 @@ export class Sheet {
     this.#picker?.show(row);
   }
 
+  /** On a phone, the themes that Accept would save start below the screen. */
+  enter() {
+    this.focus();
+    if (this.#picker?.element.getBoundingClientRect().top > 0.8 * innerHeight) this.element.scrollIntoView();
+  }
+
   focus() {
     this.element.focus({ preventScroll: true });
   }

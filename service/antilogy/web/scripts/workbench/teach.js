@@ -27,7 +27,7 @@ export function teachView(bench, parts) {
     sheet.show(row);
     if (sheet.element.isConnected) return;
     fill(card, sheet.element);
-    sheet.focus();
+    sheet.enter();
   }
 
   async function readAhead() {
