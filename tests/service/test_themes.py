@@ -152,8 +152,8 @@ def test_bad_options_are_named(client, fields, phrase):
 
 
 def test_the_command_writes_a_table_and_a_report_by_group(http, tmp_path):
-    hostile = "=build <script>the park"
-    rows = [*(f"North,{text}" for text in PARK), *(f"South,{text}" for text in [*ROAD, hostile])]
+    hostile = [*(f"{text} <script>" for text in ROAD), "=build the park"]  # Few rows are quoted.
+    rows = [*(f"North,{text}" for text in PARK), *(f"South,{text}" for text in hostile)]
     (survey := tmp_path / "survey.csv").write_text("\n".join(["Ward,Comment", *rows]))
     (own := tmp_path / "own.txt").write_text("Theme\nclose road\n")
     flags = ["--theme", "build park", "--themes", own, "--group-by", "ward", "--json"]
@@ -161,7 +161,7 @@ def test_the_command_writes_a_table_and_a_report_by_group(http, tmp_path):
     result = servers.antilogy("themes", survey, *flags, *outputs, "--url", http.base_url)
     assert json.loads(result.stdout)["groups"]["North"] == {"answers": 4, "themes": [4, 0]}
     sheet = openpyxl.load_workbook(tmp_path / "out.xlsx").active
-    assert [cell.value for cell in sheet[6]][:4] == ["South", ROAD[0], 1, "close road"]
+    assert [cell.value for cell in sheet[6]][:4] == ["South", hostile[0], 1, "close road"]
     assert all(cell.data_type != "f" for cell in sheet[9])
     page = (tmp_path / "out.html").read_text()
     assert ("&lt;script&gt;" in page, "<script>" in page, "North" in page) == (True, False, True)
