@@ -53,7 +53,7 @@ def ask(http, pairs):
 @contextmanager
 def fastest(bench):
     """A function that sends it pairs. In between it is suspended, since it polls when idle."""
-    folder, pairs = _exported(bench), bench.some_pairs(64)
+    folder, pairs = _exported(bench), bench.some_pairs(min(64, bench.pairs))
     sample = {"input": [text for pair in pairs[:8] for text in texts(pair)]}
     reference, speeds = None, {}
     settings = _SETTINGS | (_ON_CUDA if choose_device(bench.settings.device) == "cuda" else {})
