@@ -15,7 +15,8 @@ needed() {
     done
 }
 
-packages=$(needed redis-server redis-server initdb postgresql chromium chromium npm npm \
+packages=$(needed redis-server redis-server initdb postgresql npm npm \
+    chromium-headless-shell chromium-headless-shell \
     pgbouncer pgbouncer promtool prometheus cc gcc)
 if [ -n "$packages" ] && [ "$(id -u)" = 0 ] && ! lacks apt-get; then
     apt-get update -qq

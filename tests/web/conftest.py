@@ -19,7 +19,7 @@ def tabs():
 
     Playwright holds an event loop open, which other folders' tests must not inherit.
     """
-    chromium = servers.program("chromium")
+    chromium = servers.program("chromium-headless-shell")
     expect.set_options(timeout=_PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_ARGUMENTS)

@@ -16,7 +16,7 @@ def browser_tab():
     expect.set_options(timeout=_PATIENCE_MILLISECONDS)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=servers.program("chromium"), args=pages.BROWSER_ARGUMENTS
+            executable_path=servers.program("chromium-headless-shell"), args=pages.BROWSER_ARGUMENTS
         )
         tab = browser.new_page(reduced_motion="reduce")
         tab.set_default_timeout(_PATIENCE_MILLISECONDS)
