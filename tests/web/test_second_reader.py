@@ -1,9 +1,11 @@
 """The second reader in the page, with a stand-in for the LLM."""
 
+from collections import Counter
+
 import pytest
 from playwright.sync_api import expect
 
-from support import servers
+from support import jobs, servers
 from support.llm import Raw, agreeable, stand_in
 from support.pages import (
     CONTEXT,
@@ -12,12 +14,14 @@ from support.pages import (
     expect_counts,
     file,
     find_themes,
+    job_path,
     link,
     overflows,
     panel,
     places,
     read_rows,
     result,
+    rows_of,
     sort,
     start_audit,
     submit,
@@ -55,6 +59,15 @@ def ask(page, opener, sent):
     button(page, "Send them").click()
 
 
+def expect_moved(page, http, answered):
+    """The stand-in's rows are against, and so are any that were learned from them."""
+    jobs.ended(http, job_path(page))
+    moved = Counter(row["decided_by"] for row in rows_of(http, page) if row["camp"] == "against")
+    assert moved["second_reader"] == answered == moved.total() - moved["learned"]
+    expect_counts(page, 12 - moved.total(), moved.total(), 0)
+    return moved.total()
+
+
 def test_it_is_not_offered_where_none_is_set(page):
     assert "second reader" not in sort(page).inner_text().lower()
     expect(panel(page, "table").get_by_label("second reader")).to_be_hidden()
@@ -78,7 +91,7 @@ def test_a_form_says_what_would_go_where_and_the_result_serves_meanwhile(open_pa
     expect(shown.locator(".reading")).to_contain_text("has answered 4 rows")
     assert places(controls) == before
     button(shown, "Show its answers").click()
-    expect_counts(page, 8, 4, 0)
+    expect_moved(page, served, 4)
     expect(read_rows(page).filter(has_text="Decided by the second reader")).to_have_count(4)
     assert len(llm.asked) == 4
 
@@ -95,7 +108,8 @@ def test_it_fails_is_asked_again_is_audited_and_is_withdrawn(open_page, served, 
     expect(shown.locator(".reader .notice")).to_contain_text("It gave no answer to 6 texts")
     llm.answer = agreeable
     ask(page, "Ask again…", "This sends 6 rows")
-    expect_counts(page, 6, 6, 0)
+    expect(shown.locator(".reader")).to_contain_text("its answer stands for 6 rows")
+    moved = expect_moved(page, served, 6)
 
     card = start_audit(page, 12)
     for step in (*(f"{place} of 12" for place in range(2, 13)), "You have audited"):
@@ -103,7 +117,7 @@ def test_it_fails_is_asked_again_is_audited_and_is_withdrawn(open_page, served, 
         expect(card).to_contain_text(step)
     link(shown, "Second reader").click()
     expect(shown.locator(".reader")).to_contain_text(
-        "50% with it, and on 100% without. It did harm"
+        f"{1 - moved / 12:.0%} with it, and on 100% without. It did harm"
     )
     button(shown, "Withdraw").click()
     button(page.get_by_role("dialog"), "Withdraw").click()
