@@ -11,14 +11,14 @@ from antilogy.analyses.vectors import dequantised_rows
 from antilogy.core.batching import batches
 from antilogy.core.records import Fields
 from antilogy.core.text import storable
-from antilogy.runtime.numerics import unit
+from antilogy.runtime.numerics import softmax, unit
 from antilogy.runtime.sequences import Array
 from antilogy.store.rows import BATCH_ROWS, EncodedRow
 from antilogy.text.own_words import own_words
 
 SAMPLE = 2000
 """How many of a job's rows show what is usual in it."""
-_MEMBER_SCORE = 0.3
+_MEMBER_SCORE, _TEMPERATURE = 0.3, 0.1
 # Chosen by adding a theme from five rows, among those that the benchmark does not score.
 _BACKGROUND_ROWS, _BACKGROUND_WEIGHT = 100, 0.03
 
@@ -99,7 +99,7 @@ class Classifier:
     def _guesses(self, rows: Sequence[EncodedRow], features: Array) -> Array:
         clues = Clues(
             answered=self._classes.answered([row for row, _ in rows]),
-            likeness=features @ self._centres.T / sizes(features),
+            resembled=softmax(features @ self._centres.T / sizes(features) / _TEMPERATURE),
             naming=wording_cosines(features, self._names),
         )
         return self._classes.guesses(clues, sizes(features))

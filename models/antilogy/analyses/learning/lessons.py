@@ -25,8 +25,8 @@ class Clues(NamedTuple):
     """What suggests a row's classes before any label. Each is (rows, classes)."""
 
     answered: Array
-    likeness: Array
-    """The cosine with the centre of the class's rows."""
+    resembled: Array
+    """The softmax of a row's cosines with the centres of the classes' rows."""
     naming: Array
     """The cosine with the wording of the class's name."""
 

@@ -14,6 +14,7 @@ from antilogy.store.rows import StoredRow
 
 _EVEN = np.float32(1 / len(CAMPS))
 _LEAST_PROBABILITY = 0.01
+_SOFTENING = 0.6  # Chosen on `checks/reviews`, and on `checks/consultation` as one job.
 
 
 class CampClasses:
@@ -21,7 +22,7 @@ class CampClasses:
 
     field = "camp"
     names: Sequence[str] = ()
-    trust = Trust((1.0,), variance=0.05, class_variance=1e-6, noise=0.25)
+    trust = Trust((1.0, 0.5), variance=0.05, class_variance=1e-6, noise=0.25)
 
     def targets(self, rows: Sequence[StoredRow], labels: Sequence[Fields]) -> Array:
         positions = [CAMPS.index(label["camp"]) for label in labels]
@@ -34,7 +35,10 @@ class CampClasses:
         return np.array(lines, np.float32).reshape(len(rows), len(CAMPS))
 
     def guesses(self, clues: Clues, sizes: Array) -> Array:
-        return (clues.answered - _EVEN)[:, :, None]
+        """The model's probabilities, softened so that labels can move them, and the resemblance."""
+        softened = clues.answered.clip(0) ** _SOFTENING
+        kinds = [softened / softened.sum(1, keepdims=True), clues.resembled]
+        return np.stack(kinds, axis=2, dtype=np.float32) - _EVEN
 
     def labels(self, scores: Array) -> list[Fields]:
         shares = _shares(scores)

@@ -8,14 +8,12 @@ from antilogy.analyses.learning.lessons import Clues
 from antilogy.analyses.learning.regression import Trust
 from antilogy.analyses.themes.tree import ThemeTree
 from antilogy.core.records import Fields
-from antilogy.runtime.numerics import softmax
 from antilogy.runtime.sequences import Array
 from antilogy.store.rows import StoredRow
 
 # Chosen on the rows of `checks/patients` and `checks/themes` that the benchmark does not score.
 _LEAST_SCORE = 0.33  # What a theme needs, unless it is the row's best.
 _NONE_WEIGHT = 0.5  # A row's best theme must beat this much of its score for having none.
-_LIKENESS_TEMPERATURE = 0.1
 _NAMING_RANGE = (0.03, 0.2)  # The cosines from which a row may use a name, and surely does.
 _DOUBT_WIDTH, _LEAST_IMPORTANCE = 0.15, 0.5
 
@@ -52,9 +50,8 @@ class ThemeClasses:
 
     def guesses(self, clues: Clues, sizes: Array) -> Array:
         """The model's themes, how sure it was, those that a row resembles, and those it names."""
-        resembled = softmax(clues.likeness / _LIKENESS_TEMPERATURE)
         named = np.interp(clues.naming, _NAMING_RANGE, (0, 1))
-        kinds = [clues.answered > 0, clues.answered, resembled, named]
+        kinds = [clues.answered > 0, clues.answered, clues.resembled, named]
         return np.stack(kinds, axis=2, dtype=np.float32) * sizes[:, :, None]
 
     def labels(self, scores: Array) -> list[Fields]:
