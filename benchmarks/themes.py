@@ -74,7 +74,7 @@ def found_key_points(client, topics):
 
 
 def points(client, topics):
-    """Each argument that a report counts beside a quotation, against the one that made the point."""
+    """Each argument that a report counts under a point, against the one that made it."""
     right = defaultdict(list)
     for topic in topics:
         with client.job("themes", {"statements": [own.text for own in topic.statements]}) as job:

@@ -12,7 +12,8 @@ def test_a_point_that_is_like_no_other_of_its_group_is_not_in_its_core():
 
 
 def test_a_towns_name_is_the_setting_though_some_write_it_in_lower_case():
-    subjects = "buses bins parks rents schools shops taxes roads drains jobs trees dogs".split()
+    subjects = ["buses", "bins", "parks", "rents", "schools", "shops"]
+    subjects += ["taxes", "roads", "drains", "jobs", "trees", "dogs"]
     texts = [
         f"{subject} in {'Ash Vale' if number < 8 else 'ash vale'}"
         for number, subject in enumerate(subjects)

@@ -7,6 +7,7 @@ import re
 import openpyxl
 from selectolax.lexbor import LexborHTMLParser
 
+from antilogy.analyses.themes import points
 from support import jobs
 
 FOR = ["The park is good", "A park is good", "We build a good park", "The good park", "Good park"]
@@ -102,3 +103,16 @@ def test_no_sentence_of_a_long_brief_runs_into_the_next(http):
     text = report(http, survey(http, column="Comment", themes=themes))
     assert "These are the largest" in text
     assert not re.findall(r"\w+\.[A-Z]\w+", text)
+
+
+def test_the_points_of_the_largest_themes_are_read_as_far_as_the_allowance_goes(http, monkeypatch):
+    themes, roads = ["park", "road"], [*ROADS, "we close a road", "close the good road"]
+
+    def themes_read():
+        job = jobs.submit(http, "themes", statements=[*FOR, *AGAINST, *roads], themes=themes)
+        table = jobs.result(http, job, "table.json").json()
+        return {row["theme_name"] for row in table if row["agrees_with_rows"]}
+
+    assert themes_read() == set(themes)
+    monkeypatch.setattr(points, "MOST", len(FOR + AGAINST))
+    assert themes_read() == {"park"}

@@ -203,7 +203,7 @@ def cores(points: Array, labels: Array, least: float) -> Array:
 
 
 def silhouette(points: Array, labels: Array) -> float:
-    """Rousseeuw's, by cosine: up to 1, where each point is far nearer its own group than another."""
+    """Rousseeuw's, by cosine: near 1 where the groups are tight and far apart."""
     members = (labels[:, None] == np.unique(labels)).astype(np.float32)
     if members.shape[1] < 2:
         return -1

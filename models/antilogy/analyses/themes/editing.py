@@ -106,7 +106,7 @@ class EditableReview(ThemesReview):
         stored, first = self.stored, len(self.tree.themes)
         wholes = [own for own, home in self.tree.homes.items() if home == id]
         search = RowSearch([[f"theme={own}" for own in wholes]])
-        remarks = _remarks(self, stored.sampled(search, _SPLIT_SAMPLE), id)
+        remarks = _remarks(self, _distinct(stored.sampled(search, _SPLIT_SAMPLE)), id)
         space, centres = _parts(remarks, count)
 
         def places(remarks: Sequence[Remark]) -> list[int]:
@@ -224,10 +224,17 @@ def _remarks(
     return remarks
 
 
+def _distinct(rows: Sequence[EncodedRow]) -> list[EncodedRow]:
+    """One of each set of duplicates, which would otherwise make a part and all its quotations."""
+    originals = (row.model.get("duplicate_of") for row, _ in rows)
+    keys = (own[0].number if key is None else key for key, own in zip(originals, rows, strict=True))
+    return list(dict(zip(keys, rows, strict=True)).values())
+
+
 def _parts(remarks: Sequence[Remark], count: int | None) -> tuple[subjects.Space, Array]:
     """The centres of its clusters. Without a count, those of the clusters that lie most apart."""
     if len(remarks) < 2 * (count or 2):
-        raise InvalidInputError(f"That theme has {len(remarks)} rows of its own: too few to split.")
+        raise InvalidInputError(f"That theme has {len(remarks)} distinct rows: too few to split.")
     space = subjects.Space(*_unzipped(remarks))
     points, weights = space.smoothed, np.ones(len(remarks))
 

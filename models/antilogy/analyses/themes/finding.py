@@ -83,7 +83,10 @@ DECIDE = Round(
 
 
 def _pairings(answers: Answers[ThemeOptions]) -> Iterator[points.Pairing]:
-    """A sample of the remarks of each of the largest themes."""
+    """A sample of the remarks of each theme, from the largest down.
+
+    Small ones are read too, since the reviewer may merge them into a main theme.
+    """
     if not answers.options.points:
         return
     originals, sample, codebook = _fitted(answers)
@@ -94,9 +97,11 @@ def _pairings(answers: Answers[ThemeOptions]) -> Iterator[points.Pairing]:
             samples[theme].append(remark)
             if len(samples[theme]) > 2 * points.SAMPLE:
                 samples[theme] = _drawn(samples[theme], points.SAMPLE, copies)
-    for theme, _ in sizes.most_common(points.THEMES):
-        if len(samples[theme]) >= points.FEWEST:
-            yield from points.pairings(theme, _drawn(samples[theme], points.SAMPLE, copies))
+    left = points.MOST
+    for theme, _ in sizes.most_common():
+        if points.FEWEST <= len(drawn := _drawn(samples[theme], points.SAMPLE, copies)) <= left:
+            left -= len(drawn)
+            yield from points.pairings(theme, drawn)
 
 
 READ_POINTS = Round(

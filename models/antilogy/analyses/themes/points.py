@@ -16,8 +16,8 @@ from antilogy.analyses.themes.wording import readability
 from antilogy.doge.model import Bearing, Doge
 from antilogy.runtime.sequences import Plan, together
 
-THEMES, FEWEST, SAMPLE = 10, 5, 100
-"""How many of the largest themes are read, and from how many to how many remarks of each."""
+MOST, FEWEST, SAMPLE = 1000, 5, 100
+"""How many remarks are read in all, and from how many to how many of one theme."""
 _POINTS, _BRIEF = 3, 80
 # Cosines, chosen on ArgKP's training topics and by reading Polis surveys.
 _RELATED, _SAME_POINT = 0.4, 0.6
