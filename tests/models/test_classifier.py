@@ -1,5 +1,6 @@
 """The learned layer's classifier, on rows that have no vector."""
 
+import numpy as np
 import pytest
 
 from antilogy.analyses.learning.classifier import Classifier
@@ -30,3 +31,11 @@ def test_a_theme_without_labels_is_known_by_its_wording(last, edits):
     lessons = [Lesson(n, {"themes": [n // len(FRAMES)]}, 1) for n in range(len(taught))]
     found = Classifier(ThemeClasses(tree), rows, taught, lessons).labels(others)
     assert [labels["themes"] for labels in found] == [[5]] * len(FRAMES)
+
+
+def test_a_doubtful_row_joins_a_users_theme_and_not_a_found_one_or_its_part():
+    found = {"label": "A quotation", "label_index": 0, "keywords": []}
+    themes = [{"label": "Parks"}, found, found | {"split_from": 0}, found | {"split_from": 1}]
+    classes = ThemeClasses(ThemeTree([own | {"id": id} for id, own in enumerate(themes)], {}))
+    scores = np.c_[0.3 * np.eye(4), [0.4] * 4]
+    assert [labels["themes"] for labels in classes.labels(scores)] == [[0], [], [2], []]

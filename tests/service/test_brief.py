@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 
 import openpyxl
@@ -116,3 +117,24 @@ def test_the_points_of_the_largest_themes_are_read_as_far_as_the_allowance_goes(
     assert themes_read() == set(themes)
     monkeypatch.setattr(points, "MOST", len(FOR + AGAINST))
     assert themes_read() == {"park"}
+
+
+def test_an_audited_brief_follows_the_audited_shares(http):
+    job = survey(http)
+    sample = http.post(f"{job}/audit", json={"count": 12}).json()["items"]
+    for row in sample:
+        http.put(f"{job}/rows/{row['index']}", json={"themes": [1]}).raise_for_status()
+    park, _ = http.get(job).json()["summary"]["themes"]
+    text, high = report(http, job), math.ceil(100 * park["estimate"]["high"])
+    assert re.search(
+        rf"road \d+% Audited share.* park \S+ Audited share: \S+ \(\d+–{high}%\)", text
+    )
+
+
+def test_a_point_made_in_a_list_is_quoted_in_its_sentence(http):
+    listed = [f"{road}, build a park" for road in (*ROADS, "we close a road", "close the bad road")]
+    job = jobs.submit(http, "themes", statements=listed * 2, themes=["road", "park"])
+    jobs.ended(http, job)
+    text = report(http, job)
+    assert "say much the same" in text
+    assert text.count(", build a park (no.") == text.count("(no.")

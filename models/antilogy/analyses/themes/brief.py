@@ -33,6 +33,8 @@ class Entry:
 
     theme: Fields
     name: str
+    share: float
+    """The audited one, where there is any."""
     points: list[list[Side]]
     """The commonest first. A point has two sides if it is disputed, and the larger is first."""
     description: str = ""
@@ -103,9 +105,9 @@ class Brief:
             self.quoter.add(row)
         self._count(row, ids)
 
-    def entries(self) -> list[Entry]:
-        """The themes of the top level, the largest first."""
-        entries = {id: self._entry(theme) for id, theme in self._themes.items()}
+    def entries(self, total: int) -> list[Entry]:
+        """The themes of the top level, the largest first. `total` counts the answers."""
+        entries = {id: self._entry(theme, total) for id, theme in self._themes.items()}
         top: list[Entry] = []
         for entry in sorted(entries.values(), key=lambda entry: -entry.theme["count"]):
             parent = entries.get(entry.theme.get("parent"))
@@ -129,8 +131,10 @@ class Brief:
             else:
                 self._readings[id].unread[-1 if original is None else original] += 1
 
-    def _entry(self, theme: Fields) -> Entry:
-        entry = Entry(theme, self._name(theme), self._points(theme["id"]))
+    def _entry(self, theme: Fields, total: int) -> Entry:
+        audited = theme.get("estimate")
+        share = audited["share"] if audited else theme["count"] / max(total, 1)
+        entry = Entry(theme, self._name(theme), share, self._points(theme["id"]))
         entry.description = self._words(theme, theme.get("description") or "")
         for quote in theme["quotes"]:
             text = self.quoter.quotation(quote["index"], quote["text"])

@@ -13,7 +13,7 @@ from antilogy.store.rows import StoredRow
 
 # Chosen on the rows of `checks/patients` and `checks/themes` that the benchmark does not score.
 _LEAST_SCORE = 0.33  # What a theme needs, unless it is the row's best.
-_NONE_WEIGHT = 0.5  # A row's best theme must beat this much of its score for having none.
+_NONE_WEIGHT = 0.5  # A user's theme must beat this much of a row's score for having none.
 _NAMING_RANGE = (0.03, 0.2)  # The cosines from which a row may use a name, and surely does.
 _DOUBT_WIDTH, _LEAST_IMPORTANCE = 0.15, 0.5
 
@@ -28,6 +28,8 @@ class ThemeClasses:
         self._tree, self._ids = tree, list(tree.parents)
         self._columns = {id: column for column, id in enumerate(self._ids)}
         self.names: Sequence[str] = [*map(tree.wording, self._ids), ""]
+        # A found theme already has the rows that resemble it, and the rest hold the missed themes.
+        self._none_weights = np.where([*map(tree.is_found, self._ids)], 1, _NONE_WEIGHT)
 
     def targets(self, rows: Sequence[StoredRow], labels: Sequence[Fields]) -> Array:
         tree, targets = self._tree, self._zeros(rows)
@@ -55,11 +57,11 @@ class ThemeClasses:
         return np.stack(kinds, axis=2, dtype=np.float32) * sizes[:, :, None]
 
     def labels(self, scores: Array) -> list[Fields]:
-        rivals = scores * np.r_[np.ones(len(self._ids)), _NONE_WEIGHT]
-        is_chosen = (scores >= _LEAST_SCORE) & (rivals >= rivals[:, -1:])
-        is_chosen[np.arange(len(scores)), rivals.argmax(1)] = True
+        own, none = scores[:, :-1], scores[:, -1:]
+        least = own.max(1, keepdims=True, initial=-np.inf).clip(max=_LEAST_SCORE)
+        is_chosen = (own >= least) & (own >= self._none_weights * none)
         found: list[list[tuple[float, int]]] = [[] for _ in scores]
-        positions, columns = is_chosen[:, :-1].nonzero()
+        positions, columns = is_chosen.nonzero()
         chosen = scores[positions, columns].astype(np.float64).clip(0.01, 1).round(2)
         for position, column, score in zip(positions, columns, chosen.tolist(), strict=True):
             found[position].append((score, self._ids[column]))

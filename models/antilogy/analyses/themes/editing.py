@@ -34,6 +34,7 @@ from antilogy.text.words import terms
 
 MOST_MADE = 500
 _SPLIT_SAMPLE, _PART_COUNTS, _SMALLEST_PART = 1000, range(2, 6), 0.05
+_NEARLY_BEST = 0.1  # Chosen by splitting mixtures of two to four of Bowling Green's themes.
 _TYPICAL = 30
 _WORD_MATCHES = 5
 _MOST_EXAMPLES, _EXAMPLE_CHARACTERS = 1000, 1000
@@ -232,7 +233,7 @@ def _distinct(rows: Sequence[EncodedRow]) -> list[EncodedRow]:
 
 
 def _parts(remarks: Sequence[Remark], count: int | None) -> tuple[subjects.Space, Array]:
-    """The centres of its clusters. Without a count, those of the clusters that lie most apart."""
+    """The centres of its clusters. Without a count, of the fewest that lie well apart."""
     if len(remarks) < 2 * (count or 2):
         raise InvalidInputError(f"That theme has {len(remarks)} distinct rows: too few to split.")
     space = subjects.Space(*_unzipped(remarks))
@@ -244,7 +245,9 @@ def _parts(remarks: Sequence[Remark], count: int | None) -> tuple[subjects.Space
 
     counts = [count] if count else [n for n in _PART_COUNTS if n == 2 or len(points) >= 5 * n]
     # Smoothing makes a tight cluster of any few neighbours, so it cannot judge their number.
-    labels = max(map(grouping, counts), key=partial(subjects.silhouette, space.points))
+    scored = [(subjects.silhouette(space.points, own), own) for own in map(grouping, counts)]
+    best = max(score for score, _ in scored)
+    labels = next(own for score, own in scored if best - score <= _NEARLY_BEST * abs(best))
     return space, subjects.centres(points, labels)
 
 

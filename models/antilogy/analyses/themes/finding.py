@@ -94,7 +94,7 @@ def _pairings(answers: Answers[ThemeOptions]) -> Iterator[points.Pairing]:
     for statement, matches in _coded(codebook, sample, answers):
         sizes.update(match.theme for match in matches)
         for theme, remark, *_ in matches if statement.number not in originals else ():
-            samples[theme].append(remark)
+            samples[theme].append(_quoted_whole(remark, statement))
             if len(samples[theme]) > 2 * points.SAMPLE:
                 samples[theme] = _drawn(samples[theme], points.SAMPLE, copies)
     left = points.MOST
@@ -102,6 +102,12 @@ def _pairings(answers: Answers[ThemeOptions]) -> Iterator[points.Pairing]:
         if points.FEWEST <= len(drawn := _drawn(samples[theme], points.SAMPLE, copies)) <= left:
             left -= len(drawn)
             yield from points.pairings(theme, drawn)
+
+
+def _quoted_whole(remark: Remark, statement: CutStatement) -> Remark:
+    """An item of a list is read alone, but a report quotes its sentence."""
+    whole = next(own for own in statement.said if own.start <= remark.start < own.end)
+    return remark._replace(start=whole.start, end=whole.end)
 
 
 READ_POINTS = Round(

@@ -132,7 +132,8 @@ class ThemesPresenter(StatementsPresenter):
     def _section(self, result: Result) -> Fields:
         """The arguments of the template's `section`."""
         brief = Brief(result.summary, is_masked=result.masked)
-        tally, entries = self.tally(result, brief.visit), brief.entries()
+        tally = self.tally(result, brief.visit)
+        entries = brief.entries(tally.total["size"])
         return section_fields(result, tally, brief.quoter, _MOST["groups"]) | {
             "title": result.title and brief.quoter.label(result.title),
             "options": result.options,

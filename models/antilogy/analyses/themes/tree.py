@@ -83,6 +83,12 @@ class ThemeTree:
         held = (id for id, home in self.homes.items() if home == shown != id)
         return [id for id in held if not self.edit_of(id).get("removed")]
 
+    def is_found(self, id: int) -> bool:
+        """Whether the model found it, or the theme that it was split from."""
+        if (whole := self.themes[id].get("split_from")) is not None:
+            return self.is_found(whole)
+        return self.themes[id].get("label_index") is not None
+
     def known_to(self, labels: Fields) -> int:
         """How many themes there were to choose from. The labels say nothing of a later one."""
         return int(labels.get(THEMES_KNOWN, len(self._of_model)))

@@ -9,7 +9,7 @@ from antilogy.core.provenance import Provenance
 from antilogy.core.replies import StructureReply
 from antilogy.formats.graphs import svg, trees
 from antilogy.formats.graphs.labels import printable
-from antilogy.formats.percentages import percent, share_of
+from antilogy.formats.percentages import interval, percent, share_of
 
 _LONGEST_WORD = 15
 
@@ -28,7 +28,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(number="{:,}".format, counted=_counted, clipped=_clipped)
-    environment.filters.update(percent=percent, share=share_of, signed=_signed)
+    environment.filters.update(percent=percent, share=share_of, interval=interval, signed=_signed)
     return environment
 
 
