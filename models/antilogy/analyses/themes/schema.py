@@ -50,7 +50,7 @@ class ThemeOptions(Request):
     )
     themes: _Themes | None = Field(default=None, description="Your own, to code against.")
     points: StrictBool = Field(
-        default=True, description="For a job's report, count what each main theme asks for."
+        default=True, description="For a job's report, count what each theme asks for."
     )
 
     @model_validator(mode="after")
