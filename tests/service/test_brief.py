@@ -106,12 +106,12 @@ def test_no_sentence_of_a_long_brief_runs_into_the_next(http):
     assert not re.findall(r"\w+\.[A-Z]\w+", text)
 
 
-def test_the_points_of_the_largest_themes_are_read_as_far_as_the_allowance_goes(http, monkeypatch):
+def test_points_are_read_from_the_largest_theme_down_to_a_limit(client, monkeypatch):
     themes, roads = ["park", "road"], [*ROADS, "we close a road", "close the good road"]
 
     def themes_read():
-        job = jobs.submit(http, "themes", statements=[*FOR, *AGAINST, *roads], themes=themes)
-        table = jobs.result(http, job, "table.json").json()
+        with client.job("themes", {"statements": FOR + AGAINST + roads, "themes": themes}) as job:
+            table = json.loads(b"".join(job.export("table.json")))
         return {row["theme_name"] for row in table if row["agrees_with_rows"]}
 
     assert themes_read() == set(themes)
@@ -134,7 +134,7 @@ def test_an_audited_brief_follows_the_audited_shares(http):
 def test_a_point_made_in_a_list_is_quoted_in_its_sentence(http):
     listed = [f"{road}, build a park" for road in (*ROADS, "we close a road", "close the bad road")]
     job = jobs.submit(http, "themes", statements=listed * 2, themes=["road", "park"])
-    jobs.ended(http, job)
-    text = report(http, job)
-    assert "say much the same" in text
-    assert text.count(", build a park (no.") == text.count("(no.")
+    page = LexborHTMLParser(jobs.result(http, job, "html").text)
+    quoted = {span.text() for span in page.css(".brief td span:first-child")}
+    assert quoted
+    assert quoted <= set(listed)
