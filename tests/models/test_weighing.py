@@ -19,8 +19,8 @@ from antilogy.verifier.model import Inference
 PROVES, REFUTES = Inference(entails=0.99), Inference(contradicts=0.99)
 
 
-def weighed(draft, source, *readings):
-    """The draft's last claim. Each passage has an inference and a score, and doge is unsure."""
+def weighed(draft, source, *readings, first_stance=0):
+    """The draft's last claim. Each passage has an inference and a score. doge doubts a clash."""
     *_, last = claims_in(draft)
     claim = last.hypothesis
     places = [[Place(0, "a", Document(text=source), window)] for window in windows(source)]
@@ -28,6 +28,7 @@ def weighed(draft, source, *readings):
         Read(Reading(0, claim, place.reading, [at], score), inference, Leaning(clashes=0.3), [at])
         for at, ((place,), (inference, score)) in enumerate(zip(places, readings, strict=True))
     ]
+    reads[0].leaning.stance = first_stance
     return _evidence(last, reads, places, 5)
 
 
@@ -56,6 +57,16 @@ def test_a_passage_that_hardly_bears_on_a_claim_does_not_refute_it():
     claim, source = "Disputes go to Boston.", "Local law applies."
     verdicts = [weighed(claim, source, (REFUTES, score)).verdict for score in (0.45, 0.55)]
     assert verdicts == ["not_addressed", "contradicted"]
+
+
+def test_a_nearer_passage_that_agrees_outweighs_a_clash_in_other_words():
+    def verdict(second, stance):
+        readings = (Inference(), 0.9), (REFUTES, 0.8)
+        source = f"Beaches are shrinking. {second}"
+        return weighed("The sea is rising.", source, *readings, first_stance=stance).verdict
+
+    assert verdict("Atolls grow.", 0.9) == "unsettled"
+    assert verdict("Atolls grow.", 0) == verdict("The sea is not rising.", 0.9) == "contradicted"
 
 
 def test_items_are_not_cited_for_what_their_lead_in_says():

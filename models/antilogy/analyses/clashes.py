@@ -6,7 +6,7 @@ beside "The tunnel opened in 2021". doge's pair head tells the two apart.
 
 VERIFIER = "verifier"
 LIKELY = 0.5
-LEAST_CLASH = 0.03
+LEAST_CLASH = 0.05
 """doge's probability below which the two are a look-alike. Chosen on the development halves."""
 
 

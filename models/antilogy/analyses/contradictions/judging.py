@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from antilogy.analyses.clashes import LIKELY, VERIFIER, clash
+from antilogy.analyses.clashes import LEAST_CLASH, LIKELY, VERIFIER, clash
 from antilogy.analyses.contradictions.pairing import Pairing, Tie
 from antilogy.analyses.contradictions.replies import (
     Comparison,
@@ -26,9 +26,6 @@ from antilogy.doge.model import Doge
 from antilogy.runtime.sequences import Array, Arrays, Plan, together
 from antilogy.text.differences import edits, excerpts
 from antilogy.verifier.model import Inference, Verifier
-
-_LEAST_CLASH = 0.08
-"""Stricter than for a claim, since every passage has its neighbours. Chosen on planted sets."""
 
 
 class Pair(NamedTuple):
@@ -128,7 +125,7 @@ def _screen(model: Doge, options: Comparison, pairs: list[Pair]) -> Plan[list[Sc
 def _suspects(answers: Answers[Comparison]) -> Iterator[tuple[str, str]]:
     """The verifier reads each in both orders."""
     for _, pair, screened in answers.results(SCREEN):
-        if not pair.is_decided and (pair.tie == "version" or screened.clashes > _LEAST_CLASH):
+        if not pair.is_decided and (pair.tie == "version" or screened.clashes > LEAST_CLASH):
             yield from ((pair.x, pair.y), (pair.y, pair.x))
 
 
@@ -194,7 +191,7 @@ def _judged(pair: Pair, screened: Screened, both: list[Inference]) -> tuple[floa
     if pair.tie == "verdicts":
         return (1 + pair.opposition) / 2, "judgement"
     each_way = (both[0].contradicts * both[1].contradicts) ** 0.5
-    clashes = clash(each_way, screened.clashes, _LEAST_CLASH)
+    clashes = clash(each_way, screened.clashes)
     if pair.opposition > FIRM:
         return max(clashes, min(screened.same_point, pair.opposition)), "judgement"
     if pair.opposition > NEUTRAL:

@@ -87,7 +87,7 @@ def _proofs(
         return [Proof(places[at], probability, score, together) for at in read.cited]
 
     def against(probability: Callable[[Read], float]) -> list[Proof]:
-        weighed = ((read, probability(read)) for read in reads if read.reading.score >= RELATED)
+        weighed = ((read, probability(read)) for read in reads if _may_refute(read, reads))
         return [proof for read, found in weighed if found > LIKELY for proof in proofs(read, found)]
 
     entailing = (r for r in reads if _proves(r) and _has_its_subject(claim, r, places))
@@ -141,6 +141,13 @@ def _has_its_subject(claim: Claim, read: Read, places: Sequence[list[Place]]) ->
     cited = (places[at][0].cited() for at in read.cited)
     around = " ".join(f"{passage.section or ''} {passage.before}" for passage in cited)
     return not named.isdisjoint(search_terms(f"{around} {read.reading.premise}"))
+
+
+def _may_refute(read: Read, reads: list[Read]) -> bool:
+    """Among many passages on a subject one will seem to clash, though nearer ones agree."""
+    nearer = (other for other in reads if other.reading.score >= read.reading.score)
+    is_outweighed = any(other.leaning.stance > LIKELY for other in nearer)
+    return read.reading.score >= RELATED and (_is_literal(read.reading) or not is_outweighed)
 
 
 def _refutes(read: Read) -> float:
