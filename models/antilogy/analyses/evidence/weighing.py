@@ -87,7 +87,8 @@ def _proofs(
         return [Proof(places[at], probability, score, together) for at in read.cited]
 
     def against(probability: Callable[[Read], float]) -> list[Proof]:
-        weighed = ((read, probability(read)) for read in reads if _may_refute(read, reads))
+        leaning = [] if _alone(proving) else reads  # Beside a proof, `strong` is the test.
+        weighed = ((read, probability(read)) for read in reads if _may_refute(read, leaning))
         return [proof for read, found in weighed if found > LIKELY for proof in proofs(read, found)]
 
     entailing = (r for r in reads if _proves(r) and _has_its_subject(claim, r, places))
