@@ -128,4 +128,5 @@ def test_macro_f1_is_over_the_camps_that_occur():
 def test_an_overconfident_model_gets_a_temperature_above_one():
     logits, true = np.tile(np.float32([8, 0, 0]), (4, 1)), np.array([0, 0, 1, 2])
     # The best fit gives the first camp a half and the second a quarter, which needs 8 / ln 2.
-    assert trainee._calibrate([trainee._Camps(logits, true)]).stance_temperature == 5  # The bound.
+    calibration = trainee._calibrate([trainee._Camps({"stance": logits}, true)], [])
+    assert calibration.stance_temperature == 5  # The bound.

@@ -66,6 +66,6 @@ def test_the_gpu_check_serves_and_trains_without_the_backbone(adapters, monkeypa
         runpy.run_path(str(GPU_CHECK), run_name="__main__")
     lines = capsys.readouterr().out.splitlines()
     assert not ended.value.code, lines
-    assert [line.split()[0] for line in lines] == ["ok"] * 9
+    assert [line.split()[0] for line in lines] == ["ok"] * 11
     shares = re.findall(r"kept the backend busy for (\d+)%", lines[2])
     assert [int(share) <= 100 for share in shares] == [True, True]
