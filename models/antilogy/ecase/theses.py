@@ -14,7 +14,7 @@ from antilogy.ecase.decoding import Candidates
 from antilogy.runtime.sequences import Array
 
 _POSSIBLE = 0.1  # Enough for the best candidate, if other propositions link to it.
-_RESTATED = 0.25  # Of the best candidate's probability, which its restatements tend to split.
+_RESTATED = 0.5  # Of the best candidate's probability, which its restatements tend to split.
 
 
 class OutlineEntry(BaseModel):
