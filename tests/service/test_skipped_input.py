@@ -19,7 +19,8 @@ def test_a_folder_of_emails_is_a_table_that_names_what_it_left_out(http, cases, 
     options = ["--context", "Close it", "--output", report, "--url", http.base_url]
     result = servers.antilogy("polarization", inbox, *options)
     assert "Read 2 rows from 2 e-mails, column 'text'." in result.stderr
-    assert "photo.png" in result.stderr
+    assert "'inbox/photo.png'" in result.stderr
+    assert str(tmp_path) not in report.read_text()
     assert "photo.png" in report.read_text().partition("<h2")[0]
 
 

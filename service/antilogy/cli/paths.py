@@ -39,14 +39,14 @@ def files_named(arguments: Sequence[str]) -> Iterator[Files]:
 
 
 def _files(source: Path) -> tuple[list[File], list[str]]:
-    """The files to read, and the names of a folder's other files."""
+    """The files to read, and a folder's other files, named without the path to that folder."""
     if not source.is_dir():
         return [File(source, str(source))], []
     paths, others = document_paths(source)
     if not paths:
         raise InvalidInputError(f"{source} holds no documents or e-mails. Name a table by itself.")
     files = [File(path, str(path), path.relative_to(source).as_posix()) for path in paths]
-    return files, list(map(str, others))
+    return files, [Path(source.name, path.relative_to(source)).as_posix() for path in others]
 
 
 def format_of(output: Path) -> str:
