@@ -183,7 +183,7 @@ def test_given_heads_keep_their_reach(two_levels):
 
 def test_restatements_that_split_the_probability_are_all_theses():
     support = {(1, 0): 0.2, (1, 8): 0.2, (1, 9): 0.25}
-    theses, links = joined_by(support, {0: 0.3, 1: 0.05, 8: 0.1, 9: 0.2})
+    theses, links = joined_by(support, {0: 0.3, 1: 0.14, 8: 0.16, 9: 0.2})
     assert (theses, links) == ([9, 0, 8], {(1, 9): 0.65})
 
 

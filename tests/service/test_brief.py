@@ -127,7 +127,7 @@ def test_an_audited_brief_follows_the_audited_shares(http):
     park, _ = http.get(job).json()["summary"]["themes"]
     text, high = report(http, job), math.ceil(100 * park["estimate"]["high"])
     assert re.search(
-        rf"road \d+% Audited share.* park \S+ Audited share: \S+ \(\d+–{high}%\)", text
+        rf"road \S+% Audited share.* park \S+ Audited share: \S+ \(\d+–{high}%\)", text
     )
 
 

@@ -45,7 +45,8 @@ def prepare(backbone, data):
     """A packaged recipe on the tiny backbone and data."""
 
     def prepared(name, overrides=()):
-        if load_recipe(name).distillation:  # Its own teacher may have to be trained first.
+        # Its own teacher may have to be trained first.
+        if getattr(load_recipe(name), "distillation", None):
             overrides = [*overrides, "distillation.teacher=doge"]
         recipe = load_recipe(name, [*overrides, "adapter.frozen_layers=0"])
         torch.manual_seed(0)
