@@ -62,7 +62,7 @@ def feeding(bench):
 
 
 def _as_card(batch_seconds):
-    return fleet("--as-card", "--stand-in", batch_seconds, 0, **ONLY_FAST, **_CARD)
+    return fleet("--as-card", "--stand-in", batch_seconds, 0, **(ONLY_FAST | _CARD))
 
 
 def _jobs(bench, instant, folder):
